@@ -108,8 +108,8 @@ declare function drainEvents(options?: {tab?: string | {targetId: string}, timeo
 declare function getCookies(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any[]>
 
 /** Save a picture of the viewport, the page or an element, and give its path. One pixel is one CSS pixel, so a point in the picture is a point for click. A path ending in .jpg gives a JPEG. */
-declare function captureScreenshot(path?: string | null, options?: {full?: boolean, clip?: {x: number, y: number, width: number, height: number, scale?: number}, target?: string, raw?: boolean, annotate?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
-declare function captureScreenshot(options?: {full?: boolean, clip?: {x: number, y: number, width: number, height: number, scale?: number}, target?: string, raw?: boolean, annotate?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function captureScreenshot(path?: string | null, options?: {full?: boolean, clip?: {x: number, y: number, width: number, height: number, scale?: number}, target?: string, raw?: boolean, annotate?: boolean, maxSide?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function captureScreenshot(options?: {full?: boolean, clip?: {x: number, y: number, width: number, height: number, scale?: number}, target?: string, raw?: boolean, annotate?: boolean, maxSide?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
 /** Print the page to a PDF, and give its path. */
 declare function savePdf(path: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<string>

@@ -26,6 +26,7 @@ mod saved_tools;
 mod skill;
 mod spaces;
 mod support;
+mod zoom;
 
 use std::process::ExitCode;
 

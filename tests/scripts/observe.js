@@ -1,11 +1,22 @@
-/** The width and height of a saved picture, as a page decodes it. */
-async function sizeOf(path) {
+/** What `read` gives for a saved picture, as a page decodes it. */
+async function inspect(path, read) {
   await openHtml('<input type="file">')
   await uploadFile('input', path)
-  const size = await js(`createImageBitmap(document.querySelector('input').files[0]).then(image => [image.width, image.height])`)
+  const found = await js(`createImageBitmap(document.querySelector('input').files[0]).then(${read})`)
   await closeTab()
-  return size
+  return found
 }
+
+const sizeOf = path => inspect(path, 'image => [image.width, image.height]')
+
+/** The left, top, width and height of what is red in it. */
+const redOf = path => inspect(path, `image => {
+  const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d')
+  canvas.drawImage(image, 0, 0)
+  const { data } = canvas.getImageData(0, 0, image.width, image.height), red = []
+  for (let at = 0; at < data.length / 4; at++) if (data[at * 4] > 200 && data[at * 4 + 1] < 100) red.push([at % image.width, Math.floor(at / image.width)])
+  return red.length ? [...red[0], ...red.at(-1).map((end, axis) => end + 1 - red[0][axis])] : null
+}`)
 
 test('a snapshot waits for what an action set off', async () => {
   await openHtml(`<button id="fetch" onclick="fetch('/_slow?ms=200').then(() => fetch('/_slow?ms=100')).then(() => out.append('Fetched '))">Fetch</button>
@@ -73,6 +84,20 @@ test('a screenshot has one pixel to a CSS pixel', async () => {
   assert.deepEqual(await sizeOf(await captureScreenshot('clip.jpg', { clip: { x: 0, y: 0, width: 30, height: 20, scale: 2 } })), [60, 40])
   assert.deepEqual(await sizeOf(await captureScreenshot({ target: 'button', annotate: true })), [120, 50])
   assert.equal(await js('document.documentElement.children.length'), 2)
+})
+
+test('a screenshot shows the right place, whichever way the page runs', async () => {
+  for (const style of ['', 'direction:rtl', 'direction:rtl;writing-mode:vertical-rl']) {
+    await openHtml(`<!doctype html><html style="scrollbar-width:none;${style}"><body style="margin:0;width:1000px;height:800px;position:relative">
+      <div style="position:absolute;left:700px;top:500px;width:100px;height:60px;background:red"></div>`)
+    await setViewport({ width: 400, height: 300 })
+    const element = await captureScreenshot({ target: 'div' })
+    const { x, y } = await js(`document.querySelector('div').getBoundingClientRect().toJSON()`)
+    const paths = [element, await captureScreenshot(), await captureScreenshot({ clip: { x: x - 20, y: y - 10, width: 60, height: 40 } }), await captureScreenshot({ full: true })]
+    const found = []
+    for (const path of paths) found.push(await redOf(path))
+    assert.deepEqual([style, ...found], [style, [0, 0, 100, 60], [x, y, 100, 60], [20, 10, 40, 30], [700, 500, 100, 60]])
+  }
 })
 
 test('on a dense screen only a raw screenshot has device pixels', async () => {

@@ -75,6 +75,11 @@ impl Home {
         self.variables.push((name, value.to_string()));
     }
 
+    /// The profile that a new space should get.
+    pub fn default_profile(&self) -> &'static str {
+        if self.variables.iter().any(|(name, _)| *name == "EGO_BROWSER_CDP_URL") { "remote-cdp" } else { "default" }
+    }
+
     /// `ego-browser ARGS…` on a terminal, which gets both of its outputs.
     pub fn terminal_command(&self, args: &[&str]) -> Command {
         let binary = binary();

@@ -16,7 +16,7 @@ pub fn trials() -> Vec<Trial> {
         for host in HOSTS {
             let (title, file) = (format!("scripts::{name}::{host}"), file.clone());
             trials.push(Trial::test(title.clone(), move || {
-                run(Home::shared(), &title, host, "", &fs::read_to_string(file)?)
+                run(Home::shared(), &title, host, "", &fs::read_to_string(file)?, &only())
             }));
         }
     }
@@ -35,6 +35,20 @@ pub fn run_cases_in(home: &Home) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+/// Runs, in a home that a test has set up, those tests of a script file that have `part` in their name.
+#[track_caller]
+pub fn run_script_in(home: &Home, name: &str, part: &str) {
+    let source = fs::read_to_string(tests_path("scripts").join(name).with_extension("js")).unwrap();
+    assert!(source.lines().any(|line| line.starts_with("test(") && line.contains(part)), "no such test");
+    if let Err(failed) = run(home, name, "run", "", &source, part) {
+        panic!("{}", failed.message().unwrap_or_default());
+    }
+}
+
+fn only() -> String {
+    env::var("ONLY").unwrap_or_default()
+}
+
 fn cases() -> impl Iterator<Item = (String, PathBuf)> {
     entries("cases").filter(|(_, folder)| folder.is_dir())
 }
@@ -43,7 +57,7 @@ fn run_case(home: &Home, name: &str, folder: &Path) -> Result<(), Failed> {
     let start = "const assert = (await import('node:assert/strict')).default; test('case', async () => {\
                  await openOrReuseTab(base + 'index.html', { wait: true, timeout: 10 });";
     let case = fs::read_to_string(folder.join("case.js"))?;
-    run(home, &format!("cases::{name}"), "nodejs", &format!("{name}/"), &format!("{start}{case}\n}})"))
+    run(home, &format!("cases::{name}"), "nodejs", &format!("{name}/"), &format!("{start}{case}\n}})"), &only())
 }
 
 fn entries(folder: &str) -> impl Iterator<Item = (String, PathBuf)> {
@@ -53,12 +67,13 @@ fn entries(folder: &str) -> impl Iterator<Item = (String, PathBuf)> {
 }
 
 /// The set-up shares the source's first line, so that errors carry the file's own line numbers.
-fn run(home: &Home, title: &str, host: &str, folder: &str, source: &str) -> Result<(), Failed> {
+fn run(home: &Home, title: &str, host: &str, folder: &str, source: &str, only: &str) -> Result<(), Failed> {
     let tmp = tempfile::tempdir_in(&home.work)?;
     let harness = json!(url::Url::from_file_path(tests_path("it/support/harness.mjs")).unwrap().as_str());
     let settings = json!({
         "title": title,
-        "only": env::var("ONLY").unwrap_or_default(),
+        "only": only,
+        "profile": home.default_profile(),
         "host": host,
         "base": server().url(folder),
         "crossBase": server().cross_url(folder),

@@ -38,6 +38,8 @@ calls! {
 
     "Page.enable" EnablePage {}
     "Page.getFrameTree" GetFrameTree {} -> Frames { frame_tree: FrameTree }
+    "Page.getLayoutMetrics" GetLayoutMetrics {}
+        -> LayoutMetrics { css_layout_viewport: LayoutViewport, css_visual_viewport: VisualViewport }
     "Page.addScriptToEvaluateOnNewDocument" AddScriptOnNewDocument {
         source: &'static str, world_name: &'static str
     }

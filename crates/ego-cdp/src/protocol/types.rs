@@ -12,6 +12,8 @@ types! {
         unreachable_url: Option<String>
     }
     "Page.FrameTree" FrameTree { frame: Frame, child_frames: Vec<FrameTree> }
+    "Page.LayoutViewport" LayoutViewport { page_x: f64, page_y: f64 }
+    "Page.VisualViewport" VisualViewport { zoom: Option<f64> }
     "Page.NavigationEntry" NavigationEntry { id: i64, url: String }
     "Runtime.RemoteObject" RemoteObject {
         r#type: String, subtype: Option<String>, value: Value, unserializable_value: Option<String>,
@@ -31,6 +33,13 @@ types! {
     "DOM.Node" Node { backend_node_id: i64, frame_id: Option<FrameId> }
     "DOMDebugger.EventListener" EventListener { r#type: String, backend_node_id: Option<i64> }
     "Log.LogEntry" LogEntry { level: String, text: String, url: Option<String> }
+}
+
+impl super::LayoutMetrics {
+    /// The page zoom: device-independent pixels to a CSS pixel.
+    pub fn zoom(&self) -> f64 {
+        self.css_visual_viewport.zoom.unwrap_or(1.0)
+    }
 }
 
 // The protocol leaves the shape of `auxData` open.

@@ -1,6 +1,7 @@
 //! Pictures of a tab. They come back in base64: writing files is the caller's business.
 
-use ego_cdp::protocol::{CaptureScreenshot, PrintToPdf, SetDeviceMetrics};
+use ego_cdp::protocol::{CaptureScreenshot, GetLayoutMetrics, PrintToPdf, SetDeviceMetrics};
+use futures_util::future::try_join;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -46,6 +47,8 @@ pub struct Screenshot {
     pub raw: bool,
     /// Takes a snapshot, and draws its refs on the picture.
     pub annotate: bool,
+    /// Cuts the picture to at most this many pixels across and down.
+    pub max_side: Option<u32>,
 }
 
 impl Page {
@@ -79,6 +82,8 @@ impl Page {
             )));
         }
         self.run(ACTION_TIMEOUT, |op| async move {
+            let zoom = op.retrying(|| op.ask(&GetLayoutMetrics {})).await?.zoom();
+            let [width, height] = [width, height].map(|side| (f64::from(side) * zoom).ceil() as u32);
             op.ask(&SetDeviceMetrics { width, height, device_scale_factor: 0.0, mobile: false }).await?;
             op.in_main(bare_step("twoFrames")).await
         })
@@ -101,16 +106,19 @@ impl Op {
             Some(target) => Some(self.box_of(target).await?),
             None => options.clip,
         };
-        let size = self.size().await?;
-        let view =
-            Clip { x: size.sx as f64, y: size.sy as f64, width: size.w.into(), height: size.h.into(), scale: None };
-        let area = match clip {
+        let (size, metrics) = self.retrying(|| try_join(self.size(), self.ask(&GetLayoutMetrics {}))).await?;
+        // Unlike scrollX, this counts from the left edge on a right-to-left page too.
+        let (x, y) = (metrics.css_layout_viewport.page_x, metrics.css_layout_viewport.page_y);
+        let view = Clip { x, y, width: size.w.into(), height: size.h.into(), scale: None };
+        let whole = match clip {
             Some(clip) if options.full && options.target.is_none() => clip,
             Some(clip) => Clip { x: clip.x + view.x, y: clip.y + view.y, ..clip },
             None if options.full => Clip { x: 0.0, y: 0.0, width: size.pw.into(), height: size.ph.into(), scale: None },
             None => view,
         };
-        let scale = area.scale.unwrap_or(1.0) / if options.raw { 1.0 } else { size.scale };
+        let scale = whole.scale.unwrap_or(1.0) / if options.raw { 1.0 } else { size.scale };
+        let most = options.max_side.map_or(f64::INFINITY, |side| f64::from(side) / (scale * size.scale));
+        let area = Clip { width: whole.width.min(most), height: whole.height.min(most), ..whole };
         if area.width.min(area.height) * scale * size.scale < 1.0 {
             return Err(Error::InvalidArgument("A clip needs a width, a height and a scale above 0.".into()));
         }
@@ -120,7 +128,16 @@ impl Op {
                 area.width, area.height
             )));
         }
-        let is_plain = clip.is_none() && !options.full && scale == 1.0;
+        let is_cut = whole.width.max(whole.height) > most;
+        if is_cut {
+            self.agent.note(format!(
+                "The picture shows only the top left {:.0}×{:.0} of {:.0}×{:.0}. Scroll, or give a target, for the rest.",
+                area.width, area.height, whole.width, whole.height
+            ));
+        }
+        let is_plain = clip.is_none() && !options.full && scale == 1.0 && !is_cut;
+        // The browser takes a clip in device-independent pixels.
+        let [x, y, width, height] = [area.x, area.y, area.width, area.height].map(|css| css * metrics.zoom());
         let jpeg = options.format == ImageFormat::Jpeg;
         Ok(CaptureScreenshot {
             format: if jpeg { "jpeg" } else { "png" },
@@ -130,9 +147,7 @@ impl Op {
                 || area.y < view.y
                 || area.x + area.width > view.x + view.width
                 || area.y + area.height > view.y + view.height,
-            clip: (!is_plain).then(
-                || json!({ "x": area.x, "y": area.y, "width": area.width, "height": area.height, "scale": scale }),
-            ),
+            clip: (!is_plain).then(|| json!({ "x": x, "y": y, "width": width, "height": height, "scale": scale })),
         })
     }
 

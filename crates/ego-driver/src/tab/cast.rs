@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ego_cdp::Event;
-use ego_cdp::protocol::{AckScreencastFrame, StartScreencast, StopScreencast};
+use ego_cdp::protocol::{AckScreencastFrame, GetLayoutMetrics, StartScreencast, StopScreencast};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, watch};
@@ -53,6 +53,8 @@ pub(crate) struct Cast {
     audience: Mutex<Audience>,
     audience_changed: Notify,
     picture: watch::Sender<Option<Arc<Picture>>>,
+    /// The page zoom, which a frame's size leaves out.
+    zoom: Mutex<Option<f64>>,
 }
 
 #[derive(Default)]
@@ -104,8 +106,15 @@ impl Tab {
         let mut pictures = self.cast.picture.subscribe();
         while let Some(rest) = self.rest_between_pictures() {
             pictures.mark_unchanged();
+            let metrics = self.send(&GetLayoutMetrics {});
+            let rezoomed = async {
+                let zoom = metrics.await.ok()?.zoom();
+                (self.cast.zoom.lock().replace(zoom).unwrap_or(1.0) != zoom).then_some(())
+            };
             self.restart_cast("jpeg", LONGEST_SIDE, 1);
             let changed = tokio::select! {
+                biased;
+                Some(()) = rezoomed => false,
                 _ = pictures.changed() => true,
                 () = self.cast.audience_changed.notified() => false,
             };
@@ -151,8 +160,9 @@ impl Tab {
         if let Ok(Frame { data, session_id, metadata }) = serde_json::from_str(event.params.get())
             && data.starts_with(JPEG)
         {
-            let new =
-                Some(Arc::new(Picture { jpeg: data, width: metadata.device_width, height: metadata.device_height }));
+            let zoom = self.cast.zoom.lock().unwrap_or(1.0);
+            let (width, height) = (metadata.device_width / zoom, metadata.device_height / zoom);
+            let new = Some(Arc::new(Picture { jpeg: data, width, height }));
             if !self.cast.picture.send_if_modified(|shown| std::mem::replace(shown, new) != *shown) {
                 self.send(&AckScreencastFrame { session_id }).forget();
             }

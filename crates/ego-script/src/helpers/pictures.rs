@@ -42,6 +42,9 @@ struct ScreenshotArgs {
     raw: Option<bool>,
     /// Takes a snapshot, and draws its refs on the picture.
     annotate: Option<bool>,
+    /// Cuts the picture to at most this many pixels across and down.
+    #[serde(rename = "maxSide")]
+    max_side: Option<u32>,
 }
 
 async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
@@ -54,6 +57,7 @@ async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
         target: args.target.map(Target::from),
         raw: args.raw.unwrap_or(false),
         annotate: args.annotate.unwrap_or(false),
+        max_side: args.max_side,
     })
     .await
 }
