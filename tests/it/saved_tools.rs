@@ -92,7 +92,7 @@ fn saved_tool_stops_at_the_broken_step_and_shows_candidates() {
     ran.fails(1, "Step 3 of 3 (click #send) failed");
     assert_eq!(posted("saved-broken").len(), 1);
     let nearest = ran.stderr.lines().skip_while(|line| !line.starts_with("Nearest on")).nth(1).unwrap();
-    let number = nearest.strip_prefix(r#"button "Send now" [ref="#).unwrap().split(',').next().unwrap();
+    let number = nearest.strip_prefix(r#"button "Send now" [ref="#).unwrap().split([',', ']']).next().unwrap();
     workspace.script("run", &format!("await click('@{number}')")).ok();
     assert_eq!(posted("saved-broken").len(), 2);
 }

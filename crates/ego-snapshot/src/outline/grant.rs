@@ -2,7 +2,7 @@
 
 use crate::locate::locator::Locators;
 use crate::model::dom::Id;
-use crate::text::{clip, collapse, quote};
+use crate::text::{clip, collapse, quote, says};
 use crate::{NodeRef, Page, RefMap};
 
 const MAX_TEXT_LENGTH: usize = 100;
@@ -18,12 +18,14 @@ impl Page {
             item.name = clip(&item.name, MAX_TEXT_LENGTH);
             item.after = match self.surrounding_text(id, locators.records.item(id).map(|(_, item)| item)) {
                 _ if !self.sights[id].shows => " hidden".to_owned(),
-                Some(text) => format!(" in {}", quote(&clip(&text, MAX_TEXT_LENGTH))),
-                None => String::new(),
+                Some(text) if !says(&item.name, &text) => format!(" in {}", quote(&clip(&text, MAX_TEXT_LENGTH))),
+                _ => String::new(),
             };
             item.is_bare = false;
             self.give_ref(&mut item, &mut locators, refs);
-            item.print()
+            let mut line = String::new();
+            item.write(&mut line);
+            line
         };
         nodes.iter().map(describe).collect()
     }

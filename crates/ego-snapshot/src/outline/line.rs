@@ -1,6 +1,7 @@
 //! The lines of a snapshot, and how each is written.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use crate::meaning::role;
 use crate::model::dom::Id;
@@ -82,7 +83,9 @@ impl Line {
         self.pieces().any(|piece| matches!(piece, Piece::Item(item) if item.has_ref))
     }
 
-    pub fn print(&self) -> String {
+    /// The text, and where in it the locators and URLs are.
+    pub fn print(&self) -> (String, Vec<Range<usize>>) {
+        let mut addresses = Vec::new();
         let mut out = " ".repeat(self.depth.min(if self.is_terse { 1 } else { MAX_INDENT })) + &self.lead;
         let in_row = self.row.is_some();
         let filled = self.cells.iter().rposition(|cell| !cell.pieces.is_empty()).map_or(0, |last| last + 1);
@@ -97,34 +100,45 @@ impl Line {
                 match piece {
                     Piece::Words(words) => out.push_str(&escape_words(words, in_row)),
                     Piece::Note(note) => out.push_str(note),
-                    Piece::Item(item) => out.push_str(item.print().trim_start()),
+                    Piece::Item(item) => addresses.extend(item.write(&mut out)),
                 }
             }
         }
-        out
+        (out, addresses)
     }
 }
 
 impl Item {
-    pub fn print(&self) -> String {
-        let mut out = String::new();
+    /// Adds the item to `out`, and gives the place of its locator and URL.
+    pub fn write(&self, out: &mut String) -> Option<Range<usize>> {
+        let start = out.len();
+        let word = |out: &mut String, word: &str| {
+            if !word.is_empty() {
+                out.push_str(if out.len() > start { " " } else { "" });
+                out.push_str(word);
+            }
+        };
         if self.is_bare && !self.name.is_empty() {
-            out.push_str(&escape_words(&self.name, true));
+            word(out, escape_words(&self.name, true).trim_start());
         } else {
-            out.push_str(&self.role);
+            word(out, &self.role);
             if !self.name.is_empty() {
-                out.extend([" ", &quote(&self.name)]);
+                word(out, &quote(&self.name));
             }
         }
-        out.push_str(&self.details);
-        if let Some(number) = self.number {
+        word(out, self.details.trim_start());
+        let address = self.number.map(|number| {
+            word(out, "[ref=");
             // Writing to a string cannot fail.
-            let _ = write!(out, " [ref={number}");
+            let _ = write!(out, "{number}");
+            let from = out.len();
             self.loc.iter().for_each(|loc| out.extend([", loc=", loc]));
             self.url.iter().for_each(|url| out.extend([", url=", url]));
             out.push(']');
-        }
-        out + &self.after
+            from..out.len() - 1
+        });
+        out.push_str(&self.after);
+        address.filter(|address| !address.is_empty())
     }
 }
 

@@ -1,10 +1,12 @@
 //! The snapshot: a page as indented lines, with a ref on all that can be used.
 
+mod budget;
 mod build;
 mod describe;
 mod grant;
 mod line;
 mod narrow;
+mod nearest;
 mod rows;
 mod shorten;
 

@@ -1,18 +1,19 @@
-//! Prints less than the whole snapshot: `interactive`, `find`, `diff` and `max_tokens`.
+//! Prints less than the whole snapshot: `interactive`, `find` and `diff`.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
 use super::Options;
+use super::budget::{self, Shown};
 use super::line::{Line, Piece};
 use crate::NodeRef;
-use crate::text::{collapse, quote};
+use crate::text::{clip, collapse, quote};
 
 /// After this long a diff settles for more lines than the fewest possible.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
-/// Room for the note that says where a snapshot was cut.
-const CUT_NOTE_TOKENS: usize = 30;
+const MAX_CONTEXT_CHARS: usize = 200;
 
 /// A whole snapshot as text.
 #[derive(Debug)]
@@ -26,12 +27,37 @@ pub(crate) struct Printed {
 #[derive(Debug)]
 struct PrintedLine {
     text: String,
+    /// Where its locators and URLs are.
+    addresses: Vec<Range<usize>>,
     /// The group that the line is in.
     parent: Option<usize>,
     /// The header of its table, or else the heading that it comes under.
     caption: Option<usize>,
     is_interactive: bool,
     is_row: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Wanted,
+    Context,
+}
+
+impl PrintedLine {
+    fn without_addresses(&self) -> String {
+        let mut text = self.text.clone();
+        self.addresses.iter().rev().for_each(|address| text.replace_range(address.clone(), ""));
+        text
+    }
+
+    fn shown_as(&self, part: Part) -> Shown {
+        let text = match part {
+            Part::Wanted => return self.text.clone().into(),
+            Part::Context if self.is_interactive || self.is_row => self.without_addresses(),
+            Part::Context => clip(&self.text, MAX_CONTEXT_CHARS),
+        };
+        Shown { text, is_aside: true }
+    }
 }
 
 impl Printed {
@@ -46,8 +72,10 @@ impl Printed {
             let is_row = line.row.is_some();
             first_row = if is_row || is_note { first_row.or(Some(index)) } else { None };
             heading = if line.is_heading && !line.lead.is_empty() { Some(index) } else { heading };
+            let (text, addresses) = line.print();
             printed.push(PrintedLine {
-                text: line.print(),
+                text,
+                addresses,
                 parent: groups.last().copied(),
                 caption: first_row.or(heading),
                 is_interactive: line.has_ref() || line.is_heading || is_note || is_alert,
@@ -59,115 +87,96 @@ impl Printed {
     }
 
     pub(super) fn narrow(&self, options: &Options, last: Option<&Printed>) -> String {
-        let mut out = self.header.clone();
+        let mut out: Vec<Shown> = self.header.iter().cloned().map(Shown::from).collect();
         let comparable = last.filter(|last| options.diff && last.subject == self.subject);
         if options.diff && comparable.is_none() {
-            out.push("(not compared: there is no earlier snapshot of this document and scope)".to_owned());
+            out.push("(not compared: there is no earlier snapshot of this document and scope)".to_owned().into());
         }
         let lines = self.select(options);
         match (comparable, &options.find) {
             (Some(last), _) => {
                 let changes = changes(&last.select(options), &lines);
-                out.extend(changes.is_empty().then(|| "(no change)".to_owned()).into_iter().chain(changes));
+                out.extend(changes.is_empty().then(|| "(no change)".to_owned().into()).into_iter().chain(changes));
             }
-            (None, Some(words)) if lines.is_empty() => out.push(format!("(no line holds {})", quote(words))),
-            (None, _) => out.extend(lines.into_iter().map(str::to_owned)),
+            (None, Some(any)) if lines.is_empty() => {
+                let words: Vec<_> = any.lines().map(quote).collect();
+                out.push(format!("(no line holds {})", words.join(" or ")).into());
+            }
+            (None, _) => out.extend(lines.into_iter().map(|(line, part)| line.shown_as(part))),
         }
         if let Some(limit) = options.max_tokens {
-            cut(&mut out, limit);
+            budget::fit(&mut out, limit);
         }
-        out.join("\n")
+        out.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
     }
 
-    fn select(&self, options: &Options) -> Vec<&str> {
-        let words = options
-            .find
-            .as_deref()
-            .map(|any| any.lines().map(|words| collapse(words).to_lowercase()).collect::<Vec<_>>());
-        let is_eligible = |index: usize| !options.interactive || self.lines[index].is_interactive;
-        let mut kept = vec![false; self.lines.len()];
-        for (index, line) in self.lines.iter().enumerate() {
-            let Some(words) = &words else {
-                kept[index] = is_eligible(index);
-                continue;
-            };
-            let text = line.text.to_lowercase();
-            if words.iter().any(|words| text.contains(words)) {
-                let reach = usize::from(!line.is_row);
-                let neighbours = index.saturating_sub(reach)..(index + reach + 1).min(self.lines.len());
-                neighbours.for_each(|near| kept[near] |= is_eligible(near));
+    fn select(&self, options: &Options) -> Vec<(&PrintedLine, Part)> {
+        let is_eligible = |index: &usize| !options.interactive || self.lines[*index].is_interactive;
+        let mut parts = vec![None; self.lines.len()];
+        let context = if options.find.is_some() { Part::Context } else { Part::Wanted };
+        match &options.find {
+            None => (0..parts.len()).filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted)),
+            Some(any) => {
+                let found = self.find(any);
+                let neighbours = found.iter().flat_map(|&index| self.neighbours(index));
+                neighbours.filter(is_eligible).for_each(|index| parts[index] = Some(Part::Context));
+                found.into_iter().filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted));
             }
         }
         for (index, line) in self.lines.iter().enumerate().rev() {
-            if kept[index] {
-                let caption = line.caption.filter(|_| line.is_row || words.is_some());
-                line.parent.into_iter().chain(caption).for_each(|context| kept[context] = true);
+            if let Some(part) = parts[index] {
+                let caption = line.caption.filter(|_| line.is_row || (options.find.is_some() && part == Part::Wanted));
+                line.parent.into_iter().chain(caption).for_each(|above| _ = parts[above].get_or_insert(context));
             }
         }
-        self.lines.iter().zip(kept).filter(|(_, kept)| *kept).map(|(line, _)| line.text.as_str()).collect()
+        self.lines.iter().zip(parts).filter_map(|(line, part)| Some((line, part?))).collect()
+    }
+
+    /// Locators and URLs repeat the page's words far from where they show, so they count only where nothing else does.
+    fn find(&self, any: &str) -> Vec<usize> {
+        let texts: Vec<String> = self.lines.iter().map(|line| line.text.to_lowercase()).collect();
+        let find = |words: &str| {
+            let words = collapse(words).to_lowercase();
+            let anywhere = (0..texts.len()).filter(|&index| texts[index].contains(&words));
+            let (said, addressed): (Vec<_>, Vec<_>) =
+                anywhere.partition(|&index| self.lines[index].without_addresses().to_lowercase().contains(&words));
+            if said.is_empty() { addressed } else { said }
+        };
+        any.lines().flat_map(find).collect()
+    }
+
+    /// The words before a line in its group, and whatever follows it there. A row stands alone.
+    fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
+        let line = &self.lines[index];
+        let before = index.checked_sub(1).filter(|&before| !self.lines[before].is_interactive);
+        let is_near = move |&other: &usize| {
+            let is_beside = |other: &PrintedLine| other.parent == line.parent || other.parent == Some(index);
+            !line.is_row && self.lines.get(other).is_some_and(is_beside)
+        };
+        before.into_iter().chain([index + 1]).filter(is_near)
     }
 }
 
 /// Lines that went (`-`) and came (`+`), each run after the unchanged line before it.
-fn changes(old: &[&str], new: &[&str]) -> Vec<String> {
+fn changes(old: &[(&PrintedLine, Part)], new: &[(&PrintedLine, Part)]) -> Vec<Shown> {
+    let [old_texts, new_texts] = [old, new].map(|lines| Vec::from_iter(lines.iter().map(|(line, _)| &line.text)));
     let deadline = Some(Instant::now() + DIFF_PATIENCE);
+    let aside = |text| Shown { text, is_aside: true };
     let mut out = Vec::new();
     let mut before = None;
-    for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline) {
+    for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_texts, &new_texts, deadline) {
         let (tag, went, came) = operation.as_tag_tuple();
         if tag == DiffTag::Equal {
-            before = new[came].last();
+            before = new_texts[came].last();
             continue;
         }
         out.extend(
-            before
-                .take()
-                .map(|line| format!("  {}", crate::text::clip(line.split(" [ref=").next().unwrap_or(line), 80))),
+            before.take().map(|line| aside(format!("  {}", clip(line.split(" [ref=").next().unwrap_or(line), 80)))),
         );
         // A ref that is gone must not be there to copy.
-        out.extend(old[went].iter().map(|line| format!("- {}", line.replace("[ref=", "[was "))));
-        out.extend(new[came].iter().map(|line| format!("+ {line}")));
+        let gone = old[went].iter().map(|(line, _)| line.without_addresses().replace("[ref=", "[was "));
+        out.extend(gone.map(|line| aside(format!("- {line}"))));
+        out.extend(new_texts[came].iter().map(|line| format!("+ {line}").into()));
     }
     out
-}
-
-fn cut(lines: &mut Vec<String>, limit: usize) {
-    let costs: Vec<usize> = lines.iter().map(|line| estimate_tokens(line)).collect();
-    let total: usize = costs.iter().sum();
-    if total <= limit {
-        return;
-    }
-    let mut spent = CUT_NOTE_TOKENS;
-    let fits = |cost: &&usize| {
-        spent += **cost;
-        spent <= limit
-    };
-    let kept = costs.iter().take_while(fits).count().max(1);
-    let dropped = lines.drain(kept..).count();
-    if dropped > 0 {
-        lines.push(format!(
-            "(cut: {dropped} more lines; narrow with find, root or interactive, or set maxTokens to {total})"
-        ));
-    }
-}
-
-/// Errs a little above what current tokenizers make of a line.
-fn estimate_tokens(line: &str) -> usize {
-    let class = |byte: u8| match byte {
-        b'a'..=b'z' | b'A'..=b'Z' => 0,
-        b'0'..=b'9' => 1,
-        b' ' => 2,
-        0x80.. => 3,
-        _ => 4,
-    };
-    let runs =
-        line.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
-    let cost = |run: &[u8]| match class(run[0]) {
-        0 => run.len().div_ceil(7),
-        1 => run.len().div_ceil(3) + 1,
-        2 => usize::from(run.len() > 1),
-        3 => run.len().div_ceil(3),
-        _ => run.len().div_ceil(2),
-    };
-    1 + runs.map(cost).sum::<usize>()
 }

@@ -19,6 +19,62 @@ fn find_keeps_the_context_and_every_ref() {
     assert!(refs.get(9).is_some());
 }
 
+fn shop() -> Page {
+    page([
+        el("a href=/settings", ["Settings"]).id(3),
+        el("a href=/mugs/blue", ["Blue mug"]).id(4),
+        el("button id=buy", ["Buy"]).id(5),
+        el("p", ["Thanks"]),
+        el("a href=/reviews?of=blue", ["Reviews"]).id(6),
+    ])
+}
+
+#[test]
+fn find_gives_addresses_only_to_what_it_found() {
+    let find = |words: &str| {
+        printed(&shop(), Options { find: Some(words.into()), ..Options::default() }, &mut RefMap::default())
+    };
+    assert_eq!(find("blue"), [r#"link "Blue mug" [ref=4, url=/mugs/blue]"#, r#"button "Buy" [ref=5]"#]);
+    assert_eq!(find("of=blue"), ["Thanks", r#"link "Reviews" [ref=6, url=/reviews?of=blue]"#]);
+    assert_eq!(find("red\ngreen"), [r#"(no line holds "red" or "green")"#]);
+}
+
+#[test]
+fn max_tokens_goes_to_matches_and_new_lines_first() {
+    let numbered =
+        |word: &str| page((0..40).map(|number| el("p", [format!("{word} {number}").as_str()])).collect::<Vec<_>>());
+    let mut refs = RefMap::default();
+    let found = printed(
+        &numbered("old"),
+        Options { find: Some("7".into()), max_tokens: Some(65), ..Options::default() },
+        &mut refs,
+    );
+    assert!(["old 7", "old 17", "old 27", "old 37"].iter().all(|line| found.contains(&line.to_string())), "{found:?}");
+    assert!(found.last().unwrap().starts_with("(cut"), "{found:?}");
+    let changed =
+        printed(&numbered("new"), Options { diff: true, max_tokens: Some(100), ..Options::default() }, &mut refs);
+    assert_eq!(changed[0], "+ new 0");
+}
+
+#[test]
+fn the_nearest_controls_are_the_alike_then_those_after_the_focus() {
+    let links = (10..40).map(|number| el("a href=/", [format!("Place {number}").as_str()]).id(number));
+    let field = empty("input name=deadline aria-label=Due").id(50);
+    let page = page(links.chain([field]).collect::<Vec<_>>());
+    let mut refs = RefMap::default();
+    page.render(&Options::default(), &mut refs);
+    let page = page.with_focus(refs.get(30).unwrap().node.clone());
+    let lines = page.nearest("#deadline", false, &mut refs);
+    assert_eq!(
+        lines[1..4],
+        [
+            r#"textbox "Due" [ref=50, loc=css:[name="deadline"]]"#,
+            r#"link "Place 30" [ref=30, url=/]"#,
+            r#"link "Place 31" [ref=31, url=/]"#
+        ]
+    );
+}
+
 #[test]
 fn interactive_keeps_controls_and_what_they_are_under() {
     let lines = printed(&article("four"), Options { interactive: true, ..Options::default() }, &mut RefMap::default());

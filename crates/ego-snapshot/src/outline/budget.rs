@@ -1,0 +1,63 @@
+//! Fits printed lines into `max_tokens`.
+
+/// Room for the note that says where a snapshot was cut.
+const CUT_NOTE_TOKENS: usize = 30;
+
+/// A line on its way out.
+pub(super) struct Shown {
+    pub text: String,
+    /// Context, or a line that went: left out first when room is short.
+    pub is_aside: bool,
+}
+
+impl From<String> for Shown {
+    fn from(text: String) -> Self {
+        Self { text, is_aside: false }
+    }
+}
+
+pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize) {
+    let cost = |line: &Shown| estimate_tokens(&line.text);
+    let (total, count) = (lines.iter().map(cost).sum::<usize>(), lines.len());
+    if total <= limit {
+        return;
+    }
+    let mut spare = limit.saturating_sub(CUT_NOTE_TOKENS);
+    let mut kept = vec![false; count];
+    kept[0] = true;
+    'filling: for asides in [false, true] {
+        for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_aside == asides) {
+            let Some(left) = spare.checked_sub(cost(line)) else { break 'filling };
+            (spare, kept[index]) = (left, true);
+        }
+    }
+    let mut kept = kept.into_iter();
+    lines.retain(|_| kept.next() == Some(true));
+    let dropped = count - lines.len();
+    if dropped > 0 {
+        let note =
+            format!("(cut: {dropped} more lines; narrow with find, root or interactive, or set maxTokens to {total})");
+        lines.push(note.into());
+    }
+}
+
+/// Errs a little above what current tokenizers make of a line.
+fn estimate_tokens(line: &str) -> usize {
+    let class = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' => 0,
+        b'0'..=b'9' => 1,
+        b' ' => 2,
+        0x80.. => 3,
+        _ => 4,
+    };
+    let runs =
+        line.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+    let cost = |run: &[u8]| match class(run[0]) {
+        0 => run.len().div_ceil(7),
+        1 => run.len().div_ceil(3) + 1,
+        2 => usize::from(run.len() > 1),
+        3 => run.len().div_ceil(3),
+        _ => run.len().div_ceil(2),
+    };
+    1 + runs.map(cost).sum::<usize>()
+}
