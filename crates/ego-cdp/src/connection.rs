@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -14,8 +13,7 @@ use tokio::time::{Instant, Sleep, sleep};
 
 use crate::protocol::{Call, Dialog, Notice, SessionId};
 use crate::sessions::Sessions;
-use crate::transport::replace_lone_surrogates;
-use crate::{Error, Result, Transport};
+use crate::{Error, FromReply, Message, Result, Transport};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 const SESSION_NOT_FOUND: i64 = -32001;
@@ -31,7 +29,7 @@ pub(crate) struct Shared {
 }
 
 struct Calls {
-    outgoing: Option<mpsc::UnboundedSender<String>>,
+    outgoing: Option<mpsc::UnboundedSender<serde_json::Value>>,
     last_id: u64,
     waiting: HashMap<u64, Waiter>,
 }
@@ -39,7 +37,7 @@ struct Calls {
 struct Waiter {
     method: String,
     session: Option<SessionId>,
-    reply: oneshot::Sender<Result<Box<RawValue>>>,
+    reply: oneshot::Sender<Result<Message>>,
 }
 
 /// Something the browser said unasked.
@@ -59,15 +57,20 @@ struct Outgoing<'a, P> {
     session_id: Option<&'a SessionId>,
 }
 
+/// Only a reply has an id.
+#[derive(Deserialize)]
+struct Head {
+    id: Option<u64>,
+    error: Option<Refusal>,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Incoming<'a> {
-    id: Option<u64>,
-    method: Option<&'a str>,
+struct IncomingEvent<'a> {
+    method: &'a str,
     session_id: Option<SessionId>,
-    #[serde(borrow, alias = "params")]
-    result: Option<&'a RawValue>,
-    error: Option<Refusal>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -89,11 +92,9 @@ impl Connection {
         }));
         let reader = connection.clone();
         tokio::spawn(async move {
-            while let Some(mut message) = incoming.next().await {
-                replace_lone_surrogates(&mut message);
-                match serde_json::from_str(&message) {
-                    Ok(message) => reader.route(message, &mut on_event),
-                    Err(error) => tracing::warn!(%error, "unreadable protocol message"),
+            while let Some(message) = incoming.next().await {
+                if let Err(error) = reader.route(message, &mut on_event) {
+                    tracing::warn!(%error, "unreadable protocol message");
                 }
             }
             reader.close();
@@ -112,7 +113,7 @@ impl Connection {
         let mut calls = self.0.calls.lock();
         calls.last_id += 1;
         let id = calls.last_id;
-        let message = serde_json::to_string(&Outgoing { id, method, params, session_id: session })
+        let message = serde_json::to_value(Outgoing { id, method, params, session_id: session })
             .expect("call parameters are plain data");
         if calls.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(message).is_ok()) {
             calls.waiting.insert(id, Waiter { method: method.to_owned(), session: session.cloned(), reply });
@@ -148,35 +149,48 @@ impl Connection {
         let _ = self.0.closed.subscribe().wait_for(|closed| *closed).await;
     }
 
-    fn route(&self, message: Incoming, on_event: &mut impl FnMut(&Event, Option<Notice>)) {
-        let payload = message.result.unwrap_or(RawValue::NULL);
-        if let Some(id) = message.id {
-            let Some(waiter) = self.0.calls.lock().waiting.remove(&id) else { return };
-            let _ = waiter.reply.send(match message.error {
-                None => Ok(payload.to_owned()),
-                Some(Refusal { code: SESSION_NOT_FOUND, .. }) => Err(Error::SessionLost { delivered: false }),
-                Some(Refusal { message, data, .. }) => Err(Error::Protocol {
-                    method: waiter.method,
-                    message: data.map_or_else(|| message.clone(), |data| format!("{message} ({data})")),
-                }),
-            });
-        } else if let Some(method) = message.method {
-            let event = Event { method, session: message.session_id, params: payload };
-            let notice = Notice::decode(method, payload.get());
-            let ended = match &notice {
-                Some(Notice::Detached(gone)) => Some((gone.session_id.clone(), Error::SessionLost { delivered: true })),
-                Some(Notice::Crashed(_)) => event.session.clone().map(|session| (session, Error::Crashed)),
-                _ => None,
-            };
-            if let Some(notice) = &notice {
-                self.0.sessions.lock().observe(event.session.as_ref(), notice);
-            }
-            on_event(&event, notice);
-            if let Some((session, error)) = ended {
-                let mut calls = self.0.calls.lock();
-                for (_, waiter) in calls.waiting.extract_if(|_, waiter| waiter.session.as_ref() == Some(&session)) {
-                    let _ = waiter.reply.send(Err(error.clone()));
-                }
+    fn route(
+        &self,
+        message: Message,
+        on_event: &mut impl FnMut(&Event, Option<Notice>),
+    ) -> std::result::Result<(), String> {
+        if let Head { id: Some(id), error } = message.parse()? {
+            self.answer(id, error.map_or(Ok(message), Err));
+            return Ok(());
+        }
+        let json = message.into_json()?;
+        let IncomingEvent { method, session_id, params } =
+            serde_json::from_str(&json).map_err(|error| error.to_string())?;
+        self.announce(&Event { method, session: session_id, params: params.unwrap_or(RawValue::NULL) }, on_event);
+        Ok(())
+    }
+
+    fn answer(&self, id: u64, reply: std::result::Result<Message, Refusal>) {
+        let Some(waiter) = self.0.calls.lock().waiting.remove(&id) else { return };
+        let _ = waiter.reply.send(reply.map_err(|refusal| match refusal {
+            Refusal { code: SESSION_NOT_FOUND, .. } => Error::SessionLost { delivered: false },
+            Refusal { message, data, .. } => Error::Protocol {
+                method: waiter.method,
+                message: data.map_or_else(|| message.clone(), |data| format!("{message} ({data})")),
+            },
+        }));
+    }
+
+    fn announce(&self, event: &Event, on_event: &mut impl FnMut(&Event, Option<Notice>)) {
+        let notice = Notice::decode(event.method, event.params.get());
+        let ended = match &notice {
+            Some(Notice::Detached(gone)) => Some((gone.session_id.clone(), Error::SessionLost { delivered: true })),
+            Some(Notice::Crashed(_)) => event.session.clone().map(|session| (session, Error::Crashed)),
+            _ => None,
+        };
+        if let Some(notice) = &notice {
+            self.0.sessions.lock().observe(event.session.as_ref(), notice);
+        }
+        on_event(event, notice);
+        if let Some((session, error)) = ended {
+            let mut calls = self.0.calls.lock();
+            for (_, waiter) in calls.waiting.extract_if(|_, waiter| waiter.session.as_ref() == Some(&session)) {
+                let _ = waiter.reply.send(Err(error.clone()));
             }
         }
     }
@@ -187,7 +201,7 @@ pub struct Pending<R> {
     connection: Connection,
     id: u64,
     method: String,
-    answer: oneshot::Receiver<Result<Box<RawValue>>>,
+    answer: oneshot::Receiver<Result<Message>>,
     deadline: Pin<Box<Sleep>>,
     reply: std::marker::PhantomData<fn() -> R>,
 }
@@ -203,13 +217,13 @@ impl<R> Pending<R> {
     pub fn forget(self) {}
 }
 
-impl<R: DeserializeOwned> Future for Pending<R> {
+impl<R: FromReply> Future for Pending<R> {
     type Output = Result<R>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<R>> {
         if let Poll::Ready(answer) = Pin::new(&mut self.answer).poll(context) {
-            let raw = answer.map_err(|_| Error::Closed)??;
-            return Poll::Ready(serde_json::from_str(raw.get()).map_err(|error| Error::Protocol {
+            let reply = answer.map_err(|_| Error::Closed)??;
+            return Poll::Ready(R::from_reply(reply).map_err(|error| Error::Protocol {
                 method: self.method.clone(),
                 message: format!("unreadable reply: {error}"),
             }));

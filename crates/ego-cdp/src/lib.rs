@@ -13,8 +13,10 @@
 //! ```
 
 mod buffer;
+mod cbor;
 mod connection;
 mod error;
+mod message;
 pub mod protocol;
 mod sessions;
 mod transport;
@@ -23,5 +25,6 @@ mod websocket;
 pub use buffer::{BufferedEvent, EVENT_CAPACITY, EventBuffer};
 pub use connection::{Connection, Event, Pending};
 pub use error::{Error, Result};
+pub use message::{FromReply, Message};
 pub use sessions::SESSION_TTL;
 pub use transport::Transport;

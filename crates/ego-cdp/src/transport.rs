@@ -1,69 +1,43 @@
 use futures_util::stream::{self, BoxStream, StreamExt};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use serde_json::Value;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
+
+use crate::{Message, cbor};
 
 /// Whole protocol messages, both ways. The connection is over when `incoming` ends.
 pub struct Transport {
-    pub outgoing: mpsc::UnboundedSender<String>,
-    pub incoming: BoxStream<'static, String>,
+    pub outgoing: mpsc::UnboundedSender<Value>,
+    pub incoming: BoxStream<'static, Message>,
 }
 
 impl Transport {
-    /// The two ends of `--remote-debugging-pipe`, where a zero byte ends each message.
+    /// The two ends of `--remote-debugging-pipe=cbor`.
     pub fn pipe(
         reader: impl AsyncRead + Unpin + Send + 'static,
         mut writer: impl AsyncWrite + Unpin + Send + 'static,
     ) -> Self {
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
+        let (outgoing, mut queue) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             let mut batch = Vec::new();
             while queue.recv_many(&mut batch, 256).await > 0 {
-                let bytes = batch.join("\0") + "\0";
-                batch.clear();
-                if writer.write_all(bytes.as_bytes()).await.is_err() {
+                let mut bytes = Vec::new();
+                for message in batch.drain(..) {
+                    cbor::encode(&message, &mut bytes);
+                }
+                if writer.write_all(&bytes).await.is_err() {
                     break;
                 }
             }
         });
         let incoming = stream::unfold(BufReader::with_capacity(1 << 16, reader), |mut reader| async move {
-            let mut bytes = Vec::new();
-            reader.read_until(0, &mut bytes).await.ok()?;
-            bytes.pop().filter(|last| *last == 0)?;
-            Some((String::from_utf8(bytes).unwrap_or_default(), reader))
+            let mut head = [0; cbor::ENVELOPE_HEAD];
+            reader.read_exact(&mut head).await.ok()?;
+            let length = u32::from_be_bytes(head.strip_prefix(&cbor::ENVELOPE)?.try_into().ok()?);
+            let mut bytes = Vec::with_capacity(length as usize);
+            (&mut reader).take(length.into()).read_to_end(&mut bytes).await.ok()?;
+            Some((Message::cbor(bytes), reader))
         });
         Self { outgoing, incoming: incoming.boxed() }
-    }
-}
-
-/// Pages hold half surrogate pairs (text cut in the middle of an emoji), which Rust strings cannot.
-pub(crate) fn replace_lone_surrogates(message: &mut String) {
-    let is_half = |text: &str, at: usize, low: bool| match text.as_bytes().get(at..at + 6) {
-        Some([b'\\', b'u', b'd', digit @ (b'8'..=b'9' | b'a'..=b'f'), ..]) => (*digit >= b'c') == low,
-        _ => false,
-    };
-    if !message.contains("\\ud") {
-        return;
-    }
-    let mut at = 0;
-    while let Some(offset) = message.get(at..).and_then(|rest| rest.find('\\')) {
-        at += offset;
-        if is_half(message, at, false) && is_half(message, at + 6, true) {
-            at += 12;
-            continue;
-        }
-        if is_half(message, at, false) || is_half(message, at, true) {
-            message.replace_range(at..at + 6, "\\ufffd");
-        }
-        at += 2;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_lone_surrogates_are_replaced() {
-        let mut message = r#""\ud83d\ude42 \ud83d \ude42 \\ud83d \ud55c""#.to_owned();
-        super::replace_lone_surrogates(&mut message);
-        assert_eq!(serde_json::from_str::<String>(&message).unwrap(), "🙂 \u{fffd} \u{fffd} \\ud83d 한");
     }
 }

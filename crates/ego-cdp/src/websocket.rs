@@ -32,11 +32,11 @@ impl Transport {
         let connecting = tokio_tungstenite::connect_async_with_config(request, Some(config), disable_nagle);
         let (mut writer, reader) = connecting.await.map_err(io::Error::other)?.0.split();
 
-        let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
+        let (outgoing, mut queue) = mpsc::unbounded_channel::<serde_json::Value>();
         tokio::spawn(async move {
             loop {
                 let message = match tokio::time::timeout(PING_AFTER, queue.recv()).await {
-                    Ok(Some(text)) => Message::text(text),
+                    Ok(Some(call)) => Message::text(call.to_string()),
                     Ok(None) => return writer.close().await,
                     Err(_) => Message::Ping(Default::default()),
                 };
@@ -47,7 +47,11 @@ impl Transport {
             }
         });
         let incoming = reader.take_while(|message| ready(message.is_ok())).filter_map(|message| {
-            ready(if let Ok(Message::Text(text)) = message { Some(text.as_str().to_owned()) } else { None })
+            ready(if let Ok(Message::Text(text)) = message {
+                Some(crate::Message::json(text.as_str().to_owned()))
+            } else {
+                None
+            })
         });
         Ok(Self { outgoing, incoming: incoming.boxed() })
     }

@@ -3,35 +3,33 @@
 use std::time::Duration;
 
 use ego_cdp::protocol::{EnablePage, SessionId, TargetId};
-use ego_cdp::{Connection, Error, SESSION_TTL, Transport};
+use ego_cdp::{Connection, Error, Message, SESSION_TTL, Transport};
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, advance};
 
-struct Peer(BufReader<DuplexStream>);
+struct Peer(UnboundedReceiver<Value>, UnboundedSender<Message>);
 
 fn connect() -> (Connection, Peer) {
-    let (ours, theirs) = tokio::io::duplex(1 << 16);
-    let (reader, writer) = tokio::io::split(ours);
-    (Connection::open(Transport::pipe(reader, writer), |_, _| {}), Peer(BufReader::new(theirs)))
+    let ((outgoing, calls), (answers, mut said)) = (unbounded_channel(), unbounded_channel());
+    let incoming = Box::pin(futures_util::stream::poll_fn(move |context| said.poll_recv(context)));
+    (Connection::open(Transport { outgoing, incoming }, |_, _| {}), Peer(calls, answers))
 }
 
 impl Peer {
     async fn next(&mut self) -> Value {
-        let mut bytes = Vec::new();
-        self.0.read_until(0, &mut bytes).await.unwrap();
-        serde_json::from_slice(&bytes[..bytes.len() - 1]).unwrap()
+        self.0.recv().await.unwrap()
     }
 
-    async fn say(&mut self, message: Value) {
-        self.0.write_all(format!("{message}\0").as_bytes()).await.unwrap();
+    fn say(&mut self, message: Value) {
+        self.1.send(Message::json(message.to_string())).unwrap();
     }
 
     async fn answer(&mut self, method: &str, mut reply: Value) {
         let call = self.next().await;
         assert_eq!(call["method"], method);
         reply["id"] = call["id"].clone();
-        self.say(reply).await;
+        self.say(reply);
     }
 }
 
@@ -41,8 +39,8 @@ async fn calls_are_in_flight_together_and_answered_in_any_order() {
     let (first, second) =
         (cdp.call_raw::<Value>(None, "A.one", &json!({})), cdp.call_raw::<Value>(None, "A.two", &json!({})));
     let calls = [peer.next().await, peer.next().await];
-    peer.say(json!({ "id": calls[1]["id"], "result": { "n": 2 } })).await;
-    peer.say(json!({ "id": calls[0]["id"], "error": { "code": -1, "message": "no" } })).await;
+    peer.say(json!({ "id": calls[1]["id"], "result": { "n": 2 } }));
+    peer.say(json!({ "id": calls[0]["id"], "error": { "code": -1, "message": "no" } }));
     assert_eq!(second.await, Ok(json!({ "n": 2 })));
     assert_eq!(first.await.unwrap_err().to_string(), "A.one: no");
 }
@@ -59,7 +57,7 @@ async fn calls_fail_with_their_session_or_connection() {
     let (cdp, mut peer) = connect();
     let (in_session, in_browser) =
         (cdp.call(Some(&SessionId("S".into())), &EnablePage {}), cdp.call(None, &EnablePage {}));
-    peer.say(json!({ "method": "Target.detachedFromTarget", "params": { "sessionId": "S" } })).await;
+    peer.say(json!({ "method": "Target.detachedFromTarget", "params": { "sessionId": "S" } }));
     assert_eq!(in_session.await.unwrap_err(), Error::SessionLost { delivered: true });
     drop(peer);
     assert_eq!(in_browser.await.unwrap_err(), Error::Closed);
@@ -92,8 +90,7 @@ async fn a_session_is_trusted_for_two_seconds_then_checked_and_attached_again() 
 async fn a_dialog_is_known_from_opening_to_closing() {
     let ((cdp, mut peer), session) = (connect(), SessionId("S".into()));
     for (method, message) in [("Page.javascriptDialogOpening", Some("Sure?")), ("Page.javascriptDialogClosed", None)] {
-        peer.say(json!({ "method": method, "sessionId": "S", "params": { "type": "new kind", "message": "Sure?" } }))
-            .await;
+        peer.say(json!({ "method": method, "sessionId": "S", "params": { "type": "new kind", "message": "Sure?" } }));
         tokio::join!(cdp.call(None, &EnablePage {}), peer.answer("Page.enable", json!({ "result": {} }))).0.unwrap();
         assert_eq!(cdp.dialog(&session).map(|dialog| dialog.message).as_deref(), message);
     }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ego_cdp::Pending;
 use ego_cdp::protocol::{Call, SessionId};
-use serde::de::DeserializeOwned;
+use ego_cdp::{FromReply, Pending};
 use tokio::time::{Instant, sleep_until};
 
 use crate::space::Space;
@@ -86,7 +85,7 @@ impl Op {
     }
 
     /// Awaits a call that the page must answer. It cannot while a dialog is open.
-    pub async fn reply<R: DeserializeOwned>(&self, pending: Pending<R>) -> Result<R> {
+    pub async fn reply<R: FromReply>(&self, pending: Pending<R>) -> Result<R> {
         let pending = pending.until(self.deadline.max(Instant::now() + self.grace));
         tokio::select! {
             biased;

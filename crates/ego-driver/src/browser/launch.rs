@@ -10,7 +10,7 @@ use tokio::process::Child;
 use crate::{Error, Result};
 
 const START_FLAGS: &[&str] = &[
-    "--remote-debugging-pipe",
+    "--remote-debugging-pipe=cbor",
     "--no-startup-window",
     // Keeps session cookies over a restart.
     "--restore-last-session",
@@ -33,7 +33,8 @@ const FLAGS: &[&str] = &[
     "--allow-pre-commit-input",
     "--enable-features=CDPScreenshotNewSurface",
     // The WebUI ones draw parts of each window's toolbar as web pages, which doubles the cost of a window.
-    "--disable-features=BackForwardCache,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\
+    // RenderDocument builds a new frame and compositor for each page of one site.
+    "--disable-features=BackForwardCache,RenderDocument,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\
      AutofillServerCommunication,DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,\
      WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 ];

@@ -2,25 +2,24 @@
 
 use ego_cdp::protocol::FrameId;
 use futures_util::future::join_all;
-use serde_json::json;
-use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::FRAME_PATIENCE;
 use crate::Result;
 use crate::op::Op;
 
-/// As it reads in JSON.
-const CLOSED_ROOT: &str = r#"shadowrootmode=\"closed\""#;
+const CLOSED_ROOT: &str = r#"shadowrootmode="closed""#;
 
 impl Op {
     /// False only if the markup of every frame shows none.
     pub async fn may_have_closed_roots(&self) -> bool {
         let (op, frames) = (self.within(FRAME_PATIENCE), self.tab.state().frames.outside_in(&self.tab.main_frame()));
         let markups = join_all(frames.iter().map(|frame| op.markup(frame))).await;
-        !markups.iter().all(|markup| markup.as_ref().is_ok_and(|markup| !markup.get().contains(CLOSED_ROOT)))
+        let has_none = |markup: &Value| markup["outerHTML"].as_str().is_some_and(|html| !html.contains(CLOSED_ROOT));
+        !markups.iter().all(|markup| markup.as_ref().is_ok_and(has_none))
     }
 
-    async fn markup(&self, frame: &FrameId) -> Result<Box<RawValue>> {
+    async fn markup(&self, frame: &FrameId) -> Result<Value> {
         let world = self.world(frame).await?;
         let session = &world.context.session;
         let document = self.document_object(session, Some(&world.context.unique_id)).await?;

@@ -6,6 +6,7 @@ mod viewport;
 use std::collections::HashMap;
 use std::time::Duration;
 
+use ego_cdp::Message;
 use ego_cdp::protocol::{
     DescribeNode, Evaluate, EventListener, FrameId, GetEventListeners, GetFrameOwner, ObjectId, ReleaseObject,
     SessionId,
@@ -13,7 +14,6 @@ use ego_cdp::protocol::{
 use ego_snapshot::{Capture, NodeRef, Page, Part};
 use futures_util::future::join_all;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::op::Op;
 use crate::world::bare_step;
@@ -31,11 +31,8 @@ struct Root {
     parent: Option<SessionId>,
 }
 
-struct Raw {
-    json: Box<RawValue>,
-    listeners: Vec<EventListener>,
-    owner: Option<(usize, i64)>,
-}
+/// One process's capture, and how many bytes it came in.
+type Captured = (Capture, usize);
 
 #[derive(Default)]
 struct Survey {
@@ -77,20 +74,15 @@ fn unreadable(reason: impl ToString) -> Error {
     Error::Protocol { method: "DOMSnapshot.captureSnapshot".into(), message: reason.to_string() }
 }
 
+async fn compute<T: Send + 'static>(size: usize, job: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    if size < INLINE_BYTES { Ok(job()) } else { tokio::task::spawn_blocking(job).await.map_err(unreadable) }
+}
+
 impl Op {
     /// Captures the tab, and runs `work` on the result.
     pub async fn digest<T: Send + 'static>(&self, work: impl FnOnce(Page) -> T + Send + 'static) -> Result<T> {
-        let (parts, documents, survey) = self.retrying(|| self.capture_once()).await?;
-        let size: usize = parts.iter().map(|part| part.json.get().len()).sum();
-        let job = move || {
-            let parse = |raw: Raw| {
-                let capture =
-                    Capture::parse(raw.json.get()).map_err(unreadable)?.with_listeners(presses(&raw.listeners));
-                Ok(Part { capture, owner: raw.owner, documents: documents.clone() })
-            };
-            Ok(work(survey.apply(Page::new(parts.into_iter().map(parse).collect::<Result<_>>()?))))
-        };
-        if size < INLINE_BYTES { job() } else { tokio::task::spawn_blocking(job).await.map_err(unreadable)? }
+        let (parts, size, survey) = self.retrying(|| self.capture_once()).await?;
+        compute(size, move || work(survey.apply(Page::new(parts)))).await
     }
 
     /// The same, but content that the browser has put off laying out is laid out first.
@@ -128,49 +120,58 @@ impl Op {
         state.frames.outside_in(&state.main).into_iter().filter_map(root).collect()
     }
 
-    async fn capture_once(&self) -> Result<(Vec<Raw>, HashMap<String, String>, Survey)> {
+    async fn capture_once(&self) -> Result<(Vec<Part>, usize, Survey)> {
         let (roots, documents) = (self.roots(), self.documents());
-        let (survey, captures) =
-            tokio::join!(self.survey(), join_all(roots.iter().map(|root| self.capture_root(root))));
-        let mut parts = Vec::new();
+        // The page answers the survey while we read the captures.
+        let (captures, survey) =
+            tokio::join!(biased; join_all(roots.iter().map(|root| self.capture_root(root))), self.survey());
+        let (mut parts, mut total_size) = (Vec::new(), 0);
         let mut places: HashMap<&SessionId, usize> = HashMap::new();
         for (root, capture) in roots.iter().zip(captures) {
             let parent = root.parent.as_ref().map(|parent| places.get(parent).copied());
-            match (capture, parent) {
-                (Ok((raw, _)), None) => parts.push(raw),
-                (Ok((raw, node)), Some(Some(parent))) => parts.push(Raw { owner: Some((parent, node)), ..raw }),
+            let ((capture, size), owner) = match (capture, parent) {
+                (Ok((captured, _)), None) => (captured, None),
+                (Ok((captured, node)), Some(Some(parent))) => (captured, Some((parent, node))),
                 (Err(error), None) => return Err(error),
                 (Err(Error::Timeout { .. } | Error::Crashed), _) => {
                     self.agent.note("A frame of this page does not answer; its content is left out.");
                     continue;
                 }
                 _ => continue,
-            }
-            places.insert(&root.session, parts.len() - 1);
+            };
+            places.insert(&root.session, parts.len());
+            parts.push(Part { capture, owner, documents: documents.clone() });
+            total_size += size;
         }
         // Node ids mean nothing outside their document. A child that moved on keeps its old token, so its refs die.
         let main = &self.tab.id.0;
         if self.documents().get(main) != documents.get(main) {
             return Err(Error::DocumentGone);
         }
-        Ok((parts, documents, survey?))
+        Ok((parts, total_size, survey?))
     }
 
-    async fn capture_root(&self, root: &Root) -> Result<(Raw, i64)> {
+    async fn capture_root(&self, root: &Root) -> Result<(Captured, i64)> {
         let Some(parent) = &root.parent else { return Ok((self.capture_process(&root.session).await?, 0)) };
         let op = self.within(FRAME_PATIENCE);
-        let (raw, owner) = tokio::join!(
+        let (captured, owner) = tokio::join!(
             op.capture_process(&root.session),
             op.ask_in(parent, &GetFrameOwner { frame_id: root.frame.clone() })
         );
-        Ok((raw?, owner?.backend_node_id))
+        Ok((captured?, owner?.backend_node_id))
     }
 
-    async fn capture_process(&self, session: &SessionId) -> Result<Raw> {
+    async fn capture_process(&self, session: &SessionId) -> Result<Captured> {
         let (cdp, params) = (&self.tab.browser.cdp, ego_snapshot::capture_params());
-        let capture = async { self.reply(cdp.call_raw(Some(session), "DOMSnapshot.captureSnapshot", &params)).await };
-        let (listeners, json) = tokio::join!(biased; self.listeners(session), capture);
-        Ok(Raw { json: json?, listeners: listeners?, owner: None })
+        let capture = async {
+            let reply: Message =
+                self.reply(cdp.call_raw(Some(session), "DOMSnapshot.captureSnapshot", &params)).await?;
+            let size = reply.size();
+            Ok::<Captured, Error>((compute(size, move || reply.result()).await?.map_err(unreadable)?, size))
+        };
+        let (listeners, captured) = tokio::join!(biased; self.listeners(session), capture);
+        let (capture, size) = captured?;
+        Ok((capture.with_listeners(presses(&listeners?)), size))
     }
 
     /// Those of every node in the process, through frames and shadow roots.
