@@ -23,8 +23,9 @@ function flatParent(element) {
   const parent = Reflect.get(Node.prototype, 'parentNode', element)
   if (parent instanceof ShadowRoot) return parent.host
   if (!(parent instanceof Element)) return null
-  const slots = [...(closedRoots.get(parent)?.querySelectorAll('slot') ?? [])]
-  return element.assignedSlot ?? slots.find(slot => slot.assignedElements().includes(element)) ?? parent
+  const closed = closedRoots.get(parent)
+  if (!closed) return element.assignedSlot ?? parent
+  return [...closed.querySelectorAll('slot')].find(slot => slot.assignedElements().includes(element)) ?? parent
 }
 
 /** The element, then its ancestors. @param {Element | null} element */

@@ -96,9 +96,9 @@ function announceChange(element) {
 
 /**
  * Focuses the field that the element stands for, and says how text gets in.
- * @param {Element} element @param {{value: string, append: boolean}} options
+ * @param {Element} element @param {{value: string, append: boolean, byKeys?: boolean}} options
  */
-function prepareFill(element, { value, append }) {
+function prepareFill(element, { value, append, byKeys }) {
   const field = fieldFor(element)
   if (!field) {
     const hint = is(element, 'select') ? 'selectOption' : is(element, '[type=file]') ? 'uploadFile' : is(element, '[type=checkbox], [type=radio]') ? 'check' : ''
@@ -120,8 +120,11 @@ function prepareFill(element, { value, append }) {
     announceChange(field)
     return { ...plan, kind: 'direct', before: normal }
   }
-  arm(textGuard(field), field)
-  if (!plain) return { ...plan, kind: isEditorProxy(field) ? 'code' : 'rich' }
+  if (!plain) {
+    arm(textGuard(field), field)
+    return { ...plan, kind: isEditorProxy(field) ? 'code' : 'rich' }
+  }
+  arm({ ...textGuard(field), isLast: ({ type }) => type === 'keyup' && !byKeys, conclude: () => commitFill(field) }, field)
   field.select()
   if (append) getSelection()?.modify('move', 'forward', 'documentboundary')
   return { ...plan, kind: 'plain', before }
@@ -143,20 +146,24 @@ const nextTask = () => new Promise(resolve => {
   setTimeout(resolve)
 })
 
-/** Ends the edit of a plain field, and reads it back. @param {Element} element @param {{commit: boolean}} options */
-async function finishFill(element, { commit }) {
-  const field = /** @type {TextControl} */ (element)
-  const verdict = commit ? disarm() : { outcome: 'landed' }
-  if (commit && verdict.outcome !== 'missed' && focusedElement() === field) {
+/** Ends the edit of a plain field, and reads it back. @param {TextControl} field */
+function commitFill(field) {
+  const verdict = disarm()
+  if (verdict.outcome !== 'missed' && focusedElement() === field) {
     announced.set(field, field.value)
     const root = field.getRootNode()
     ;(root === document ? window : root).addEventListener('change', dropRepeatedChange, true)
     field.dispatchEvent(new Event('change', { bubbles: true }))
   }
+  return readBack(field).then(value => ({ verdict, value }))
+}
+
+/** @param {Element} field */
+async function readBack(field) {
   await nextTask()
   const id = field.getAttribute('id')
   const successor = field.isConnected ? field : id && /** @type {Document} */ (document).getElementById(id)
-  return { verdict, value: successor && isTextControl(successor) ? successor.value : field.value }
+  return (successor && isTextControl(successor) ? successor : /** @type {TextControl} */ (field)).value
 }
 
 /**

@@ -15,19 +15,36 @@ const NEEDS_CLICK = `${CONTROLS}, [onclick]`
  * `landed`; `missed`: nothing reached the page; `slipped`: the press did, and no click followed; `pressed`: the same,
  * where the press may be all the element wants; `partial`: only some of several clicks; `unseen`: no event came here.
  * @typedef {{outcome: string, by?: string}} Verdict
- * @typedef {{see: (event: Event) => void, verdict: () => Verdict}} Guard
+ * @typedef {object} Guard
+ * @property {(event: Event) => void} see
+ * @property {() => Verdict} verdict
+ * @property {(event: Event) => boolean} [isLast] Whether the input is complete with this event.
+ * @property {() => Promise<unknown>} [conclude] Ends the action, in place of {@link awaitVerdict}.
  */
 
 /** @type {(Guard & {until: number, hears: boolean}) | undefined} */
 let guard
+/** The end of the latest action, once it has begun. @type {Promise<unknown> | undefined} */
+let conclusion
 
 /** @param {Event} event */
 function onGuardedEvent(event) {
   // The driver lets go of a button beyond the corner when its action is stopped. That is no click.
   if (CLICKS.includes(event.type) && event instanceof MouseEvent && event.clientX < 0 && event.clientY < 0 && event.isTrusted) stop(event)
   if (guard && event.type === 'ego-probe') guard.hears = true
-  else if (guard && event.isTrusted && performance.now() < guard.until) guard.see(event)
+  else if (guard && event.isTrusted && performance.now() < guard.until) {
+    guard.see(event)
+    if (guard.isLast?.(event)) volunteer(guard)
+  }
 }
+
+/** Saves the driver a call: it asks only if it hears nothing. @param {Guard} ended */
+async function volunteer(ended) {
+  await nextTask()
+  if (guard === ended) report({ conclusion: await conclude() })
+}
+
+const conclude = () => (conclusion ??= (guard?.conclude ?? awaitVerdict)())
 
 /** Ours come before the page's own listeners. `document.open()` removes them, so each action adds them again. */
 function listen() {
@@ -38,6 +55,7 @@ function listen() {
 /** @param {Guard} next @param {Element} element */
 function arm(next, element) {
   guard = { ...next, until: performance.now() + GUARD_MS, hears: false }
+  conclusion = undefined
   listen()
   // A frame with scripts turned off runs no listener, ours included.
   dispatchEvent(new Event('ego-probe'))
@@ -115,6 +133,7 @@ function clickGuard(element, surface, point, { clicks, primary }) {
       }
       if (fault && (fault.outcome !== 'pressed' || CLICKS.includes(type))) stop(event)
     },
+    isLast: ({ type }) => type === 'click' && landed === clicks,
     verdict() {
       if (pressed && !fault) slip(elementAt(point) ?? element)
       return fault ?? { outcome: landed ? 'landed' : 'unseen' }
@@ -208,7 +227,7 @@ function noteInvalid({ target, isTrusted }) {
   if (isTrusted) scheduler.postTask(tell, { priority: 'user-blocking' })
 }
 
-/** Tells the driver at once, before a navigation or a dialog can keep it from asking. @param {'landed' | 'download' | 'closing' | {invalid: string}} word */
+/** Tells the driver at once, before a navigation or a dialog can keep it from asking. @param {'landed' | 'download' | 'closing' | {invalid: string} | {conclusion: unknown}} word */
 function report(word) {
   Reflect.get(globalThis, 'egoReport')?.(JSON.stringify(word))
 }

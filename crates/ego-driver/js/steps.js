@@ -95,7 +95,7 @@ const elementSteps = {
   },
   connected: element => element.isConnected,
   announceEdit: field => void field.dispatchEvent(new Event('change', { bubbles: true })),
-  checkDestination, prepareFill, finishFill, paste, pasteText, readEditor, selectNative, holdWidget, readWidget, standingOf, isChosen, readChecked, findFileInput, giveFiles, scrollPaneTo,
+  checkDestination, prepareFill, readBack, paste, pasteText, readEditor, selectNative, holdWidget, readWidget, standingOf, isChosen, readChecked, findFileInput, giveFiles, scrollPaneTo,
 }
 
 /** Steps on the document. @type {Record<string, (args: any) => unknown>} */
@@ -114,7 +114,7 @@ const documentSteps = {
   holdBody: () => hold([document.body ?? document.documentElement]),
   readDrag: () => ({ native: !!drag.start && !drag.start.defaultPrevented, dropped: drag.dropped }),
   elements: ({ handles }) => handles.map(held),
-  disarm, awaitVerdict, readFocus, watchDrag, nextFrame, twoFrames, awaitScrollEnd, nextTask, awaitStillness, scrollMainPane, readPageInfo, takeAlerts, survey, layOutDeferred, transcribeViewport, fetchAsPage, drawMarks,
+  disarm, conclude, readFocus, watchDrag, nextFrame, twoFrames, awaitScrollEnd, nextTask, awaitStillness, scrollMainPane, readPageInfo, takeAlerts, survey, layOutDeferred, transcribeViewport, fetchAsPage, drawMarks,
 }
 
 /**

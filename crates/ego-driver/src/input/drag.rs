@@ -116,7 +116,7 @@ impl Op {
         let mut aimed = self.aim(Subject::Target(target), aim).await?;
         self.send_mouse(&[mouse.moved(aimed.point, false), mouse.pressed(aimed.point, 1)]).await?;
         let element = aimed.element.clone();
-        let error = match aimed.verdict().await? {
+        let error = match aimed.verdict(false).await? {
             Some(Verdict::Landed) => return Ok((element.label, element.world, aimed.point)),
             Some(Verdict::Missed(by)) => element.blocked(Obstacle::Covered(by)),
             _ => element.not_applied("could not be dragged: the page changed at the press."),

@@ -80,7 +80,8 @@ impl Op {
         match plan.kind {
             FieldKind::Plain => self.fill_plain(&field, &plan, value).await,
             FieldKind::Direct => {
-                let held = self.finish(&field, false).await?.unwrap_or_else(|| plan.before.clone());
+                let held = self.after_input(self.on_element(&field, bare_step("readBack"))).await?;
+                let held = held.unwrap_or_else(|| plan.before.clone());
                 conclude(&field, &plan, &held, held == plan.before)
             }
             FieldKind::Rich | FieldKind::Code => self.fill_editor(&field, plan.kind, value, append).await,
@@ -102,28 +103,33 @@ impl Op {
                     .await?;
             }
         }
-        let Some(mut held) = self.finish(field, true).await? else { return Ok(Receipt::on(&field.label)) };
+        let Some(mut held) = self.finish(field).await? else { return Ok(Receipt::on(&field.label)) };
         if !is_same_text(&wanted, &held)
             && wanted.chars().count() <= MAX_RETYPED_CHARS
             && !wanted.contains(['\n', '\t'])
         {
             // Masks and other key-driven fields build their value one key at a time.
-            let again =
-                self.on_element::<Value>(field, step("prepareFill", json!({ "value": wanted, "append": false }))).await;
+            let again = self
+                .on_element::<Value>(
+                    field,
+                    step("prepareFill", json!({ "value": wanted, "append": false, "byKeys": true })),
+                )
+                .await;
             if again.is_ok() {
+                self.tab.update(|state| state.effects.conclusion = None);
                 self.press(&Key::parse("Backspace", Modifiers::default())?).await?;
                 self.type_keys(&wanted).await?;
-                held = self.finish(field, true).await?.unwrap_or(held);
+                held = self.finish(field).await?.unwrap_or(held);
             }
         }
         conclude(field, plan, &held, is_same_text(&wanted, &held))
     }
 
     /// The field's value. `None` if the input opened a dialog or left the page.
-    async fn finish(&self, field: &Element, commit: bool) -> Result<Option<String>> {
-        match self.after_input(self.on_element(field, step("finishFill", json!({ "commit": commit })))).await? {
+    async fn finish(&self, field: &Element) -> Result<Option<String>> {
+        match self.conclusion(&field.world, true).await? {
             Some(ReadBack { verdict: Verdict::Missed(by), .. }) => Err(field.blocked(Obstacle::FocusLost(by))),
-            None if commit && !self.tab.state().effects.landed => {
+            None if !self.tab.state().effects.landed => {
                 Err(field.not_applied("may not have got the text: the page went away at that moment."))
             }
             read => Ok(read.map(|read| read.value)),

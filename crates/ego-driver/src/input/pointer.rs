@@ -16,11 +16,13 @@ use crate::op::Op;
 use crate::page::ACTION_TIMEOUT;
 use crate::receipt::is_interruption;
 use crate::tab::state::Cause;
-use crate::world::{Element, Step, World, bare_step, step};
+use crate::world::{Element, Step, World, bare_step, decode, step};
 use crate::{Error, Obstacle, Page, Receipt, Result, Target};
 
 /// Something that has moved for this long may never rest. We click it then, and the guard tells whether we hit.
 const MOTION_PATIENCE: Duration = Duration::from_secs(2);
+/// A guard speaks by itself when input went as planned. After this long, we ask it.
+const CONCLUSION_PATIENCE: Duration = Duration::from_millis(2);
 const MAX_CLICKS: u32 = 10;
 
 /// CSS pixels of the viewport.
@@ -165,14 +167,10 @@ impl Drop for Aimed<'_> {
 
 impl Aimed<'_> {
     /// Takes the guards down. `None` if our input left the page or opened a dialog before they could speak.
-    pub async fn verdict(&mut self) -> Result<Option<Verdict>> {
+    pub async fn verdict(&mut self, ends_in_click: bool) -> Result<Option<Verdict>> {
         let op = self.op;
-        let asked = join_all(
-            self.guarded
-                .iter()
-                .map(|world| op.after_input(op.in_document::<Verdict>(world, bare_step("awaitVerdict")))),
-        )
-        .await;
+        let may_volunteer = ends_in_click && self.guarded.len() == 1;
+        let asked = join_all(self.guarded.iter().map(|world| op.conclusion::<Verdict>(world, may_volunteer))).await;
         self.guarded.clear();
         let mut verdicts = asked.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
         Ok(match verdicts.next().flatten() {
@@ -231,6 +229,22 @@ pub(super) enum Subject<'a> {
 }
 
 impl Op {
+    /// What the document's guard says of our input. `None` if that left the page or opened a dialog first.
+    pub(super) async fn conclusion<R: serde::de::DeserializeOwned>(
+        &self,
+        world: &World,
+        may_volunteer: bool,
+    ) -> Result<Option<R>> {
+        self.after_input(async {
+            let deadline = Instant::now() + CONCLUSION_PATIENCE;
+            if may_volunteer && self.tab.comes_true(deadline, |state| state.effects.conclusion.is_some()).await? {
+                return decode(self.tab.update(|state| state.effects.conclusion.take()).unwrap_or_default());
+            }
+            self.in_document(world, bare_step("conclude")).await
+        })
+        .await
+    }
+
     pub(super) async fn on_subject<R: serde::de::DeserializeOwned>(
         &self,
         subject: Subject<'_>,
@@ -251,7 +265,7 @@ impl Op {
             let mut aimed = self.aim(subject, aim).await?;
             self.send_mouse(&click.events(aimed.point)).await?;
             let element = aimed.element.clone();
-            let by = match aimed.verdict().await? {
+            let by = match aimed.verdict(click.clicks > 0 && click.button == Button::Left).await? {
                 Some(Verdict::Landed) => None,
                 None if self.tab.state().effects.landed || self.tab.dialog().is_some() || click.clicks == 0 => None,
                 None => {

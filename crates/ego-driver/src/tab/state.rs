@@ -71,6 +71,8 @@ pub(crate) struct Effects {
     pub file_chooser: Option<FileChooserOpened>,
     /// The guard's word on the input, sent ahead in case a navigation or dialog keeps us from asking.
     pub landed: bool,
+    /// What the guard found when the input was complete.
+    pub conclusion: Option<serde_json::Value>,
 }
 
 impl Effects {
@@ -88,6 +90,7 @@ enum Report {
     Download,
     Closing,
     Invalid(String),
+    Conclusion(serde_json::Value),
 }
 
 impl TabState {
@@ -156,6 +159,7 @@ impl TabState {
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
             Notice::Binding(call) if call.name == BINDING => match serde_json::from_str(&call.payload) {
                 Ok(Report::Landed) => self.effects.landed = true,
+                Ok(Report::Conclusion(found)) => self.effects.conclusion = Some(found),
                 Ok(Report::Download) => self.effects.download_promised = true,
                 Ok(Report::Closing) => self.effects.closing = true,
                 Ok(Report::Invalid(field)) => self.effects.invalid = Some(field),
