@@ -80,8 +80,8 @@ pub fn run_daemon() -> io::Result<()> {
     rustix::process::setsid()?;
     tracing_subscriber::fmt().with_writer(io::stderr).init();
     let config = serde_json::from_reader(io::stdin())?;
-    let workers = std::thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 4));
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
+    // A call is a chain of short steps, and waking another thread for each costs more than the step.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
         let opened = Server::open(config).await;
         // The client may be gone already. The next one still finds this daemon.

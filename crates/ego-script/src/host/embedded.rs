@@ -10,18 +10,14 @@ use std::{
 };
 
 use llrt_utils::primordials::{BasePrimordials, Primordial};
-use rquickjs::{CatchResultExt, Context, Ctx, Function, Object, Runtime, Type, Value, context::EvalOptions};
+use rquickjs::{CatchResultExt, Context, Ctx, Function, Module, Object, Runtime, Type, Value, context::EvalOptions};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::{Answer, Ending, Event, Script, Setup, modules::Modules, serve};
 use crate::{Failure, Json, Session};
 
-const PROGRAM: &str = concat!(
-    "(native => {",
-    include_str!("../js/prelude.js"),
-    include_str!("../js/embedded.js"),
-    "return startEmbedded(native)})"
-);
+/// `js/prelude.js` and `js/embedded.js`, as `build.rs` compiled them.
+const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/embedded.bytecode"));
 const SCRIPT_STACK: usize = 4 << 20;
 const THREAD_STACK: usize = 2 * SCRIPT_STACK;
 
@@ -39,6 +35,10 @@ pub async fn run_embedded(session: &Session, script: Script, limits: Limits) -> 
     let (events, incoming) = unbounded_channel();
     let (answers, answered) = mpsc::channel();
     let stop = StopOnDrop(Arc::default());
+    // Reaching the daemon takes about as long as starting the engine.
+    if script.function.contains("TaskSpace") {
+        session.backend.prepare();
+    }
     let engine = Engine { session: session.clone(), events, stop: stop.0.clone(), memory: limits.memory };
     std::thread::Builder::new()
         .name("script".into())
@@ -109,11 +109,14 @@ impl Engine {
 
     /// The event loop: promise jobs, then one timer or one answer, until the script has ended.
     fn drive(&self, ctx: &Ctx<'_>, script: &Script, answers: &mpsc::Receiver<Answer>) -> rquickjs::Result<()> {
-        let hooks: Object = evaluate(ctx, PROGRAM, "ego-browser")?.call((self.native(ctx, script)?,))?;
+        // SAFETY: this engine's own output, from the same build.
+        #[allow(unsafe_code)]
+        let (program, _) = unsafe { Module::load(ctx.clone(), PROGRAM) }?.eval()?;
+        let hooks: Object = program.get::<_, Function>("default")?.call((self.native(ctx, script)?,))?;
         let hook = |name| hooks.get::<_, Function>(name);
         let (settle, turn, fail) = (hook("settle")?, hook("turn")?, hook("fail")?);
         ctx.store_userdata(hook("track")?).map_err(|_| rquickjs::Error::Unknown)?;
-        match evaluate(ctx, &script.function, "script") {
+        match compile(ctx, script) {
             Ok(main) => hook("start")?.call::<_, ()>((main,))?,
             Err(rquickjs::Error::Exception) => return fail.call((ctx.catch(),)),
             Err(_) => return fail.call(("SyntaxError: the script holds a NUL character",)),
@@ -173,11 +176,11 @@ impl Engine {
     }
 }
 
-fn evaluate<'js>(ctx: &Ctx<'js>, function: &str, filename: &str) -> rquickjs::Result<Function<'js>> {
+fn compile<'js>(ctx: &Ctx<'js>, script: &Script) -> rquickjs::Result<Function<'js>> {
     let mut options = EvalOptions::default();
     options.strict = false;
-    options.filename = Some(filename.to_owned());
-    ctx.eval_with_options(function, options)
+    options.filename = Some("script".to_owned());
+    ctx.eval_with_options(script.function.as_str(), options)
 }
 
 /// Defines a family of web globals. The script asks on first use, which keeps them out of start-up.
