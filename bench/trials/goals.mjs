@@ -5,7 +5,7 @@ import { execute } from '../../scripts/lib/execute.mjs'
 
 /**
  * @typedef {import('../../scripts/lib/apps.mjs').App} App
- * @typedef {{app: string, text: string, isMet: (app: App, answer: string) => Promise<boolean> | boolean}} Goal
+ * @typedef {{app: string, text: string, oursOnly?: boolean, isMet: (app: App, answer: string) => Promise<boolean> | boolean}} Goal
  */
 
 /** @type {(app: App, route: string) => Promise<Response>} */
@@ -28,104 +28,116 @@ function cell(app, index) {
   const { source, outputs } = saved(app, 'nb/long.ipynb').cells[index]
   return { source: [source].flat().join(''), output: JSON.stringify(outputs) }
 }
-/** @type {(items: {name: string}[]) => string} */
-const names = items => items.map(item => item.name).sort().join()
+/** @type {(app: App, file: string) => string} */
+const text = (app, file) => fs.readFileSync(path.join(app.data, file), 'utf8').trim()
 
-const CODE = 'def total(items):\n    if not items:\n        return 0\n    return sum(items)\n'
+/** A job to save as a tool, and its repeat. @type {(app: string, jobs: [string, Goal['isMet']][]) => Goal[]} */
+const twice = (app, jobs) => jobs.map(([job, isMet], index) => ({ app, oursOnly: true, isMet, text: index ? job : `${job} This job will come again.` }))
 
 /** @type {Record<string, Goal[]>} */
 export const SETS = {
-  first: [
+  third: [
     {
       app: 'gitea',
-      text: 'In the repository alice/shop, file an issue titled "Cart total is wrong" with the text "Off by one cent", the labels bug and ui, and the milestone v1.0.',
+      text: 'In the repository alice/shop, retitle the issue "Seed issue 17" to "Checkout hangs", and assign it to alice.',
       async isMet(app) {
-        const [issue] = await giteaJson(app, 'issues?limit=1')
-        return [issue.title, issue.body, names(issue.labels), issue.milestone?.title].join('|') === 'Cart total is wrong|Off by one cent|bug,ui|v1.0'
+        const { title, assignees } = await giteaJson(app, 'issues/17')
+        return title === 'Checkout hangs' && assignees[0].login === 'alice'
       },
     },
     {
       app: 'gitea',
-      text: 'In alice/shop, comment "Duplicate of #3" on the issue titled "Seed issue 4", and close it.',
-      isMet: async app => (await giteaJson(app, 'issues/4')).state === 'closed' && (await giteaJson(app, 'issues/4/comments'))[0]?.body === 'Duplicate of #3',
-    },
-    {
-      app: 'gitea',
-      text: `In alice/shop, commit a new file cart.py to main, with exactly this text:\n\n\`\`\`\n${CODE}\`\`\``,
-      isMet: async app => (await (await gitea(app, 'raw/cart.py')).text()).trim() === CODE.trim(),
+      text: 'Create a private repository "notes", described as "Team notes", that starts with a README.',
+      async isMet(app) {
+        const repo = await giteaJson(app, '../notes')
+        return repo.private && !repo.empty && repo.description === 'Team notes'
+      },
     },
     {
       app: 'django-admin',
-      text: 'Create a group "Editors" with the permission "Can change user", and put user141 in it.',
-      isMet: async app => 'user141 change_user' === await django(app, `select username || ' ' || codename from auth_user u, auth_user_groups m, auth_group g,
-        auth_group_permissions gp, auth_permission p where u.id = m.user_id and g.id = m.group_id and gp.group_id = g.id and p.id = gp.permission_id and g.name = 'Editors'`),
+      text: 'Add a user "mika" with the password "long-pass-4711" and the last name "Öz", who is a superuser.',
+      isMet: async app => 'mika' === await django(app, `select username from auth_user where last_name = 'Öz' and is_superuser and password like 'pbkdf2%'`),
+    },
+    {
+      app: 'django-admin',
+      text: 'How many inactive users have a name that ends in 5? Give the number as your answer.',
+      isMet: async (app, answer) => answer === await django(app, `select count(*) from auth_user where username like '%5' and not is_active`),
     },
     {
       app: 'jupyterlab',
-      text: 'In the notebook long.ipynb, find the cell that sets RATE, make it the two lines `RATE = 0.25` and `RATE * 100`, run it, and save the notebook.',
-      isMet: app => cell(app, 89).source.trim() === 'RATE = 0.25\nRATE * 100' && cell(app, 89).output.includes('25.0'),
+      text: 'Create a text file notes.txt that holds the line "ready to ship".',
+      isMet: app => text(app, 'nb/notes.txt') === 'ready to ship',
     },
     {
       app: 'node-red',
-      text: 'Add an inject node and a debug node to the flow, wire the first to the second, and deploy.',
-      isMet: app => flowNode(app, 'inject').wires[0][0] === flowNode(app, 'debug').id,
+      text: 'Rename the flow to "Orders", add a comment node named "todo", and deploy.',
+      isMet: app => flowNode(app, 'tab').label === 'Orders' && flowNode(app, 'comment').name === 'todo',
     },
     {
       app: 'widgets',
-      text: 'On /grid.html, what is the sum of the amounts of the orders from Kenya whose status is late? Give the number as your answer.',
-      isMet: (app, answer) => Number(answer) === saved(app, 'rows.json')
-        .reduce((/** @type {number} */ sum, /** @type {any} */ row) => sum + (row.country === 'Kenya' && row.status === 'late' ? row.amount : 0), 0),
+      text: 'On /grid.html, set the amount of order 1234 to 50.',
+      isMet: app => saves(app).filter(save => save.id).map(save => `${save.id} ${save.amount}`).join() === '1234 50',
     },
     {
       app: 'widgets',
-      text: 'On /cms.html, publish a featured article titled "Launch day" in the section Engineering, whose whole body is "We are live" in bold.',
-      isMet: app => saves(app).some(save => [save.title, save.section, save.featured, save.body].join('|') === 'Launch day|eng|on|<p><strong>We are live</strong></p>'),
+      text: 'On /cms.html, publish a featured article titled "Thanks" in the section Engineering, whose whole body is "Well done" in italics.',
+      isMet: app => saves(app).some(save => [save.title, save.section, save.featured, save.body].join('|') === 'Thanks|eng|on|<p><em>Well done</em></p>'),
     },
+    ...twice('gitea', [['v0.1', 'First cut'], ['v0.2', 'Second cut']].map(([tag, name]) => [
+      `In alice/shop, publish the pre-release ${tag}, titled "${name}".`,
+      async app => {
+        const release = await giteaJson(app, `releases/tags/${tag}`)
+        return release.name === name && release.prerelease
+      },
+    ])),
   ],
-  second: [
+  fourth: [
     {
       app: 'gitea',
-      text: 'In the repository alice/shop, create a milestone "v2.0" due on 2031-03-09, and move the issue titled "Seed issue 9" into it.',
-      async isMet(app) {
-        const { milestone } = await giteaJson(app, 'issues/9')
-        return milestone?.title === 'v2.0' && milestone.due_on.startsWith('2031-03-09')
-      },
+      text: 'In the repository alice/shop, create the wiki page "Setup" with the text "Run make first."',
+      isMet: async app => atob((await giteaJson(app, 'wiki/page/Setup')).content_base64).trim() === 'Run make first.',
     },
     {
       app: 'gitea',
-      text: 'In alice/shop, create a label "docs" with the description "Manual and README", and add it to issue 12.',
-      isMet: async app => (await giteaJson(app, 'issues/12')).labels.some((/** @type {any} */ label) => label.name === 'docs' && label.description === 'Manual and README'),
+      text: 'In alice/shop, close the issues titled "Seed issue 21" and "Seed issue 22", and put "Seed issue 23" in the milestone v1.0.',
+      isMet: async app => (await giteaJson(app, 'issues?state=closed')).map((/** @type {any} */ issue) => issue.number).sort().join() === '21,22' &&
+        (await giteaJson(app, 'issues/23')).milestone.title === 'v1.0',
     },
     {
       app: 'django-admin',
-      text: 'Give user077 the first name "Åsa" and the email asa@example.test, and make them an active member of staff.',
-      isMet: async app => 'user077' === await django(app, `select username from auth_user where first_name = 'Åsa' and email = 'asa@example.test' and is_staff and is_active`),
+      text: 'Create a group "Auditors" with the permissions "Can view user" and "Can view group".',
+      isMet: async app => 'view_group,view_user' === await django(app, `select codename from auth_group g, auth_group_permissions gp, auth_permission p
+        where gp.group_id = g.id and p.id = gp.permission_id and g.name = 'Auditors' order by 1`),
     },
     {
       app: 'django-admin',
-      text: 'Delete the inactive users whose names begin with "user2", and no others.',
-      isMet: async app => '244,0' === await django(app, `select count(*) from auth_user union all select count(*) from auth_user where username like 'user2%' and not is_active`),
+      text: 'Rename user203 to "robin", and make that account active again.',
+      isMet: async app => 'robin' === await django(app, `select username from auth_user where email = 'user203@example.test' and is_active`),
     },
     {
       app: 'jupyterlab',
-      text: 'In the notebook long.ipynb, replace the code of the cell that sets step_45 with `print(6 * 7)`, run it, and save the notebook.',
-      isMet: app => cell(app, 44).source.trim() === 'print(6 * 7)' && cell(app, 44).output.includes('42'),
+      text: 'In the notebook long.ipynb, make the second cell `print(sum(range(10)))`, run it, and save the notebook.',
+      isMet: app => cell(app, 1).source.trim() === 'print(sum(range(10)))' && cell(app, 1).output.includes('45'),
     },
     {
       app: 'node-red',
-      text: 'Add a function node named "double" whose code is the two lines `msg.payload *= 2` and `return msg`, and deploy.',
-      isMet: app => flowNode(app, 'function').name === 'double' && flowNode(app, 'function').func.trim() === 'msg.payload *= 2\nreturn msg',
+      text: 'Add an "http in" node for POST requests to /orders, and deploy.',
+      isMet: app => flowNode(app, 'http in').method === 'post' && flowNode(app, 'http in').url === '/orders',
     },
     {
       app: 'widgets',
-      text: 'On /grid.html, change the status of order 1500 to "refunded".',
-      isMet: app => saves(app).filter(save => save.id).map(save => `${save.id} ${save.status}`).join() === '1500 refunded',
+      text: 'On /grid.html, how many orders from Japan are open and have an amount over 500? Give the number as your answer.',
+      isMet: (app, answer) => Number(answer) === saved(app, 'rows.json')
+        .filter((/** @type {any} */ row) => row.country === 'Japan' && row.status === 'open' && row.amount > 500).length,
     },
     {
       app: 'widgets',
-      text: 'On /cms.html, publish an article titled "Checklist" in the section Operations, with comments allowed, whose body is a bullet list of "Backup" and "Deploy".',
-      isMet: app => saves(app).some(save => save.title === 'Checklist' && save.section === 'ops' && save.comments === 'on' &&
-        save.body.replace(/\s/g, '') === '<ul><li>Backup</li><li>Deploy</li></ul>'),
+      text: 'On /editors.html, replace the text of the three editors with "one", "two" and "three", from the top, and save.',
+      isMet: app => saves(app).some(save => String(save) === 'one,two,three'),
     },
+    ...twice('gitea', [['Q1', 'Winter work'], ['Q2', 'Spring work']].map(([title, description]) => [
+      `In alice/shop, create the milestone "${title}", described as "${description}".`,
+      async app => (await giteaJson(app, `milestones/${title}`)).description === description,
+    ])),
   ],
 }
