@@ -2,9 +2,10 @@ import assert from 'node:assert/strict'
 import { startApp } from '../scripts/lib/apps.mjs'
 import { messageOf } from '../scripts/lib/cleanup.mjs'
 import { startAgentBrowser } from './contenders/agent-browser.mjs'
-import { OURS } from './contenders/contender.mjs'
+import { OURS, RAW } from './contenders/contender.mjs'
 import { startEgoBrowser } from './contenders/ego-browser.mjs'
 import { startPlaywright } from './contenders/playwright.mjs'
+import { startRawCdp } from './contenders/raw-cdp.mjs'
 import { startFixtures } from './fixtures.mjs'
 import { mapValues, median } from './statistics.mjs'
 
@@ -20,6 +21,7 @@ import { mapValues, median } from './statistics.mjs'
  * @property {number} [timesBetter] Goal: the better peer's value over ours.
  * @property {string} [against] The one peer that `timesBetter` is held against.
  * @property {number} [atMost] Goal: our value.
+ * @property {string[]} [columns] Those of a table of its own, in place of the contenders.
  * @property {boolean} [isDetail] A part of another figure; not charted.
  *
  * @typedef {{name: string, oursOnly?: boolean, measure: (bench: Bench) => Promise<Figure[]>}} Row
@@ -29,6 +31,7 @@ export const CONTENDERS = [
   { name: OURS, start: startEgoBrowser },
   { name: 'agent-browser', start: startAgentBrowser },
   { name: 'playwright', start: startPlaywright },
+  { name: RAW, start: startRawCdp },
 ]
 
 /** The running contenders, and what rows need to measure them. */
@@ -39,7 +42,8 @@ export class Bench {
   #apps = new Map()
 
   /** @param {Setting & {times: number, pages: RealPage[], fixtures: Awaited<ReturnType<typeof startFixtures>>}} plan */
-  constructor({ times, pages, fixtures, launch }) {
+  constructor({ times, pages, fixtures, launch, chromium }) {
+    this.chromium = chromium
     this.times = times
     this.pages = pages
     this.fixtures = fixtures

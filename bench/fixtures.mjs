@@ -23,6 +23,13 @@ const PAGES = {
       n => `<p><label>Field ${n} <input id="field${n}"></label>
         <button id="add${n}" onclick="event.isTrusted && received.push(field${n}.value)">Add ${n}</button></p>`,
     ),
+  widgets: () => `<button id="press" onclick="received.push('click')">Press</button> <input id="name" onkeypress="received.push(event.key)">
+    <select id="size"><option>Small<option>Large</select> <input type="checkbox" id="off"> <input type="checkbox" id="on" checked>
+    <input type="file" id="file"> <button id="ask" onclick="received.push(confirm('Sure?'))">Ask</button>
+    <button id="get" onclick="fetch('/small').then(answer => answer.text())">Get</button> <a id="save" download="note.txt" href="data:,words">Save</a>
+    <p id="card" draggable="true">Card</p><p id="bin" ondragover="return false" ondrop="received.push('drop')">Bin</p>
+    <table><tr><th>Order<th>Country${repeat(20, n => `<tr><td>${n}<td>Kenya`)}</table><div style="height: 3000px"></div>
+    <script>field = document.querySelector('#name')</script>`,
   sized: elements =>
     `<button onclick="event.isTrusted && received.push('press')">Press</button>` +
     repeat(

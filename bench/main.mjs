@@ -6,16 +6,17 @@ import { choose, repetitions } from '../scripts/lib/arguments.mjs'
 import { messageOf, runMain } from '../scripts/lib/cleanup.mjs'
 import { execute } from '../scripts/lib/execute.mjs'
 import { Bench, CONTENDERS } from './bench.mjs'
-import { OURS } from './contenders/contender.mjs'
+import { OURS, RAW } from './contenders/contender.mjs'
 import { pageAt, REAL_PAGES } from './real-pages.mjs'
-import { judge, markdownTable, svgChart } from './report.mjs'
+import { judge, markdownTable, plainTable, svgChart } from './report.mjs'
 import { ACTION_ROWS } from './rows/actions.mjs'
 import { DAEMON_ROWS } from './rows/daemon.mjs'
+import { DOORS_ROW } from './rows/doors.mjs'
 import { SCALE_ROWS } from './rows/scale.mjs'
 import { SNAPSHOT_ROWS } from './rows/snapshots.mjs'
 import { startStopwatch } from './stopwatch.mjs'
 
-const ROWS = [...ACTION_ROWS, ...SNAPSHOT_ROWS, ...SCALE_ROWS, ...DAEMON_ROWS]
+const ROWS = [...ACTION_ROWS, ...SNAPSHOT_ROWS, ...SCALE_ROWS, ...DAEMON_ROWS, DOORS_ROW]
 const QUICK = {
   times: '3',
   rows: ['round', 'form', 'screenshot', 'load', 'snapshot'],
@@ -66,7 +67,7 @@ function findChromium() {
   )
   const found = process.env.EGO_BROWSER_CHROMIUM || candidates.find(file => fs.existsSync(file))
   if (!found)
-    throw new Error('No Chromium on PATH. Set EGO_BROWSER_CHROMIUM to the browser that all three tools should use.')
+    throw new Error('No Chromium on PATH. Set EGO_BROWSER_CHROMIUM to the browser that all the tools should use.')
   return found
 }
 
@@ -112,11 +113,12 @@ await runMain(async () => {
   const footer = Object.entries(setting)
     .map(([key, value]) => `${key}: ${value}`)
     .join('; ')
-  const markdown = [markdownTable(figures, contenders), ...failures, footer].join('\n\n')
+  const tables = [markdownTable(figures.filter(figure => !figure.columns), contenders), plainTable(figures.filter(figure => figure.columns))]
+  const markdown = [...tables, ...failures, footer].filter(Boolean).join('\n\n')
   fs.mkdirSync(plan.out, { recursive: true })
   fs.writeFileSync(path.join(plan.out, 'results.json'), JSON.stringify({ setting, figures, failures }, null, 2))
   fs.writeFileSync(path.join(plan.out, 'results.md'), `${markdown}\n`)
-  fs.writeFileSync(path.join(plan.out, 'chart.svg'), svgChart(figures, contenders))
+  fs.writeFileSync(path.join(plan.out, 'chart.svg'), svgChart(figures, contenders.filter(name => name !== RAW)))
   console.log(`${markdown}\n\nWritten to ${path.resolve(plan.out)}`)
   return failures.length ? 1 : 0
 })

@@ -1,5 +1,5 @@
 // Figures become verdicts, a Markdown table and an SVG chart.
-import { OURS } from './contenders/contender.mjs'
+import { OURS, RAW } from './contenders/contender.mjs'
 
 /**
  * @import { Figure } from './bench.mjs'
@@ -14,7 +14,7 @@ export function judge(figure) {
   const { [OURS]: ours, ...peers } = figure.values
   if (ours === undefined) return figure
   if (figure.atMost !== undefined) return { ...figure, met: ours <= figure.atMost }
-  const rivals = Object.entries(peers).filter(([name]) => name === (figure.against ?? name))
+  const rivals = Object.entries(peers).filter(([name]) => name !== RAW && name === (figure.against ?? name))
   if (!rivals.length || figure.unit === '%') return figure
   const ratio = Math.min(...rivals.map(([, value]) => value)) / ours
   return { ...figure, ratio, met: figure.timesBetter === undefined ? undefined : ratio >= figure.timesBetter }
@@ -45,10 +45,19 @@ export function markdownTable(figures, contenders) {
     goal(figure),
     figure.met === undefined ? '' : figure.met ? 'yes' : '**no**',
   ])
-  return [head, head.map((_, column) => (column ? '--:' : '---')), ...rows]
-    .map(cells => `| ${cells.join(' | ')} |`)
-    .join('\n')
+  return table(head, rows)
 }
+
+/** For figures that have their own columns. @type {(figures: Figure[]) => string} */
+export function plainTable(figures) {
+  const columns = figures[0]?.columns ?? []
+  const rows = figures.map(({ title, values }) => [title, ...columns.map(name => amount(values[name], '').trim())])
+  return rows.length ? table([`Helper (${figures[0].unit})`, ...columns], rows) : ''
+}
+
+/** @type {(head: string[], rows: string[][]) => string} */
+const table = (head, rows) =>
+  [head, head.map((_, column) => (column ? '--:' : '---')), ...rows].map(cells => `| ${cells.join(' | ')} |`).join('\n')
 
 /**
  * A group of bars for each comparison, scaled to its own longest.

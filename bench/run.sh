@@ -7,5 +7,5 @@ need_to_build browser node npm curl python-venv
 ! have apt-get || need python-docs
 npm_install .
 npm_install bench
-use_build release
+use_build release --example calls
 exec node bench/main.mjs "$@"

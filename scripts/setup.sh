@@ -114,7 +114,7 @@ npm_install() {
 # use_build debug|release: builds ego-browser and sets EGO_BROWSER to it, unless that already names one.
 use_build() {
   [ -z "${EGO_BROWSER:-}" ] || return 0
-  cargo build --locked --profile "${1/debug/dev}" --bin ego-browser
+  cargo build --locked --profile "${1/debug/dev}" --bin ego-browser "${@:2}"
   EGO_BROWSER=$(cd "${CARGO_TARGET_DIR:-target}/$1" && pwd)/ego-browser
   export EGO_BROWSER
 }

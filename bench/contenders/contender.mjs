@@ -18,3 +18,12 @@
 
 export const VIEWPORT = { width: 1280, height: 720 }
 export const OURS = 'ego-browser'
+/** The floor, which is no rival. */
+export const RAW = 'raw CDP'
+
+/** Times work in this process. @param {() => Promise<unknown>} work */
+export async function timed(work) {
+  const started = performance.now()
+  const value = await work()
+  return { ms: performance.now() - started, output: typeof value === 'string' ? value : '' }
+}

@@ -3,18 +3,11 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { chromium as launcher } from 'playwright-core'
 import { defer, scratchFolder } from '../../scripts/lib/cleanup.mjs'
-import { VIEWPORT } from './contender.mjs'
+import { timed, VIEWPORT } from './contender.mjs'
 
 /** @import { Setting } from './contender.mjs' */
 
 const CLI = fileURLToPath(new URL('../../node_modules/playwright-core/cli.js', import.meta.url))
-
-/** @param {() => Promise<unknown>} work */
-async function timed(work) {
-  const started = performance.now()
-  const value = await work()
-  return { ms: performance.now() - started, output: typeof value === 'string' ? value : '' }
-}
 
 /**
  * A library has no round, so that row alone uses Playwright's CLI, which keeps a browser of its own.

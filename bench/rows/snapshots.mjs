@@ -1,13 +1,13 @@
 // The time, the size and the completeness of snapshots of real pages.
 import assert from 'node:assert/strict'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
-import { OURS } from '../contenders/contender.mjs'
+import { OURS, RAW, timed } from '../contenders/contender.mjs'
 import { DJANGO_LIST } from '../real-pages.mjs'
 import { geometricMean, mapValues } from '../statistics.mjs'
 
 /**
  * @import { Bench, Figure } from '../bench.mjs'
- * @typedef {Record<'time' | 'tokens' | 'words' | 'controls', Pick<Figure, 'values'>>} PageFigures
+ * @typedef {Record<'time' | 'capture' | 'tokens' | 'words' | 'controls', Pick<Figure, 'values'>>} PageFigures
  */
 
 /**
@@ -15,6 +15,13 @@ import { geometricMean, mapValues } from '../statistics.mjs'
  * how they join the parts of a name.
  */
 function visible() {
+  /** Skip links and captions for screen readers lie off the page, or in a box of one pixel. @param {Element} element */
+  const isForReaders = element => {
+    const { right, bottom, width, height } = element.getBoundingClientRect()
+    const { position, overflow } = getComputedStyle(element)
+    return position === 'absolute' && (right + scrollX <= 0 || bottom + scrollY <= 0 || (overflow !== 'visible' && width * height <= 1))
+  }
+  for (const element of [...document.body.querySelectorAll('*')].filter(isForReaders)) element.remove()
   const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll('a[href], button')])
   const shown = controls.filter(control => control.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
   const names = shown.map(control => {
@@ -52,13 +59,20 @@ async function measurePage(bench, url) {
     async (contender, name) => {
       await contender.open(url)
       const { output, ms } = await contender.snapshot()
-      assert.match(output, /\bref=/, 'the snapshot has no refs')
+      if (name !== RAW) assert.match(output, /\bref=/, 'the snapshot has no refs')
       seen[name] = { snapshot: output, ...(await contender.evaluate(`(${visible})()`)) }
       await contender.open(`${bench.fixtures.base}/small`) // A heavy page left open would slow the next contender.
       return ms
     },
     bench.fewTimes,
   )
+  const raw = /** @type {{page: import('../contenders/raw-cdp.mjs').RawPage} | undefined} */ (/** @type {unknown} */ (bench.contenders[RAW]))
+  const capture = await bench.turnAbout(raw ? { [RAW]: raw.page } : {}, async page => {
+    await page.load('Page.navigate', { url })
+    const { ms } = await timed(() => page.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }))
+    await page.load('Page.navigate', { url: `${bench.fixtures.base}/small` })
+    return ms
+  }, bench.fewTimes)
   /** @param {(page: (typeof seen)[string]) => number} measure */
   const each = measure => ({ values: mapValues(seen, measure) })
   /** @param {string} snapshot */
@@ -69,6 +83,7 @@ async function measurePage(bench, url) {
       .join('\n')
   return {
     time,
+    capture,
     tokens: each(({ snapshot }) => tokens(snapshot)),
     words: each(({ snapshot, text }) => percentLost(text.split(/[^\p{L}\p{N}]+/u), snapshot)),
     controls: each(({ snapshot, controls }) => percentLost(controls, linesWithRefs(snapshot))),
@@ -89,7 +104,7 @@ export const SNAPSHOT_ROWS = [
       const overall = (key, combine, figure) => [
         {
           ...figure,
-          values: mapValues(bench.contenders, (_, name) => combine(pages.map(page => page[key].values[name]))),
+          values: mapValues(pages[0][key].values, (_, name) => combine(pages.map(page => page[key].values[name]))),
         },
         ...pages.map(page => ({ title: page.name, unit: figure.unit, isDetail: true, ...page[key] })),
       ]
@@ -97,6 +112,7 @@ export const SNAPSHOT_ROWS = [
       const worst = values => Math.max(...values)
       return [
         ...overall('time', geometricMean, { title: 'First snapshot after load', unit: 'ms', timesBetter: 4 }),
+        ...overall('capture', geometricMean, { title: 'Their DOMSnapshot alone, with no styles', unit: 'ms' }),
         ...overall('tokens', geometricMean, { title: 'Tokens of those snapshots', unit: 'tokens', timesBetter: 2 }),
         ...overall('words', worst, { title: 'Visible words lost, worst page', unit: '%', atMost: 0 }),
         ...overall('controls', worst, { title: 'Links and buttons lost, worst page', unit: '%', atMost: 0 }),

@@ -6,6 +6,7 @@ export class EgoHome {
   /** @param {import('./execute.mjs').Execute} launcher */
   constructor(launcher = execute) {
     const env = { EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: process.env.EGO_BROWSER_HEADLESS ?? '1' }
+    this.env = env
     /** @type {(args: string[], input?: string) => Promise<import('./execute.mjs').Finished>} */
     this.command = (args, input) => launcher(process.env.EGO_BROWSER ?? 'ego-browser', args, { env, input })
     defer(() => this.stop())
