@@ -192,3 +192,23 @@ test('a chain of steps searches inside what the earlier ones match', async () =>
   await assert.rejects(click('.row >> #out', { timeout: 0.05 }), /matched 0/)
   assert.deepEqual(await hits(), ['cups', 'out'])
 })
+
+test('text= means the same whichever way it is found', async () => {
+  const press = 'onclick="seen.push(this.id)"'
+  const pages = [
+    [`<button id="a" ${press}>Save</button><button id="b" ${press}>Save as</button><p hidden>Save</p>`, 'a'],
+    [`<button id="a" ${press}> SAVE </button><p style="opacity: 0">Save</p>`, 'a'],
+    [`<p style="position: absolute; left: -999px">Save</p><button id="a" ${press}>Save all</button>`, 'a'],
+    [`<p>Save!</p><button id="a" ${press}><b>Sa</b>ve</button>`, 'a'],
+    [`<button>Save</button><button><b>Sa</b>ve</button>`],
+    [`<button>Save</button><button>Save<span hidden> the draft</span></button>`],
+    [`<button>Save</button><input type="submit" value="Save">`],
+    [`<button>Save</button><div><template shadowrootmode="open"><button>Save</button></template></div>`],
+  ]
+  for (const [html, id] of pages) {
+    await openHtml(`<script>seen = []</script>${html}`)
+    if (id) await click('text=Save')
+    else await assert.rejects(click('text=Save'), /matched 2/)
+    assert.deepEqual(await js('seen'), id ? [id] : [])
+  }
+})

@@ -32,9 +32,11 @@ test('a controlled field that tracks its value as React does hears of the change
 
 test('a field that puts its old value back in answer to the input is a failure', async () => {
   await open(`<input id="now" oninput="value = 'kept'"><input id="task" oninput="setTimeout(() => value = 'kept')">
+    <input id="frame" oninput="requestAnimationFrame(() => value = 'kept')">
+    <input id="frames" oninput="requestAnimationFrame(() => requestAnimationFrame(() => value = 'kept'))">
     <input id="change" onchange="value = 'kept'">
     <input id="never" value="kept" onbeforeinput="return false">`)
-  for (const id of ['now', 'task', 'change', 'never']) await assert.rejects(fillInput(`#${id}`, 'new'), /holds "kept"/)
+  for (const id of ['now', 'task', 'frame', 'frames', 'change', 'never']) await assert.rejects(fillInput(`#${id}`, 'new'), /holds "kept"/)
 })
 
 test('a mask may dress the value, and the receipt shows it', async () => {

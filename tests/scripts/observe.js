@@ -30,6 +30,19 @@ test('a snapshot waits for what an action set off', async () => {
   assert.match(await snapshotText(), /Found/)
 })
 
+test('a snapshot waits for a debounce that an earlier key began, and for a worker', async () => {
+  await openHtml(`<input oninput="window.waiting ??= setTimeout(() => out.append('Found ' + value), 300)"><p id="out"></p>`)
+  await fillInput('input', 'a')
+  await fillInput('input', 'ab')
+  assert.match(await snapshotText(), /Found a/)
+  await openHtml(`<input oninput="worker.postMessage(value)"><p id="out"></p><script>
+    const worker = new Worker(URL.createObjectURL(new Blob(['postMessage("Ready"); onmessage = ({ data }) => setTimeout(() => postMessage("Found " + data), 120)'])))
+    worker.onmessage = ({ data }) => out.append(data)</script>`)
+  await waitForElement('text=Ready')
+  await fillInput('input', 'b')
+  assert.match(await snapshotText(), /Found b/)
+})
+
 test('a request that never ends holds a snapshot up only briefly', async () => {
   await openHtml(`<button onclick="fetch('/_hang'); textContent = 'Asked'">Ask</button>`)
   await click('button')

@@ -94,6 +94,8 @@ function announceChange(element) {
   element.dispatchEvent(new Event('change', { bubbles: true }))
 }
 
+let framesBeforeEdit = 0
+
 /**
  * Focuses the field that the element stands for, and says how text gets in.
  * @param {Element} element @param {{value: string, append: boolean, byKeys?: boolean}} options
@@ -113,6 +115,7 @@ function prepareFill(element, { value, append, byKeys }) {
   const before = plain && append && !direct ? field.value : ''
   if (plain) checkFits(field, before + value)
   takeFocus(field)
+  framesBeforeEdit = framesAsked()
   if (direct) {
     watchChanges(field)
     field.value = value
@@ -140,12 +143,6 @@ function dropRepeatedChange(event) {
   if (event.isTrusted) announced.delete(field)
 }
 
-/** A task of our own, which runs after those that the input handlers queued. @returns {Promise<void>} */
-const nextTask = () => new Promise(resolve => {
-  scheduler.postTask(resolve)
-  setTimeout(resolve)
-})
-
 /** Ends the edit of a plain field, and reads it back. @param {TextControl} field */
 function commitFill(field) {
   const verdict = disarm()
@@ -158,9 +155,13 @@ function commitFill(field) {
   return readBack(field).then(value => ({ verdict, value }))
 }
 
-/** @param {Element} field */
+/** The value, once the page has had the frames that it asked for in answer. @param {Element} field */
 async function readBack(field) {
   await nextTask()
+  for (let served = framesBeforeEdit, frames = 0; frames < 2 && framesAsked() > served; frames++) {
+    served = framesAsked()
+    await nextFrame()
+  }
   const id = field.getAttribute('id')
   const successor = field.isConnected ? field : id && /** @type {Document} */ (document).getElementById(id)
   return (successor && isTextControl(successor) ? successor : /** @type {TextControl} */ (field)).value

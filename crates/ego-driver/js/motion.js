@@ -9,6 +9,8 @@ const nudged = new WeakMap()
 let scrolledAt = -Infinity
 let changedAt = -Infinity
 let watchTimer = 0
+/** {@link workPutOff} before the actions that are being watched. @type {number | undefined} */
+let putOffBefore
 
 const changes = new MutationObserver(() => {
   changedAt = performance.now()
@@ -25,17 +27,6 @@ function trackMotion() {
     scrolledAt = performance.now()
     if (pane) nudged.set(pane, scrolledAt)
   }, { capture: true, passive: true })
-}
-
-/** A frame, or what one would take where the browser draws none. @returns {Promise<void>} */
-const nextFrame = () => new Promise(resolve => {
-  requestAnimationFrame(() => resolve())
-  setTimeout(resolve, 100)
-})
-
-async function twoFrames() {
-  await nextFrame()
-  await nextFrame()
 }
 
 async function awaitScrollEnd() {
@@ -72,25 +63,33 @@ async function isMoving(element) {
 function watchChanges(element) {
   changes.observe(document, EVERY_CHANGE)
   if (element) changes.observe(element.getRootNode(), EVERY_CHANGE)
+  putOffBefore ??= workPutOff()
   clearTimeout(watchTimer)
-  watchTimer = setTimeout(() => changes.disconnect(), WATCH_MS)
+  watchTimer = startTimer(() => {
+    changes.disconnect()
+    putOffBefore = undefined
+  }, WATCH_MS)
 }
 
 /**
  * Waits until the page has been still for `stillMs`. The page gets `leadMs` from the action to begin, even after
- * other changes where `alwaysLead` is set, since a debounced search starts with a pause.
- * @param {{stillMs: number, leadMs: number, alwaysLead: boolean, capMs: number, sinceMs: number, actionMs: number, answered: boolean}} limits
+ * other changes where `alwaysLead` is set, since a debounced search starts with a pause. A page that `isAlone`
+ * hears from nothing outside, so it needs no lead unless it has put work off.
+ * @param {{stillMs: number, leadMs: number, alwaysLead: boolean, capMs: number, sinceMs: number, actionMs: number, answered: boolean, isAlone: boolean}} limits
  */
-async function awaitStillness({ stillMs, leadMs, alwaysLead, capMs, sinceMs, actionMs, answered }) {
+async function awaitStillness({ stillMs, leadMs, alwaysLead, capMs, sinceMs, actionMs, answered, isAlone }) {
   const began = performance.now()
   const stirredAt = began - sinceMs
+  const before = putOffBefore
+  const mayHaveWork = () => !isAlone || workPutOff() !== before
   watchChanges()
   if (answered) changedAt = began
   for (let now = began; now - began < capMs; now = performance.now()) {
-    const mayYetBegin = now - stirredAt < leadMs && (alwaysLead || changedAt < stirredAt - actionMs - 1)
+    const mayYetBegin = now - stirredAt < leadMs && (alwaysLead || changedAt < stirredAt - actionMs - 1) && mayHaveWork()
     const fading = passingAnimations(document).some(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 1000)
     const busy = [...document.querySelectorAll('[aria-busy=true]')].some(isShown)
-    if (!mayYetBegin && !fading && !busy && now - Math.max(changedAt, stirredAt) >= stillMs) return
+    if (!mayYetBegin && !fading && !busy && now - Math.max(changedAt, stirredAt) >= stillMs) break
     await nextFrame()
   }
+  putOffBefore = workPutOff()
 }

@@ -22,8 +22,11 @@ function held([list, index]) {
   return element
 }
 
-/** @param {{css?: string, xpath?: string}} query @returns {Element[]} */
-function queryAll({ css, xpath = '' }) {
+/** @typedef {{css?: string, xpath?: string, text?: string}} Query */
+
+/** @param {Query} query @returns {Element[]} */
+function queryAll({ css, xpath = '', text }) {
+  if (text !== undefined) return soleExactMatch(text)
   try {
     if (css !== undefined) return queryDeep(document, css)
     const found = document.evaluate(xpath, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)
@@ -122,7 +125,7 @@ const documentSteps = {
  * @property {string} step
  * @property {any} args
  * @property {Handle} [handle] The subject, if the driver holds it.
- * @property {{css?: string, xpath?: string}} [query] Else a query: the step runs if it has one match.
+ * @property {Query} [query] Else a query: the step runs if it has one match.
  * @property {{levelsUp: number, marks: string[]}} [record]
  * @property {boolean} [loose] The subject need not be in the document.
  * @property {boolean} [bare] Give the step's result as it is, for results that hold nodes.

@@ -249,6 +249,14 @@ impl Op {
         selector: &Selector,
         step: &Step,
     ) -> Result<Search> {
+        let first = frame.cloned().unwrap_or_else(|| self.tab.main_frame());
+        let is_miss = |search: &Search| matches!(search, Search::Found(candidates) if candidates.is_empty());
+        if let Selector::Text(text) = selector {
+            let sole = self.query(target, &first, &json!({ "query": { "text": text } }), step).await?;
+            if !is_miss(&sole) {
+                return Ok(sole);
+            }
+        }
         let query = match selector {
             Selector::Css(css) => json!({ "query": { "css": css } }),
             Selector::XPath(xpath) => json!({ "query": { "xpath": xpath } }),
@@ -264,8 +272,6 @@ impl Op {
                 ));
             }
         };
-        let first = frame.cloned().unwrap_or_else(|| self.tab.main_frame());
-        let is_miss = |search: &Search| matches!(search, Search::Found(candidates) if candidates.is_empty());
         let mut search = self.query(target, &first, &query, step).await?;
         if is_miss(&search) && self.reveal_closed_roots().await? {
             search = self.query(target, &first, &query, step).await?;

@@ -16,6 +16,8 @@ pub(crate) const BINDING: &str = "egoReport";
 pub(crate) const LIBRARY: &str = concat!(
     "globalThis[Symbol.for('ego')] || (() => { 'use strict';\n",
     include_str!("../js/dom.js"),
+    include_str!("../js/words.js"),
+    include_str!("../js/timers.js"),
     include_str!("../js/motion.js"),
     include_str!("../js/aim.js"),
     include_str!("../js/guard.js"),

@@ -50,6 +50,7 @@ events! {
     }
     "Network.responseReceived" ResponseReceived ResponseReceived { request_id: RequestId, response: Response }
     "Network.responseReceivedExtraInfo" ResponseHeaders ResponseExtraInfo { headers: Map<String, Value> }
+    "Network.webSocketCreated" SocketCreated WebSocketCreated {}
     "Network.dataReceived" DataReceived DataReceived { request_id: RequestId, data_length: u64 }
     "Network.loadingFinished" RequestFinished LoadingFinished { request_id: RequestId }
     "Network.loadingFailed" RequestFailed LoadingFailed { request_id: RequestId, error_text: String, canceled: bool }

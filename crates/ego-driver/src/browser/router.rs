@@ -18,7 +18,10 @@ impl Browser {
         match (notice, from_tab) {
             (Some(Notice::Created(created)), None) if self.link.is_shared() => self.on_shared_page(created.target_info),
             (Some(Notice::Attached(attached)), None) if event.session.is_none() => self.on_page_attached(attached),
-            (Some(Notice::Attached(attached)), Some(tab)) => self.on_child_attached(&tab, event, attached),
+            (Some(Notice::Attached(attached)), Some(tab)) => {
+                tab.update(|state| state.has_channels |= attached.target_info.r#type.ends_with("worker"));
+                self.on_child_attached(&tab, event, attached);
+            }
             (Some(Notice::Detached(detached)), _) => {
                 let tab = self.routes.lock().sessions.remove(&detached.session_id);
                 if let Some(tab) = tab {

@@ -174,12 +174,14 @@ impl Op {
 
     /// The focus, once it is on something that can take text. A field may still be opening.
     async fn focus_for_text(&self) -> Result<(Element, Focus)> {
-        let briefly = self.within(ACTION_TIMEOUT / 10);
-        briefly.eventually(|| async { Ok(!self.focus().await?.1.is_page) }).await?;
-        if self.focus().await.is_ok_and(|(_, focus)| !focus.editable && !focus.is_page) {
-            self.reveal_closed_roots().await?;
+        let (mut element, mut focus) = self.focus().await?;
+        if !focus.editable {
+            let briefly = self.within(ACTION_TIMEOUT / 10);
+            if briefly.eventually(|| async { Ok(!self.focus().await?.1.is_page) }).await? {
+                self.reveal_closed_roots().await?;
+            }
+            (element, focus) = self.focus().await?;
         }
-        let (element, focus) = self.focus().await?;
         if focus.read_only {
             return Err(element.blocked(Obstacle::ReadOnly));
         }

@@ -34,6 +34,8 @@ pub(crate) struct TabState {
     /// We are leaving on the agent's own order, so "leave this page?" is already answered.
     pub leaving: bool,
     pub top_was_posted: bool,
+    /// The tab has had a WebSocket or a worker.
+    pub has_channels: bool,
     pub crashed: bool,
     pub ended: bool,
 }
@@ -113,6 +115,7 @@ impl TabState {
             maybe_stuck: false,
             leaving: false,
             top_was_posted: false,
+            has_channels: false,
             crashed: false,
             ended: false,
         }
@@ -155,6 +158,7 @@ impl TabState {
             }
             Notice::ContextsCleared(_) => self.frames.drop_contexts(|context| context.session == *session),
 
+            Notice::SocketCreated(_) => self.has_channels = true,
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
             Notice::Binding(call) if call.name == BINDING => match serde_json::from_str(&call.payload) {

@@ -42,14 +42,14 @@ fn find_gives_addresses_only_to_what_it_found() {
 #[test]
 fn max_tokens_goes_to_matches_and_new_lines_first() {
     let numbered =
-        |word: &str| page((0..40).map(|number| el("p", [format!("{word} {number}").as_str()])).collect::<Vec<_>>());
+        |word: &str| page((0..100).map(|number| el("p", [format!("{word} {number}").as_str()])).collect::<Vec<_>>());
     let mut refs = RefMap::default();
     let found = printed(
         &numbered("old"),
-        Options { find: Some("7".into()), max_tokens: Some(65), ..Options::default() },
+        Options { find: Some("7".into()), max_tokens: Some(130), ..Options::default() },
         &mut refs,
     );
-    assert!(["old 7", "old 17", "old 27", "old 37"].iter().all(|line| found.contains(&line.to_string())), "{found:?}");
+    assert!(["old 7", "old 17", "old 70", "old 97"].iter().all(|line| found.contains(&line.to_string())), "{found:?}");
     assert!(found.last().unwrap().starts_with("(cut"), "{found:?}");
     let changed =
         printed(&numbered("new"), Options { diff: true, max_tokens: Some(100), ..Options::default() }, &mut refs);
@@ -58,7 +58,7 @@ fn max_tokens_goes_to_matches_and_new_lines_first() {
 
 #[test]
 fn the_nearest_controls_are_the_alike_then_those_after_the_focus() {
-    let links = (10..40).map(|number| el("a href=/", [format!("Place {number}").as_str()]).id(number));
+    let links = (10..40).map(|number| el("p", [el("a href=/", [format!("Place {number}").as_str()]).id(number)]));
     let field = empty("input name=deadline aria-label=Due").id(50);
     let page = page(links.chain([field]).collect::<Vec<_>>());
     let mut refs = RefMap::default();
@@ -69,7 +69,7 @@ fn the_nearest_controls_are_the_alike_then_those_after_the_focus() {
         lines[1..4],
         [
             r#"textbox "Due" [ref=50, loc=css:[name="deadline"]]"#,
-            r#"link "Place 30" [ref=30, url=/]"#,
+            r#"link "Place 30" focused [ref=30, url=/]"#,
             r#"link "Place 31" [ref=31, url=/]"#
         ]
     );

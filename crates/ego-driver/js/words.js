@@ -1,0 +1,43 @@
+// The usual case of `text=`, without a capture: one element says exactly these words, and no other could.
+
+/** Boxes for screen readers are no larger than this. */
+const SPECK = 3
+
+/** @param {string} text */
+const squash = text => text.replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase()
+
+/**
+ * The one plainly visible element whose whole text is `words`. Nothing, wherever a capture must decide.
+ * @param {string} words @returns {Element[]}
+ */
+function soleExactMatch(words) {
+  const wanted = squash(words)
+  const scopes = wanted ? scopesIn(document) : []
+  const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(text => rangeOver(text).getClientRects().length)
+  const buttons = scopes.flatMap(scope => [...scope.querySelectorAll('input:is([type=submit], [type=button], [type=reset])')])
+  const element = starts.length === 1 && starts[0].parentElement
+  if (!element || buttons.some(button => squash(/** @type {HTMLInputElement} */ (button).value) === wanted)) return []
+  const { right, bottom, width, height } = Element.prototype.getBoundingClientRect.call(element)
+  const isInSight = Math.min(width, height) > SPECK && right + scrollX > 0 && bottom + scrollY > 0 &&
+    Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+  const isWhole = [starts[0].data, element.textContent].every(text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase())
+  return isInSight && isWhole && !shadowOf(element) ? [element] : []
+}
+
+/** The first node of each run of whole text nodes that spells `wanted`. @param {Node} scope @param {string} wanted */
+function runsOf(scope, wanted) {
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT)
+  /** @type {Text[]} */
+  const found = []
+  /** @type {{start: Text, spelled: string}[]} */
+  let open = []
+  const mayStart = new RegExp(String.raw`^[^\p{L}\p{N}]*${[...wanted][0]}`, 'iu')
+  while (walker.nextNode()) {
+    const text = /** @type {Text} */ (walker.currentNode)
+    const letters = (open.length || mayStart.test(text.data)) && squash(text.data)
+    if (!letters) continue
+    open = [...open, { start: text, spelled: '' }].filter(run => wanted.startsWith((run.spelled += letters)))
+    found.push(...open.filter(run => run.spelled === wanted).map(run => run.start))
+  }
+  return found
+}
