@@ -306,6 +306,8 @@ interface Arrival {
 interface Dialog {
   type: string
   message: string
+  /** The tab that shows it, if that is a popup or the opener of the one that it blocks. */
+  tab?: string
 }
 
 interface TabInfo {

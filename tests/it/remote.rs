@@ -33,6 +33,14 @@ fn remote_cdp_passes_the_hard_cases() {
 }
 
 #[test]
+fn remote_cdp_goes_back_to_a_cached_page() {
+    let mut home = Home::private();
+    let browser = their_browser(&home, "about:blank");
+    home.set("EGO_BROWSER_CDP_URL", browser.url());
+    javascript::run_script_in(&home, "navigation", "history goes back");
+}
+
+#[test]
 fn remote_webdriver_passes_the_hard_cases() {
     let mut home = Home::private();
     let driver = Listening::chromedriver(&home.work);

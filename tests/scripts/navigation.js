@@ -39,8 +39,23 @@ test('history goes back, forward and again', async () => {
   await js(`history.pushState({}, '', '?pushed')`)
   assert.deepEqual([(await goBack()).url, (await goBack()).url], [second, first])
   await reload()
-  assert.equal(await js('sessionStorage.loads'), '3')
+  // A browser with its own flags has the back-forward cache on.
+  assert.equal(await js('sessionStorage.loads'), profile === 'default' ? '3' : '2')
   assert.equal((await goForward()).url, second)
+})
+
+test('frames are usable at once after history goes back', async () => {
+  const button = name => serveHtml(`<button onclick="top.postMessage('${name}', '*')">${name}</button>`)
+  const across = url => url.replace(base, crossBase)
+  const nest = await serveHtml(`<iframe style="margin:40px" height="50" src="${across(await button('Nested'))}"></iframe>`)
+  await openHtml(`<script>const seen = []; onmessage = e => document.body.className = 'got' + seen.push(e.data); onpageshow = e => window.restored = e.persisted</script>
+    <iframe style="margin:90px" src="${await button('Near')}"></iframe><iframe src="${across(await button('Far'))}"></iframe><iframe src="${across(nest)}"></iframe>`)
+  await gotoAndWait(await serveHtml('Away'))
+  await goBack()
+  const text = await snapshotText()
+  for (const name of ['Near', 'Far', 'Nested']) await click(refOf(text, `button "${name}"`))
+  await waitForElement('.got3')
+  assert.deepEqual(await js('[restored, seen.sort()]'), [profile !== 'default', ['Far', 'Near', 'Nested']])
 })
 
 test('a receipt tells where a click led', async () => {
@@ -87,6 +102,24 @@ test('a dialog is in the receipt, blocks other calls at once, and takes its answ
   await cdp('Page.handleJavaScriptDialog', { accept: true })
   assert.equal(await js('document.title'), 'offered')
   await assert.rejects(handleDialog({ timeout: 0.05 }), /No dialog/)
+})
+
+test('a dialog in a popup is named when it blocks the opener, whose script is not stopped', async () => {
+  const popup = await serveHtml(`<button onclick="opener.answer = confirm('Sure?')">Ask</button>`)
+  await openHtml(`<button onclick="window.open('${popup}')">Open</button>`)
+  const { targetId: tab } = (await click('button')).newTab
+  await click('button', { tab })
+  assert.match((await assert.rejects(js('1', { timeout: 3 }), { code: 'dialog_open' })).message, new RegExp(`Sure.*tab: '${tab}'`))
+  assert.deepEqual(await pageInfo(), { dialog: { type: 'confirm', message: 'Sure?', tab } })
+  await handleDialog({ accept: true, tab })
+  assert.equal(await js('answer'), true)
+})
+
+test('a dialog in a popup of another site leaves the opener working', async () => {
+  const popup = (await serveHtml(`<button onclick="alert('Elsewhere')">Tell</button>`)).replace(base, crossBase)
+  await openHtml(`<button onclick="window.open('${popup}')">Open</button>`)
+  assert.ok((await click('button', { tab: (await click('button')).newTab })).dialog)
+  assert.equal(await js('new Promise(resolve => setTimeout(resolve, 500, 1))'), 1)
 })
 
 test('a dialog during the load does not hang the navigation', async () => {

@@ -140,6 +140,41 @@ test('events, requests and messages are reported without secrets', async () => {
   assert.ok(!(await drainEvents()).some(event => event.method === 'Page.frameNavigated'))
 })
 
+test('a worker\'s requests count as the tab\'s', async () => {
+  const worker = source => `new Worker(window.URL.createObjectURL(new Blob([${JSON.stringify(source)}])))`
+  const fetching = mark => `onmessage = async () => postMessage('${mark} ' + await (await fetch('${base}_slow?ms=500&${mark}')).text())`
+  const nesting = `const inner = ${worker(fetching('inner')).replace('window.', 'self.')}; onmessage = () => inner.postMessage(0); inner.onmessage = e => postMessage(e.data)`
+  await openHtml(`<button>Outer</button><button>Inner</button><script>[${worker(fetching('outer'))}, ${worker(nesting)}].forEach((worker, index) => {
+    worker.onmessage = e => document.body.append(e.data)
+    document.querySelectorAll('button')[index].onclick = () => worker.postMessage(0)
+  })</script>`)
+  for (const [button, mark] of [['Outer', 'outer'], ['Inner', 'inner']]) {
+    await click(`text=${button}`)
+    assert.match(await snapshotText(), new RegExp(`${mark} ok`))
+    assert.deepEqual(await waitForResponse(`&${mark}`), { method: 'GET', url: `${base}_slow?ms=500&${mark}`, type: 'fetch', status: 200, body: 'ok' })
+  }
+})
+
+test('workers that are shared, missing or ended leave no request open', async () => {
+  await openHtml('Workers')
+  await js(`new Promise(resolve => {
+    const url = source => window.URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))
+    window.kept = [new SharedWorker('/workers/idle.js'), new Worker('/workers/idle.js'), new Worker('/absent.js')]
+    new Worker('/workers/idle.js').terminate()
+    const worker = new Worker(url('fetch("${base}_hang"); setTimeout(() => postMessage(0), 50)'))
+    worker.onmessage = () => resolve(worker.terminate())
+  })`)
+  assert.ok(await waitForNetworkIdle({ timeout: 3, idleMs: 50 }), JSON.stringify(await networkRequests()))
+})
+
+test('what a page logs is not kept alive', async () => {
+  await openHtml('Chatty')
+  await js('window.logged = Array.from({ length: 2000 }, (_, n) => { const state = { n }; console.log(state); return new WeakRef(state) }); 0')
+  await cdp('HeapProfiler.collectGarbage')
+  // The engine itself keeps the last thousand.
+  assert.equal(await js('logged.slice(0, 1000).filter(state => state.deref()).length'), 0)
+})
+
 test('past 10,000 events the oldest go, and one event counts them', async () => {
   await openHtml('Noisy')
   await drainEvents()

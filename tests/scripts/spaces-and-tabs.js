@@ -1,6 +1,6 @@
 test('spaces are found by name, by digits and by id', async () => {
   const made = await newTaskSpace(`${space} two`)
-  assert.deepEqual(made, { id: made.id, taskId: made.name, name: `${space} two`, ownership: 'agent', createdBy: 'agent', recentTabTitles: [], profile: 'default' })
+  assert.deepEqual(made, { id: made.id, taskId: made.name, name: `${space} two`, ownership: 'agent', createdBy: 'agent', recentTabTitles: [], profile })
   await openHtml('<title>Mine</title>')
   for (const key of [made.name, made.id, String(made.id)]) {
     for (const choose of [useOrCreateTaskSpace, switchTaskSpace, claimTaskSpace]) assert.equal((await choose(key)).id, made.id)
@@ -35,6 +35,22 @@ test('spaces share the logins and not the tabs; an isolated one shares neither',
     assert.equal((await js('document.cookie')).includes(cookie), !isolated)
     await closeTaskSpace(id)
   }
+})
+
+test('a permission given in an isolated space stays there', async () => {
+  const url = await serveHtml('')
+  const states = () => js(`Promise.all(['geolocation', 'midi'].map(async name => (await navigator.permissions.query({ name })).state))`)
+  await gotoAndWait(url)
+  const before = await states()
+  const { id } = await useOrCreateTaskSpace(unique(), { isolated: true })
+  await gotoAndWait(url)
+  await cdp('Browser.grantPermissions', { permissions: ['geolocation'], origin: base })
+  assert.deepEqual(await states(), ['granted', 'denied'])
+  await cdp('Browser.setPermission', { permission: { name: 'geolocation' }, setting: 'denied', origin: base })
+  assert.deepEqual(await states(), ['denied', 'denied'])
+  await closeTaskSpace(id)
+  await switchTaskSpace(space)
+  assert.deepEqual(await states(), before)
 })
 
 test('a handed-off space refuses page helpers until it is taken back', async () => {

@@ -57,7 +57,8 @@ pub enum Error {
     #[error("{element} {outcome}")]
     NotApplied { element: String, outcome: String },
 
-    #[error("A {} dialog blocks the page: {:?}. Answer it with handleDialog({{accept}}).", .0.kind, .0.message)]
+    #[error("A {} dialog blocks the page: {:?}. Answer it with handleDialog({{accept{}}}).", .0.kind, .0.message,
+        .0.tab.as_ref().map(|tab| format!(", tab: '{tab}'")).unwrap_or_default())]
     DialogOpen(Dialog),
     #[error("No dialog is open.")]
     NoDialog,

@@ -90,7 +90,7 @@ impl Op {
         tokio::select! {
             biased;
             reply = pending => reply.map_err(|error| self.explain(error)),
-            dialog = self.tab.until(|state| self.tab.dialog_in(state)) => Err(dialog.map_or_else(|ended| ended, Error::DialogOpen)),
+            dialog = self.tab.blocking_dialog() => Err(dialog.map_or_else(|ended| ended, Error::DialogOpen)),
         }
     }
 

@@ -69,6 +69,7 @@ calls! {
     "Runtime.discardConsoleEntries" DiscardConsoleEntries {}
     "Runtime.addBinding" AddBinding { name: &'static str, execution_context_name: &'static str }
     "Runtime.releaseObject" ReleaseObject { object_id: ObjectId }
+    "Runtime.releaseObjectGroup" ReleaseObjectGroup { object_group: &'static str }
     "Runtime.evaluate" Evaluate {
         expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String,
         user_gesture: bool

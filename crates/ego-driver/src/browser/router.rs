@@ -150,10 +150,13 @@ impl Browser {
     }
 
     fn on_child_attached(&self, tab: &Arc<Tab>, event: &Event, attached: AttachedToTarget) {
-        if attached.target_info.r#type == "iframe" {
-            self.connect(tab, attached.session_id, Some(&attached.target_info));
-        } else {
-            self.let_go(event.session.as_ref(), attached.session_id);
+        match attached.target_info.r#type.as_str() {
+            "iframe" => self.connect(tab, attached.session_id, Some(&attached.target_info)),
+            "worker" => {
+                self.routes.lock().sessions.insert(attached.session_id.clone(), tab.clone());
+                tab.prepare_worker(&attached.session_id);
+            }
+            _ => self.let_go(event.session.as_ref(), attached.session_id),
         }
     }
 

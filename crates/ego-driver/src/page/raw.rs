@@ -58,6 +58,17 @@ fn route(method: &str, params: &Value) -> Route {
     }
 }
 
+/// Permissions go to the profile's default context unless another is named, whichever tab asks.
+fn in_own_context(space: &Space, method: &str, params: &Value) -> Value {
+    let mut params = params.clone();
+    if let ("Browser.grantPermissions" | "Browser.setPermission", Some(context), Some(fields)) =
+        (method, space.context(), params.as_object_mut())
+    {
+        fields.insert("browserContextId".into(), context.0.into());
+    }
+    params
+}
+
 fn owns(space: &Space, id: &Value) -> bool {
     let frame = ego_cdp::protocol::FrameId(id.as_str().unwrap_or_default().to_owned());
     space.tabs().iter().any(|tab| tab.state().frames.get(&frame).is_some())
@@ -113,6 +124,7 @@ impl Page {
             if params["requestId"].as_str().is_some_and(|id| op.tab.is_private_request(id)) {
                 return Err(Error::Refused(format!("cdp refuses {method}: the person made that request.")));
             }
+            let params = &in_own_context(&op.space, method, params);
             let pending = match method.starts_with("Input.") {
                 true => op.tab.send_input(method, params),
                 false => op.tab.browser.cdp.call_raw(op.tab.session().as_ref(), method, params),
@@ -120,7 +132,7 @@ impl Page {
             if method == "Page.handleJavaScriptDialog" {
                 return Ok(pending.await?);
             }
-            let had_dialog = op.tab.dialog().is_some();
+            let had_dialog = op.tab.dialog().or_else(|| op.tab.dialog_of_kin()).is_some();
             let pending = pending.until(op.deadline);
             tokio::select! {
                 biased;
@@ -128,7 +140,7 @@ impl Page {
                     ego_cdp::Error::Deadline { .. } => op.unanswered(),
                     other => other.into(),
                 }),
-                dialog = op.tab.until(|state| op.tab.dialog_in(state)) => match dialog? {
+                dialog = op.tab.blocking_dialog() => match dialog? {
                     _ if method.starts_with("Input.") && !had_dialog => Ok(json!({})),
                     dialog => Err(Error::DialogOpen(dialog)),
                 },

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ego_cdp::protocol::{Evaluate, Navigate, TerminateExecution};
+use ego_cdp::protocol::{Navigate, TerminateExecution};
 use futures_util::future::join_all;
 use tokio::time::Instant;
 
@@ -16,7 +16,6 @@ use crate::tab::frames::Stage;
 use crate::tab::state::Cause;
 
 const RELOAD_PATIENCE: Duration = Duration::from_secs(10);
-const STUCK_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Page {
     pub(crate) async fn reopen_tabs(&self, space: &Arc<Space>) -> Result<()> {
@@ -70,13 +69,13 @@ impl Op {
             let state = self.tab.state();
             (state.crashed, state.maybe_stuck && state.top().navigation.is_none())
         };
+        let is_behind_dialog = || self.tab.dialog().or_else(|| self.tab.dialog_of_kin()).is_some();
         if crashed {
             self.tab.update(|state| state.crashed = false);
             fetch_again(self.tab.clone(), self.tab.url()).await;
             self.agent.note("The page had crashed and was reloaded: refs and unsaved input are gone.");
-        } else if maybe_stuck && self.tab.dialog().is_none() {
-            let probe = self.tab.send(&Evaluate { expression: "0".into(), ..Evaluate::default() });
-            if let Err(ego_cdp::Error::Deadline { .. }) = probe.until(Instant::now() + STUCK_PATIENCE).await {
+        } else if maybe_stuck && !is_behind_dialog() {
+            if self.tab.is_silent().await && !is_behind_dialog() {
                 self.ask(&TerminateExecution {}).await?;
                 self.agent.note("The page's script was stuck and has been stopped. Reload the page if it misbehaves.");
             }

@@ -308,6 +308,11 @@ impl Space {
         state.dormant.drain(first);
     }
 
+    /// The browser context of an isolated space, once it has had a tab.
+    pub fn context(&self) -> Option<BrowserContextId> {
+        self.state.lock().context.as_ref().map(|(_, context)| context.clone())
+    }
+
     /// A blank tab. The caller holds [`Self::opening`].
     pub async fn open_tab(self: &Arc<Self>, browser: &Arc<Browser>) -> Result<Arc<Tab>> {
         self.check_room_for_tab()?;

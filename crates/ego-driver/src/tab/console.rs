@@ -1,12 +1,14 @@
 //! A tab's recent console messages and page errors.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 
-use ego_cdp::protocol::{ExceptionDetails, RemoteObject};
+use ego_cdp::protocol::{ExceptionDetails, ReleaseObjectGroup, RemoteObject};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Tab;
 use crate::text::clip;
 
 const CAPACITY: usize = 500;
@@ -29,6 +31,17 @@ impl Console {
             self.0.pop_front();
         }
         self.0.push_back(ConsoleMessage { level: level.to_owned(), text: clip(text, MAX_CHARS) });
+    }
+}
+
+impl Tab {
+    /// Call it for each message. What a page logs or throws is kept alive for us until we release it.
+    pub(super) fn release_logged_objects(&self) {
+        if (self.messages_logged.fetch_add(1, Ordering::Relaxed) + 1).is_multiple_of(CAPACITY) {
+            for session in self.sessions() {
+                self.browser.cdp.call(Some(&session), &ReleaseObjectGroup { object_group: "console" }).forget();
+            }
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use crate::world::WORLD;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {
+    /// Back from the back-forward cache, with frames that we have yet to learn.
+    Restored,
     Committed,
     Parsed,
     #[default]
@@ -100,7 +102,7 @@ impl Frames {
         let frame = self.place(new.id.clone(), new.parent_id.clone(), session);
         // A later navigation may have started while this one was committing.
         frame.navigation.take_if(|pending| {
-            pending.loader.as_ref().is_none_or(|loader| *loader == new.loader_id) || stage == Stage::Loaded
+            pending.loader.as_ref().is_none_or(|loader| *loader == new.loader_id) || stage == Stage::Restored
         });
         frame.stage = stage;
         frame.arrivals += 1;

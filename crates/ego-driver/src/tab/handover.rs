@@ -27,7 +27,7 @@ impl Tab {
         }
     }
 
-    fn sessions(&self) -> std::collections::HashSet<SessionId> {
+    pub(super) fn sessions(&self) -> std::collections::HashSet<SessionId> {
         self.state().frames.iter().map(|(_, frame)| frame.session.clone()).collect()
     }
 

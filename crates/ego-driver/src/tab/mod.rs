@@ -5,9 +5,11 @@ pub(crate) mod console;
 pub(crate) mod frames;
 mod handover;
 mod held;
+mod kin;
 pub(crate) mod network;
 pub(crate) mod state;
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -19,8 +21,9 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
+use self::frames::{Frame, Stage};
 use self::held::Held;
-use self::state::TabState;
+use self::state::{RESTORE, TabState};
 use crate::browser::Browser;
 use crate::space::Space;
 use crate::world::{BINDING, LIBRARY, WORLD};
@@ -34,6 +37,9 @@ pub struct Dialog {
     #[serde(rename = "type")]
     pub kind: String,
     pub message: String,
+    /// The tab that shows it, if that is a popup or the opener of the one that it blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<String>,
 }
 
 pub(crate) struct Tab {
@@ -46,6 +52,7 @@ pub(crate) struct Tab {
     space: Weak<Space>,
     state: watch::Sender<TabState>,
     held: Mutex<Held>,
+    messages_logged: AtomicUsize,
     cast: cast::Cast,
 }
 
@@ -60,6 +67,7 @@ impl Tab {
             input: tokio::sync::Mutex::default(),
             space: Arc::downgrade(space),
             held: Mutex::default(),
+            messages_logged: AtomicUsize::default(),
             cast: cast::Cast::default(),
         })
     }
@@ -136,7 +144,7 @@ impl Tab {
     pub fn dialog_in(&self, state: &TabState) -> Option<Dialog> {
         let dialog = self.browser.cdp.dialog(state.session.as_ref()?)?;
         let already_answered = state.leaving && dialog.r#type == "beforeunload";
-        (!already_answered).then_some(Dialog { kind: dialog.r#type, message: dialog.message })
+        (!already_answered).then_some(Dialog { kind: dialog.r#type, message: dialog.message, tab: None })
     }
 
     /// Sends a call to the tab's own session.
@@ -183,12 +191,7 @@ impl Tab {
         cdp.call(to, &AddScriptOnNewDocument { source: LIBRARY, world_name: WORLD }).forget();
         cdp.call(to, &InterceptFileChooser { enabled: agent_drives }).forget();
         cdp.call(to, &EmulateFocus { enabled: true }).forget();
-        cdp.call(
-            to,
-            &SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter: None },
-        )
-        .forget();
-        cdp.call(to, &RunIfWaitingForDebugger {}).forget();
+        self.resume(&session);
         if frame.is_none() {
             self.keep_painting();
         }
@@ -209,15 +212,45 @@ impl Tab {
         });
     }
 
+    /// The browser does not announce the frames of a page that comes back from its back-forward cache.
+    fn learn_restored_frames(self: &Arc<Self>, session: SessionId, restored: protocol::Frame) {
+        let (tab, tree) = (self.clone(), self.browser.cdp.call(Some(&session), &GetFrameTree {}));
+        tokio::spawn(async move {
+            let tree = tree.await;
+            tab.update(|state| {
+                let is_waiting =
+                    |frame: &&mut Frame| frame.stage == Stage::Restored && frame.document == restored.loader_id;
+                let Some(frame) = state.frames.get_mut(&restored.id).filter(is_waiting) else { return };
+                frame.stage = Stage::Loaded;
+                tree.into_iter().for_each(|tree| state.frames.learn(tree.frame_tree, &session));
+            });
+        });
+    }
+
+    /// A worker's requests are reported only on its own session. They count as the tab's.
+    pub fn prepare_worker(&self, session: &SessionId) {
+        let (cdp, to) = (&self.browser.cdp, Some(session));
+        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
+        self.resume(session);
+    }
+
+    /// Lets the session's target run, and holds each frame or worker that it starts until we have set that up.
+    fn resume(&self, session: &SessionId) {
+        let attach = SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter: None };
+        self.browser.cdp.call(Some(session), &attach).forget();
+        self.browser.cdp.call(Some(session), &RunIfWaitingForDebugger {}).forget();
+    }
+
     pub fn on_session_lost(&self, session: &SessionId) {
         self.update(|state| {
             // A closing tab loses its session before the browser says that it is gone.
             state.effects.closing |= state.session.take_if(|own| own == session).is_some();
             state.frames.drop_contexts(|context| context.session == *session);
+            state.requests.abandon_worker(session);
         });
     }
 
-    pub fn on_event(&self, event: &Event, notice: Option<Notice>) {
+    pub fn on_event(self: &Arc<Self>, event: &Event, notice: Option<Notice>) {
         let (Some(space), Some(session)) = (self.space(), &event.session) else { return };
         if !self.take_frame(event) && !self.answers_private_request(notice.as_ref()) {
             space.record(event);
@@ -237,8 +270,18 @@ impl Tab {
         if matches!(&notice, Notice::DialogOpening(dialog) if dialog.r#type == "beforeunload") && self.state().leaving {
             self.send(&HandleDialog { accept: true, prompt_text: None }).forget();
         }
+        if matches!(notice, Notice::Console(_) | Notice::Exception(_) | Notice::Logged(_)) {
+            self.release_logged_objects();
+        }
+        let restored = match &notice {
+            Notice::Navigated(navigated) if navigated.r#type == RESTORE => Some(navigated.frame.clone()),
+            _ => None,
+        };
         let private = space.ownership() != Ownership::Agent;
         self.update(|state| state.apply(notice, session, private));
+        if let Some(frame) = restored {
+            self.learn_restored_frames(session.clone(), frame);
+        }
         if shows {
             space.changed();
         }

@@ -44,6 +44,7 @@ pub(crate) struct Request {
     /// Already given out by `waitForResponse`.
     pub collected: bool,
     frame: FrameId,
+    /// Empty for a worker's request.
     document: String,
     is_stream: bool,
     /// The browser reports no end of an uncacheable body that the page never reads. Silence until then is its end.
@@ -88,8 +89,9 @@ impl Requests {
     pub fn begin(&mut self, sent: RequestWillBeSent, session: &SessionId, private: bool) {
         // A redirect keeps its id.
         self.0.retain(|request| request.id != sent.request_id);
-        // A worker's script has no loader, and ends in the worker's own session.
-        if sent.loader_id.is_empty() || sent.request.url.starts_with("data:") {
+        // A worker's script has a frame but no loader, and often no end that we hear of.
+        let starts_worker = sent.loader_id.is_empty() && !sent.frame_id.0.is_empty();
+        if starts_worker || sent.request.url.starts_with("data:") {
             return;
         }
         if self.0.len() == CAPACITY {
@@ -154,9 +156,16 @@ impl Requests {
     /// Ends the requests of documents that are gone, which the browser does not always report.
     pub fn abandon(&mut self, is_alive: impl Fn(&FrameId, &str) -> bool) {
         for request in self.0.iter_mut().filter(|request| request.ended.is_none()) {
-            if !is_alive(&request.frame, &request.document) {
+            if !request.document.is_empty() && !is_alive(&request.frame, &request.document) {
                 request.ended = Some(Instant::now());
             }
+        }
+    }
+
+    /// The same for a worker that is gone.
+    pub fn abandon_worker(&mut self, session: &SessionId) {
+        for request in self.0.iter_mut().filter(|request| request.document.is_empty() && request.session == *session) {
+            request.ended.get_or_insert_with(Instant::now);
         }
     }
 }

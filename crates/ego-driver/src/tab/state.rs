@@ -12,6 +12,9 @@ use super::frames::{Frame, Frames, Navigation, Stage};
 use super::network::Requests;
 use crate::world::BINDING;
 
+/// The type of a navigation that takes its page from the back-forward cache.
+pub(super) const RESTORE: &str = "BackForwardCacheRestore";
+
 pub(crate) struct TabState {
     pub main: FrameId,
     pub session: Option<SessionId>,
@@ -234,8 +237,7 @@ impl TabState {
                         .is_some_and(|request| request.summary.method == "POST");
                     self.unsettled = Some(Stir { at: Instant::now(), ended: Instant::now(), cause: Cause::Navigation });
                 }
-                let stage =
-                    if navigated.r#type == "BackForwardCacheRestore" { Stage::Loaded } else { Stage::Committed };
+                let stage = if navigated.r#type == RESTORE { Stage::Restored } else { Stage::Committed };
                 self.frames.commit(navigated.frame, session, stage);
                 self.abandon_requests();
             }
@@ -251,7 +253,9 @@ impl TabState {
             Notice::StoppedLoading(stopped) => {
                 if let Some(frame) = self.frames.get_mut(&stopped.frame_id) {
                     frame.navigation.take_if(|pending| pending.loader.is_some());
-                    frame.stage = Stage::Loaded;
+                    if frame.stage != Stage::Restored {
+                        frame.stage = Stage::Loaded;
+                    }
                 }
             }
             Notice::Parsed(_) if from_top => self.top_mut().stage = self.top().stage.max(Stage::Parsed),
