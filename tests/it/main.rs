@@ -22,6 +22,7 @@ mod mcp;
 mod node_host;
 mod protocol;
 mod remote;
+mod remote_addresses;
 mod saved_tools;
 mod skill;
 mod spaces;

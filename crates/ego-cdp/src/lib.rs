@@ -28,3 +28,4 @@ pub use error::{Error, Result};
 pub use message::{FromReply, Message};
 pub use sessions::SESSION_TTL;
 pub use transport::Transport;
+pub use websocket::{ACCEPTED_HOST, refuses_host_name};

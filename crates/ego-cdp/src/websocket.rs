@@ -4,10 +4,10 @@ use std::time::Duration;
 use futures_util::future::ready;
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc;
-use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::http::header::AUTHORIZATION;
+use tokio_tungstenite::tungstenite::http::header::{AUTHORIZATION, HOST};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::Transport;
 
@@ -15,6 +15,14 @@ use crate::Transport;
 const PING_AFTER: Duration = Duration::from_secs(20);
 /// As much as Chromium will send at once.
 const MAX_MESSAGE_BYTES: usize = 256 << 20;
+
+/// The `Host` to give when [`refuses_host_name`].
+pub const ACCEPTED_HOST: &str = "localhost";
+
+/// Whether an answer's body is Chromium's refusal to be called by a name, such as a container's.
+pub fn refuses_host_name(body: &[u8]) -> bool {
+    body.starts_with(b"Host header is specified")
+}
 
 impl Transport {
     /// A `ws://` or `wss://` endpoint. TLS trusts the system's authorities, or those in `SSL_CERT_FILE`.
@@ -29,8 +37,15 @@ impl Transport {
         let limit = Some(MAX_MESSAGE_BYTES);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         let disable_nagle = true;
-        let connecting = tokio_tungstenite::connect_async_with_config(request, Some(config), disable_nagle);
-        let (mut writer, reader) = connecting.await.map_err(io::Error::other)?.0.split();
+        let connect = |request| tokio_tungstenite::connect_async_with_config(request, Some(config), disable_nagle);
+        let connected = match connect(request.clone()).await {
+            Err(Error::Http(refusal)) if refusal.body().as_deref().is_some_and(refuses_host_name) => {
+                request.headers_mut().insert(HOST, ACCEPTED_HOST.parse().map_err(io::Error::other)?);
+                connect(request).await
+            }
+            connected => connected,
+        };
+        let (mut writer, reader) = connected.map_err(io::Error::other)?.0.split();
 
         let (outgoing, mut queue) = mpsc::unbounded_channel::<serde_json::Value>();
         tokio::spawn(async move {

@@ -2,6 +2,8 @@
 
 mod endpoint;
 pub(crate) mod files;
+mod relay;
+mod server;
 mod webdriver;
 
 pub(crate) use self::endpoint::{attach, attach_to_folder};

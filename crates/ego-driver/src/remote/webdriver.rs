@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 use url::{Host, Url};
 
-use super::endpoint::{self, Cause};
+use super::endpoint;
+use super::relay::{self, Relay};
+use super::server::{Cause, Server};
 use crate::Result;
 use crate::browser::launch::behaviour_flags;
 use crate::profiles::Reserved;
@@ -29,7 +31,7 @@ impl Session {
         let advice = "Check that chromedriver, or a Selenium Grid with a Chrome node, runs there.";
         let failed = |cause| endpoint::unreachable(Reserved::WebDriver, &url, &cause, advice);
         let session = Self::request(&url, headless).await.map_err(failed)?;
-        match async { endpoint::connect(&session.devtools(&url)?).await }.await {
+        match session.devtools(&url).await {
             Ok(transport) => Ok((session, transport)),
             Err(cause) => {
                 session.end().await;
@@ -49,23 +51,21 @@ impl Session {
             "unhandledPromptBehavior": "ignore",
             "goog:chromeOptions": { "args": flags, "excludeSwitches": ["disable-popup-blocking"] },
         });
-        let mut builder = ClientBuilder::new(endpoint::connector()?);
+        let mut builder = ClientBuilder::new(Relay(Server::at(url)?));
         builder.capabilities(serde_json::from_value::<Capabilities>(wanted)?);
-        // Without the last slash, a path such as /wd/hub would lose its end.
-        let base = format!("{}/", url.as_str().trim_end_matches('/'));
-        Ok(Self(timeout(SESSION_PATIENCE, builder.connect(&base)).await.map_err(|_| "no session came free")??))
+        Ok(Self(timeout(SESSION_PATIENCE, builder.connect(relay::ADDRESS)).await.map_err(|_| "no session came free")??))
     }
 
     fn capability(&self, name: &str) -> &Value {
         self.0.capabilities().and_then(|granted| granted.get(name)).unwrap_or(&Value::Null)
     }
 
-    fn devtools(&self, url: &Url) -> Result<Url, Cause> {
+    async fn devtools(&self, url: &Url) -> Result<Transport, Cause> {
         if let Some(socket) = self.capability("se:cdp").as_str() {
-            return endpoint::socket_at(url, socket);
+            return endpoint::patiently(endpoint::open_advertised(url, socket)).await;
         }
         match self.capability("goog:chromeOptions")["debuggerAddress"].as_str() {
-            Some(address) if is_loopback(url) => Ok(Url::parse(&format!("http://{address}"))?),
+            Some(address) if is_loopback(url) => endpoint::connect(&Url::parse(&format!("http://{address}"))?).await,
             Some(_) => Err("a bare chromedriver offers DevTools to its own machine only".into()),
             None => Err("its session has no DevTools endpoint".into()),
         }
