@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { after, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
@@ -37,6 +38,32 @@ test('a script does many steps, and the other tools look at its space', async ()
   assert.deepEqual([image.mimeType, Buffer.from(image.data, 'base64').toString('latin1', 1, 4)], ['image/png', 'PNG'])
 })
 
+test('a picture is of a size that a model accepts', async () => {
+  await run(`await useOrCreateTaskSpace('long'); await gotoAndWait('data:text/html,<body style="height:30000px">')`)
+  for (const args of [{ full: true }, { target: 'body' }]) {
+    const { content, text } = await call('screenshot', args)
+    assert.equal(Buffer.from(content[0].data, 'base64').readUInt32BE(20), 8000)
+    assert.match(text, /only the top left \d+×8000 of \d+×300/)
+  }
+  await run(`await useOrCreateTaskSpace('long'); await gotoAndWait('data:text/html,<canvas width=1000 height=1600>')
+    await js(\`const noise = new ImageData(1000, 1600); noise.data.forEach((_, at) => noise.data[at] = Math.random() * 256)
+      document.querySelector('canvas').getContext('2d').putImageData(noise, 0, 0)\`)`)
+  const [{ mimeType, data }] = (await call('screenshot', { full: true })).content
+  assert.deepEqual([mimeType, data.slice(0, 4), data.length < 5e6], ['image/jpeg', '/9j/', true])
+})
+
+test('a tool that confines a space does not claim to be read-only', async () => {
+  const tools = (await client.listTools()).tools
+  for (const name of ['snapshot', 'screenshot']) {
+    const intercept = () => ego('call', 'cdp', 'Fetch.disable', '--space', name)
+    ego('call', 'gotoAndWait', 'about:blank', '--space', name)
+    intercept()
+    await call(name, { space: name })
+    assert.throws(intercept, /file access is confined/)
+    assert.ok(!tools.find(tool => tool.name === name).annotations.readOnlyHint)
+  }
+})
+
 test('a failure keeps the output and names the line', async () => {
   await fails(`cliLog('so far')\nnull.x`, /^so far\nTypeError.*\n +at script:2$/)
   assert.match((await call('run_script', { code: '1' })).text, /unknown field `code`/)
@@ -68,6 +95,37 @@ test('cancelling a call ends its script', async () => {
   stop.abort()
   await assert.rejects(running)
   await eventually(() => scripts() === 0)
+})
+
+/** A server of its own, spoken to line by line. */
+async function bareServer(t) {
+  const server = spawn(command, ['mcp'])
+  t.after(() => server.stdin.end())
+  const lines = createInterface(server.stdout)[Symbol.asyncIterator]()
+  const send = (message, edit = String) => server.stdin.write(`${edit(JSON.stringify({ jsonrpc: '2.0', ...message }))}\n`)
+  const next = async () => JSON.parse((await lines.next()).value ?? '{}').result
+  send({ id: 0, method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } } })
+  await next()
+  send({ method: 'notifications/initialized' })
+  return { server, next, start: (script, edit) => send({ id: script, method: 'tools/call', params: { name: 'run_script', arguments: { script } } }, edit) }
+}
+
+test('a script ends when its client leaves', async t => {
+  const { server, start } = await bareServer(t)
+  const received = async part => (await (await fetch(`${base}_received?part=${part}`)).json()).length
+  start(`await useOrCreateTaskSpace('left'); await gotoAndWait('${base}_echo?client-here'); await wait(3); await gotoAndWait('${base}_echo?client-left')`)
+  await eventually(() => received('client-here'))
+  server.stdin.end()
+  await once(server, 'exit')
+  assert.equal(await received('client-left'), 0)
+})
+
+test('a request with half a surrogate pair is answered', { timeout: 20_000 }, async t => {
+  const { start, next } = await bareServer(t)
+  for (const half of ['\\ud83d', '\\uDE42']) {
+    start(`return 'HALF🙂'`, line => line.replaceAll('HALF', half))
+    assert.equal((await next()).content[0].text, '\ufffd🙂')
+  }
 })
 
 test('the newest protocol is asked for its roots in the answer', async t => {

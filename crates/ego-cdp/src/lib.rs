@@ -25,7 +25,7 @@ mod websocket;
 pub use buffer::{BufferedEvent, EVENT_CAPACITY, EventBuffer};
 pub use connection::{Connection, Event, Pending};
 pub use error::{Error, Result};
-pub use message::{FromReply, Message};
+pub use message::{FromReply, Message, replace_lone_surrogates};
 pub use sessions::SESSION_TTL;
 pub use transport::Transport;
 pub use websocket::{ACCEPTED_HOST, refuses_host_name};

@@ -15,7 +15,10 @@ enum Encoded {
 
 impl Message {
     pub fn json(mut text: String) -> Self {
-        replace_lone_surrogates(&mut text);
+        // Chromium writes its escapes in lower case.
+        if text.contains("\\ud") {
+            replace_lone_surrogates(&mut text);
+        }
         Self(Encoded::Json(text))
     }
 
@@ -73,15 +76,14 @@ impl FromReply for Message {
     }
 }
 
-/// Pages hold half surrogate pairs (text cut in the middle of an emoji), which Rust strings cannot.
-fn replace_lone_surrogates(message: &mut String) {
+/// JSON may hold half surrogate pairs (text cut in the middle of an emoji), which Rust strings cannot.
+pub fn replace_lone_surrogates(message: &mut String) {
     let is_half = |text: &str, at: usize, low: bool| match text.as_bytes().get(at..at + 6) {
-        Some([b'\\', b'u', b'd', digit @ (b'8'..=b'9' | b'a'..=b'f'), ..]) => (*digit >= b'c') == low,
+        Some([b'\\', b'u', b'd' | b'D', digit @ (b'8'..=b'9' | b'a'..=b'f' | b'A'..=b'F'), ..]) => {
+            (digit.to_ascii_lowercase() >= b'c') == low
+        }
         _ => false,
     };
-    if !message.contains("\\ud") {
-        return;
-    }
     let mut at = 0;
     while let Some(offset) = message.get(at..).and_then(|rest| rest.find('\\')) {
         at += offset;

@@ -3,6 +3,7 @@
 //! A client may have no shell, so every call is confined to the client's roots. This crate knows no page logic, and
 //! reaches the browser through whatever [`Backend`] it is given.
 
+mod input;
 mod last_space;
 mod roots;
 mod tools;
@@ -21,6 +22,7 @@ use rmcp::{
     service::RequestContext,
 };
 use roots::Roots;
+use tokio_util::sync::CancellationToken;
 use tools::Call;
 use transcript::Transcript;
 
@@ -30,9 +32,11 @@ pub async fn serve<B: Backend + 'static>(
     caller: Caller,
     connect: impl Fn() -> B + Send + Sync + 'static,
 ) -> Result<(), Failure> {
-    let server = Server { table, caller, connect, last_space: LastSpace::default() };
+    let left = CancellationToken::new();
+    let transport = (input::read(left.clone()), tokio::io::stdout());
+    let server = Server { table, caller, connect, last_space: LastSpace::default(), left };
     let running = server
-        .serve(rmcp::transport::stdio())
+        .serve(transport)
         .await
         .map_err(|error| Failure::permanent("mcp", format!("No MCP client spoke on standard input: {error}")))?;
     running.waiting().await.map(drop).map_err(Failure::internal)
@@ -43,6 +47,7 @@ struct Server<Connect> {
     caller: Caller,
     connect: Connect,
     last_space: LastSpace,
+    left: CancellationToken,
 }
 
 impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHandler for Server<Connect> {
@@ -73,7 +78,7 @@ impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHan
             let transcript = Arc::new(Transcript::default());
             let (caller, backend) = (self.caller.clone().confined(&roots), self.last_space.follow((self.connect)()));
             let session = Session::new(self.table.clone(), caller, backend).with_output(transcript.clone());
-            let call = Call { session, table: &self.table, last_space: self.last_space.id() };
+            let call = Call { session, table: &self.table, last_space: self.last_space.id(), left: &self.left };
             let outcome = call.run(&request.name, request.arguments.clone().unwrap_or_default()).await;
             let unknown = || ErrorData::invalid_params(format!("Unknown tool: {}", request.name), None);
             Ok(transcript.conclude(outcome.ok_or_else(unknown)?).into())

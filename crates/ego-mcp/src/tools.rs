@@ -1,17 +1,21 @@
 //! The four tools. A client pays for their definitions in every turn, so they are few and short.
 
-use std::time::Duration;
+use std::{fs, path::PathBuf, time::Duration};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ego_script::{Args, Failure, Json, Limits, Script, Session, Table, run_embedded};
+use ego_script::{Args, Failure, Limits, Script, Session, Table, run_embedded};
 use rmcp::model::{ContentBlock, Tool, ToolAnnotations};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 
 /// Under the minute after which many clients give up.
 const DEFAULT_SECONDS: f64 = 50.0;
 const MAX_SECONDS: f64 = 900.0;
 const MEMORY_LIMIT: usize = 256 << 20;
+/// Models refuse a picture with a longer side, or with more base64, and the client's whole turn then fails.
+const MAX_PICTURE_SIDE: u32 = 8000;
+const MAX_PICTURE_BYTES: usize = 5_000_000;
 
 const RUN_SCRIPT: &str = "\
 Run JavaScript (top-level await) that drives a real browser with the user's logins. Do many steps in one call. \
@@ -36,8 +40,9 @@ pub(crate) fn definitions() -> Vec<Tool> {
         schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
         Tool::new(name, description, schema)
     };
+    // Not read-only: a look confines the space, so that no file from outside can load while it is read.
     let looking = |name, description, properties| {
-        tool(name, description, properties, &[]).with_annotations(ToolAnnotations::new().read_only(true))
+        tool(name, description, properties, &[]).with_annotations(ToolAnnotations::new().destructive(false))
     };
     let space = described("string", "Task space name. Default: the last one used");
     let timeout = described("number", &format!("Seconds. Default {DEFAULT_SECONDS}, at most {MAX_SECONDS}"));
@@ -65,11 +70,13 @@ pub(crate) fn definitions() -> Vec<Tool> {
                 "annotate": described("boolean", "Draw refs"),
             }),
         ),
-        looking(
+        tool(
             "help",
             "List the helpers of run_script, or explain the named ones.",
             json!({ "names": { "type": "array", "items": { "type": "string" } } }),
-        ),
+            &[],
+        )
+        .with_annotations(ToolAnnotations::new().read_only(true)),
     ]
 }
 
@@ -92,6 +99,8 @@ pub(crate) struct Call<'a> {
     pub session: Session,
     pub table: &'a Table,
     pub last_space: Option<u64>,
+    /// Cancelled once the client has closed our input.
+    pub left: &'a CancellationToken,
 }
 
 type Outcome = Result<Option<ContentBlock>, Failure>;
@@ -102,7 +111,7 @@ impl Call<'_> {
         args.retain(|_, value| !value.is_null());
         Some(match tool {
             "run_script" => self.run_script(args).await,
-            "snapshot" => self.look("snapshotText", args).await.and_then(|json| json.parse()).map(text),
+            "snapshot" => self.snapshot(args).await,
             "screenshot" => self.screenshot(args).await,
             "help" => decode(args).and_then(|args: HelpArgs| self.table.help(&args.names)).map(text),
             _ => return None,
@@ -118,25 +127,47 @@ impl Call<'_> {
             )));
         }
         let limits = Limits { time: Some(Duration::from_secs_f64(seconds)), memory: Some(MEMORY_LIMIT) };
-        run_embedded(&self.session, Script::new(&script)?, limits).await.map(|_| None)
+        let ran = self.left.run_until_cancelled(run_embedded(&self.session, Script::new(&script)?, limits)).await;
+        ran.ok_or_else(|| Failure::permanent("mcp", "The script was stopped: standard input closed."))?.map(|_| None)
     }
 
-    async fn screenshot(&self, args: Args) -> Outcome {
+    async fn snapshot(&self, mut args: Args) -> Outcome {
+        let space = args.shift_remove("space");
+        self.look(space, self.session.call_named("snapshotText", args)).await?.parse().map(text)
+    }
+
+    async fn screenshot(&self, mut args: Args) -> Outcome {
         if args.contains_key("path") {
             return Err(Failure::invalid_argument("To save a picture, call captureScreenshot(path) in run_script."));
         }
-        let path: String = self.look("captureScreenshot", args).await?.parse()?;
-        let bytes = std::fs::read(&path).and_then(|bytes| std::fs::remove_file(&path).map(|()| bytes));
-        Ok(Some(ContentBlock::image(BASE64_STANDARD.encode(bytes.map_err(Failure::internal)?), "image/png")))
+        args.insert("maxSide".into(), MAX_PICTURE_SIDE.into());
+        self.look(args.shift_remove("space"), self.picture(args)).await.map(Some)
     }
 
-    async fn look(&self, helper: &str, mut args: Args) -> Result<Json, Failure> {
-        let space = args.shift_remove("space").or(self.last_space.map(Value::from)).ok_or_else(|| {
+    async fn picture(&self, mut args: Args) -> Result<ContentBlock, Failure> {
+        for media_type in ["image/png", "image/jpeg"] {
+            let path: PathBuf = self.session.call_named("captureScreenshot", args.clone()).await?.parse()?;
+            let bytes = fs::read(&path).and_then(|bytes| fs::remove_file(&path).map(|()| bytes));
+            let data = BASE64_STANDARD.encode(bytes.map_err(Failure::internal)?);
+            if data.len() <= MAX_PICTURE_BYTES {
+                return Ok(ContentBlock::image(data, media_type));
+            }
+            args.insert("path".into(), path.with_extension("jpg").to_string_lossy().into());
+        }
+        Err(Failure::permanent("limit", "The picture is over 5 MB. Ask for the viewport, or give a target."))
+    }
+
+    async fn look<T>(
+        &self,
+        space: Option<Value>,
+        read: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let space = space.or(self.last_space.map(Value::from)).ok_or_else(|| {
             Failure::invalid_argument("No task space has been used yet. Give space, or open a page with run_script.")
         })?;
         let steps = async {
             self.session.call("switchTaskSpace", vec![space]).await?;
-            self.session.call_named(helper, args).await
+            read.await
         };
         self.session.run(steps).await
     }
