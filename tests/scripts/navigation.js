@@ -113,6 +113,8 @@ test('a dialog in a popup is named when it blocks the opener, whose script is no
   assert.deepEqual(await pageInfo(), { dialog: { type: 'confirm', message: 'Sure?', tab } })
   await handleDialog({ accept: true, tab })
   assert.equal(await js('answer'), true)
+  await click('button', { tab })
+  await assert.rejects(gotoAndWait('/_echo', { timeout: 0.3 }), new RegExp(`tab: '${tab}'`))
 })
 
 test('a dialog in a popup of another site leaves the opener working', async () => {

@@ -1,21 +1,21 @@
-/** What `read` gives for a saved picture, as a page decodes it. */
-async function inspect(path, read) {
-  await openHtml('<input type="file">')
-  await uploadFile('input', path)
-  const found = await js(`createImageBitmap(document.querySelector('input').files[0]).then(${read})`)
+/** What `read` gives for each saved picture, as a page decodes it. */
+async function inspect(paths, read) {
+  await openHtml('<input type="file" multiple>')
+  await uploadFile('input', paths)
+  const found = await js(`Promise.all([...document.querySelector('input').files].map(file => createImageBitmap(file).then(${read})))`)
   await closeTab()
   return found
 }
 
-const sizeOf = path => inspect(path, 'image => [image.width, image.height]')
+const sizeOf = async path => (await inspect([path], 'image => [image.width, image.height]'))[0]
 
-/** The left, top, width and height of what is red in it. */
-const redOf = path => inspect(path, `image => {
-  const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d')
+/** The left, top, width and height of what is red in each. */
+const redOf = paths => inspect(paths, `image => {
+  const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true })
   canvas.drawImage(image, 0, 0)
-  const { data } = canvas.getImageData(0, 0, image.width, image.height), red = []
-  for (let at = 0; at < data.length / 4; at++) if (data[at * 4] > 200 && data[at * 4 + 1] < 100) red.push([at % image.width, Math.floor(at / image.width)])
-  return red.length ? [...red[0], ...red.at(-1).map((end, axis) => end + 1 - red[0][axis])] : null
+  const pixels = new Uint32Array(canvas.getImageData(0, 0, image.width, image.height).data.buffer)
+  const [first, last] = [pixels.indexOf(0xff0000ff), pixels.lastIndexOf(0xff0000ff)].map(at => [at % image.width, Math.floor(at / image.width)])
+  return [...first, last[0] + 1 - first[0], last[1] + 1 - first[1]]
 }`)
 
 test('a snapshot waits for what an action set off', async () => {
@@ -100,17 +100,17 @@ test('a screenshot has one pixel to a CSS pixel', async () => {
 })
 
 test('a screenshot shows the right place, whichever way the page runs', async () => {
+  const paths = [], wanted = []
   for (const style of ['', 'direction:rtl', 'direction:rtl;writing-mode:vertical-rl']) {
-    await openHtml(`<!doctype html><html style="scrollbar-width:none;${style}"><body style="margin:0;width:1000px;height:800px;position:relative">
-      <div style="position:absolute;left:700px;top:500px;width:100px;height:60px;background:red"></div>`)
+    await gotoAndWait(await serveHtml(`<!doctype html><html style="scrollbar-width:none;${style}"><body style="margin:0;width:1000px;height:800px;position:relative">
+      <div style="position:absolute;left:700px;top:500px;width:100px;height:60px;background:red"></div>`))
     await setViewport({ width: 400, height: 300 })
-    const element = await captureScreenshot({ target: 'div' })
+    paths.push(await captureScreenshot({ target: 'div' }))
     const { x, y } = await js(`document.querySelector('div').getBoundingClientRect().toJSON()`)
-    const paths = [element, await captureScreenshot(), await captureScreenshot({ clip: { x: x - 20, y: y - 10, width: 60, height: 40 } }), await captureScreenshot({ full: true })]
-    const found = []
-    for (const path of paths) found.push(await redOf(path))
-    assert.deepEqual([style, ...found], [style, [0, 0, 100, 60], [x, y, 100, 60], [20, 10, 40, 30], [700, 500, 100, 60]])
+    for (const options of [{}, { clip: { x: x - 20, y: y - 10, width: 60, height: 40 } }, { full: true }]) paths.push(await captureScreenshot(options))
+    wanted.push([0, 0, 100, 60], [x, y, 100, 60], [20, 10, 40, 30], [700, 500, 100, 60])
   }
+  assert.deepEqual(await redOf(paths), wanted)
 })
 
 test('on a dense screen only a raw screenshot has device pixels', async () => {

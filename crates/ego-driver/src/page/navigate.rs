@@ -269,6 +269,9 @@ impl Op {
             self.tab
                 .update(|state| (state.maybe_stuck, state.leaving, state.top_mut().navigation) = (true, false, None));
             let _ = self.tab.send(&StopLoading {}).until(self.given(QUICK_FAILURE * 5).deadline).await;
+            if let Some(dialog) = self.tab.blocked_by_kin().await {
+                return Err(Error::DialogOpen(dialog));
+            }
             return Err(self.timed_out(format!("{} did not answer. The tab stays where it was.", clip(&url, 200))));
         }
         self.tab.update(|state| state.leaving = false);

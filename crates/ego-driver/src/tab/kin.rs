@@ -18,12 +18,7 @@ impl Tab {
         let of_kin = async {
             loop {
                 sleep(LOOK_EVERY).await;
-                // The browser does not tell who shares a process, so we ask the page.
-                if self.dialog_of_kin().is_some()
-                    && self.is_silent().await
-                    && self.state().top().navigation.is_none()
-                    && let Some(dialog) = self.dialog_of_kin()
-                {
+                if let Some(dialog) = self.blocked_by_kin().await {
                     return dialog;
                 }
             }
@@ -33,6 +28,14 @@ impl Tab {
             own = self.until(|state| self.dialog_in(state)) => own,
             dialog = of_kin => Ok(dialog),
         }
+    }
+
+    /// The dialog of another tab, if it blocks this one. The browser does not tell who shares a process, so we try.
+    pub async fn blocked_by_kin(&self) -> Option<Dialog> {
+        self.dialog_of_kin()?;
+        // A navigation holds calls back too.
+        let is_blocked = self.is_silent().await && self.state().top().navigation.is_none();
+        self.dialog_of_kin().filter(|_| is_blocked)
     }
 
     /// Whether the page leaves even the simplest call unanswered.
