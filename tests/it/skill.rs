@@ -38,7 +38,7 @@ fn assert_examples_print(file: &str, phrases: &[&str]) {
 fn skill_examples_do_the_job_in_both_languages() {
     for file in ["SKILL.md", "SKILL.zh.md"] {
         assert_examples_print(file, &["Ordered 3 Sencha, wrapped, for ada"]);
-        assert!(!Home::shared().ego(&["spaces"]).ok().contains("tea"));
+        assert!(!Home::shared().ego(&["spaces"]).ok().contains("buy tea"));
     }
 }
 

@@ -17,10 +17,11 @@ impl Tool {
         Err(Error::Arguments { tool: tool_name.to_owned(), problems, signature: self.signature() })
     }
 
-    /// The arguments as TypeScript would write them: `{title: string, count?: integer}`.
+    /// The arguments as TypeScript would write them, but for the type of a string: `{title, count?: integer}`.
     pub fn signature(&self) -> String {
         let fields = self.args.iter().map(|(name, argument)| {
-            format!("{name}{}: {}", if argument.required { "" } else { "?" }, argument.value_type)
+            let typed = format!("{name}{}: {}", if argument.required { "" } else { "?" }, argument.value_type);
+            typed.trim_end_matches(": string").to_owned()
         });
         format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
     }

@@ -20,21 +20,38 @@ const DRAW_PATIENCE: Duration = Duration::from_secs(2);
 /// Rows by their ARIA index, else by their place in the pane.
 type Rows = BTreeMap<i64, Vec<String>>;
 
+fn holds(cells: &[String], text: Option<&str>) -> bool {
+    text.is_some_and(|text| cells.iter().any(|cell| cell == text))
+}
+
 impl Page {
     /// One object a row, keyed by the column headers.
     pub async fn read_table(&self, target: impl Into<Target>) -> Result<Vec<Map<String, Value>>> {
+        self.read_table_until(target, None).await
+    }
+
+    /// The same, up to the first row with a cell that is `last`. A grid that scrolls is left showing that row.
+    pub async fn read_table_until(
+        &self,
+        target: impl Into<Target>,
+        last: Option<&str>,
+    ) -> Result<Vec<Map<String, Value>>> {
         let target = &target.into();
         self.run(TABLE_TIMEOUT, |op| async move {
             op.settle().await?;
             let node = op.root(Some(target)).await?.ok_or(Error::DocumentGone)?;
             let table = op.table_at(&node, target).await?;
-            let rows = match &table.scroller {
+            let mut rows = match &table.scroller {
                 Some(pane) if table.total_rows != Some(table.rows.len()) => {
-                    op.scroll_through(&node, pane, target).await?
+                    op.scroll_through(&node, pane, target, last).await?
                 }
                 _ => table.rows.into_iter().map(|row| row.cells).collect(),
             };
-            if let Some(total) = table.total_rows.filter(|total| *total > rows.len()) {
+            if let Some(end) = rows.iter().position(|cells| holds(cells, last)) {
+                rows.truncate(end + 1);
+            } else if let Some(last) = last {
+                return Err(Error::not_found(format!("in {} rows of {}, a cell {last:?}", rows.len(), target.text)));
+            } else if let Some(total) = table.total_rows.filter(|total| *total > rows.len()) {
                 op.agent.note(format!(
                     "readTable gave {} of the table's {total} rows; the page does not show the others.",
                     rows.len()
@@ -59,7 +76,13 @@ impl Op {
         })
     }
 
-    async fn scroll_through(&self, node: &NodeRef, pane: &NodeRef, target: &Target) -> Result<Vec<Vec<String>>> {
+    async fn scroll_through(
+        &self,
+        node: &NodeRef,
+        pane: &NodeRef,
+        target: &Target,
+        last: Option<&str>,
+    ) -> Result<Vec<Vec<String>>> {
         let _turn = self.tab.input.lock().await;
         let (pane, start) = self.on_node::<ScrollState>(pane, &step("scrollPaneTo", json!({ "top": null }))).await?;
         let scroll_to = |top: f64| self.on_element::<ScrollState>(&pane, step("scrollPaneTo", json!({ "top": top })));
@@ -69,6 +92,7 @@ impl Op {
             let view = scroll_to(top).await?;
             let table = self.drawn_table(node, target, &view).await?;
             let lowest = table.rows.last().map_or(0.0, |row| row.offset);
+            let found = table.rows.iter().find(|row| holds(&row.cells, last)).map(|row| row.offset);
             for row in table.rows {
                 let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
                 // A row at the edge may be drawn before its cells are.
@@ -76,6 +100,11 @@ impl Op {
                 if rows.get(&key).is_none_or(|known| filled(known) < filled(&row.cells)) {
                     rows.insert(key, row.cells);
                 }
+            }
+            if let Some(offset) = found {
+                let view = scroll_to((offset - view.viewport_height / 3.0).max(0.0)).await?;
+                self.drawn_table(node, target, &view).await?;
+                return Ok(rows.into_values().collect());
             }
             if view.at_bottom && !self.grows(&view, || scroll_to(view.y)).await? {
                 break;

@@ -23,7 +23,7 @@ fn every_argument_problem_is_named_and_no_value_is() {
     assert_eq!(
         refusal(&Fixture::new(), "forge", Node, "search", json!({ "qeury": "secret", "limit": 1.5 })),
         "Bad arguments for search: unknown argument \"qeury\" (did you mean \"query\"?); \"query\" is required; \
-         \"limit\" must be integer, got number. It takes {query: string, limit?: integer}."
+         \"limit\" must be integer, got number. It takes {query, limit?: integer}."
     );
     assert!(refusal(&Fixture::new(), "forge", Node, "search", json!("x")).contains("expected an object, got string"));
 }

@@ -35,7 +35,7 @@ fn the_announcement_is_one_line_that_names_everything() {
     assert_eq!(
         Fixture::new().workspace.discover().site("forge").unwrap().announcement().unwrap(),
         "Learnings for Forge. learnContext() has notes: overview.md; \
-         runSiteTool(\"forge\", name, args): search{query: string, limit?: integer}; \
+         runSiteTool(\"forge\", name, args): search{query, limit?: integer}; \
          runSiteBrowserTool(\"forge\", name, args): titles{}"
     );
 }

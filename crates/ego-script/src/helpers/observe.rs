@@ -121,8 +121,16 @@ async fn read_page(page: Page, args: ReadArgs) -> Result<String> {
     page.read(args.root.map(Target::from)).await
 }
 
-async fn read_table(page: Page, args: TargetArgs) -> Result<Vec<Map<String, Value>>> {
-    page.read_table(args).await
+#[derive(Deserialize, JsonSchema)]
+struct TableArgs {
+    #[serde(flatten)]
+    target: TargetArgs,
+    /// Ends with the first row that has a cell of exactly this text, and leaves a virtual grid showing it.
+    until: Option<String>,
+}
+
+async fn read_table(page: Page, args: TableArgs) -> Result<Vec<Map<String, Value>>> {
+    page.read_table_until(args.target, args.until.as_deref()).await
 }
 
 async fn element_center(page: Page, args: TargetArgs) -> Result<Point> {

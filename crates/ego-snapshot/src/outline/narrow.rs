@@ -145,10 +145,11 @@ impl Printed {
         any.lines().flat_map(find).collect()
     }
 
-    /// The words before a line in its group, and whatever follows it there. A row stands alone.
+    /// The words before a line in its group, or the link that its sentence goes on from, and whatever follows it there. A row stands alone.
     fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
         let line = &self.lines[index];
-        let before = index.checked_sub(1).filter(|&before| !self.lines[before].is_interactive);
+        let goes_on = !line.is_interactive && !line.text.trim_start().starts_with(char::is_uppercase);
+        let before = index.checked_sub(1).filter(|&before| goes_on || !self.lines[before].is_interactive);
         let is_near = move |&other: &usize| {
             let is_beside = |other: &PrintedLine| other.parent == line.parent || other.parent == Some(index);
             !line.is_row && self.lines.get(other).is_some_and(is_beside)

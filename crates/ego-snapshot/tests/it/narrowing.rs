@@ -26,6 +26,7 @@ fn shop() -> Page {
         el("button id=buy", ["Buy"]).id(5),
         el("p", ["Thanks"]),
         el("a href=/reviews?of=blue", ["Reviews"]).id(6),
+        text(" are closed"),
     ])
 }
 
@@ -35,7 +36,8 @@ fn find_gives_addresses_only_to_what_it_found() {
         printed(&shop(), Options { find: Some(words.into()), ..Options::default() }, &mut RefMap::default())
     };
     assert_eq!(find("blue"), [r#"link "Blue mug" [ref=4, url=/mugs/blue]"#, r#"button "Buy" [ref=5]"#]);
-    assert_eq!(find("of=blue"), ["Thanks", r#"link "Reviews" [ref=6, url=/reviews?of=blue]"#]);
+    assert_eq!(find("of=blue"), ["Thanks", r#"link "Reviews" [ref=6, url=/reviews?of=blue]"#, "are closed"]);
+    assert_eq!(find("closed"), [r#"link "Reviews" [ref=6]"#, "are closed"]);
     assert_eq!(find("red\ngreen"), [r#"(no line holds "red" or "green")"#]);
 }
 
