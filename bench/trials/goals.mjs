@@ -23,121 +23,59 @@ async function django(app, sql) {
 }
 /** @type {(app: App, type: string) => any} */
 const flowNode = (app, type) => saved(app, 'flows.json').find((/** @type {any} */ node) => node.type === type)
-/** @type {(app: App, index: number) => {source: string, output: string}} */
-function cell(app, index) {
-  const { source, outputs } = saved(app, 'nb/long.ipynb').cells[index]
-  return { source: [source].flat().join(''), output: JSON.stringify(outputs) }
-}
-/** @type {(app: App, file: string) => string} */
-const text = (app, file) => fs.readFileSync(path.join(app.data, file), 'utf8').trim()
-
 /** A job to save as a tool, and its repeat. @type {(app: string, jobs: [string, Goal['isMet']][]) => Goal[]} */
 const twice = (app, jobs) => jobs.map(([job, isMet], index) => ({ app, oursOnly: true, isMet, text: index ? job : `${job} This job will come again.` }))
 
 /** @type {Record<string, Goal[]>} */
 export const SETS = {
-  third: [
+  fifth: [
     {
       app: 'gitea',
-      text: 'In the repository alice/shop, retitle the issue "Seed issue 17" to "Checkout hangs", and assign it to alice.',
-      async isMet(app) {
-        const { title, assignees } = await giteaJson(app, 'issues/17')
-        return title === 'Checkout hangs' && assignees[0].login === 'alice'
-      },
+      text: 'In the repository alice/shop, rename the label "ui" to "design", and delete the label "urgent".',
+      isMet: async app => (await giteaJson(app, 'labels')).map((/** @type {any} */ label) => label.name).sort().join() === 'bug,design',
     },
     {
       app: 'gitea',
-      text: 'Create a private repository "notes", described as "Team notes", that starts with a README.',
-      async isMet(app) {
-        const repo = await giteaJson(app, '../notes')
-        return repo.private && !repo.empty && repo.description === 'Team notes'
-      },
+      text: 'In alice/shop, add the line "Maintained by Alice." to the end of README.md, on main.',
+      isMet: async app => /^# shop\s+Maintained by Alice\.\s*$/.test(await (await gitea(app, 'raw/README.md')).text()),
     },
     {
       app: 'django-admin',
-      text: 'Add a user "mika" with the password "long-pass-4711" and the last name "Öz", who is a superuser.',
-      isMet: async app => 'mika' === await django(app, `select username from auth_user where last_name = 'Öz' and is_superuser and password like 'pbkdf2%'`),
+      text: 'Make user010, user020 and user030 members of staff.',
+      isMet: async app => 'admin,user010,user020,user030' === await django(app, 'select username from auth_user where is_staff order by 1'),
     },
     {
       app: 'django-admin',
-      text: 'How many inactive users have a name that ends in 5? Give the number as your answer.',
-      isMet: async (app, answer) => answer === await django(app, `select count(*) from auth_user where username like '%5' and not is_active`),
+      text: 'Delete the user whose email is user123@example.test.',
+      isMet: async app => '250,0' === await django(app, `select count(*) from auth_user union all select count(*) from auth_user where username = 'user123'`),
     },
     {
       app: 'jupyterlab',
-      text: 'Create a text file notes.txt that holds the line "ready to ship".',
-      isMet: app => text(app, 'nb/notes.txt') === 'ready to ship',
+      text: 'Rename the notebook long.ipynb to steps.ipynb.',
+      isMet: app => saved(app, 'nb/steps.ipynb').cells.length === 120 && !fs.existsSync(path.join(app.data, 'nb/long.ipynb')),
     },
     {
       app: 'node-red',
-      text: 'Rename the flow to "Orders", add a comment node named "todo", and deploy.',
-      isMet: app => flowNode(app, 'tab').label === 'Orders' && flowNode(app, 'comment').name === 'todo',
+      text: 'Add a delay node that holds each message for 3 seconds, name it "pause", and deploy.',
+      isMet: app => flowNode(app, 'delay').name === 'pause' && flowNode(app, 'delay').timeout === '3',
     },
     {
       app: 'widgets',
-      text: 'On /grid.html, set the amount of order 1234 to 50.',
-      isMet: app => saves(app).filter(save => save.id).map(save => `${save.id} ${save.amount}`).join() === '1234 50',
+      text: 'On /grid.html, change the country of order 842 to "Peru".',
+      isMet: app => saves(app).filter(save => save.id).map(save => `${save.id} ${save.country}`).join() === '842 Peru',
     },
     {
       app: 'widgets',
-      text: 'On /cms.html, publish a featured article titled "Thanks" in the section Engineering, whose whole body is "Well done" in italics.',
-      isMet: app => saves(app).some(save => [save.title, save.section, save.featured, save.body].join('|') === 'Thanks|eng|on|<p><em>Well done</em></p>'),
+      text: 'On /cms.html, publish an article titled "Status" in the section Operations, with comments allowed, whose body is the two paragraphs "All green." and "No action needed."',
+      isMet: app => saves(app).some(save => [save.title, save.section, save.comments, save.body?.replaceAll(/[\r\n]/g, '')].join('|') ===
+        'Status|ops|on|<p>All green.</p><p>No action needed.</p>'),
     },
-    ...twice('gitea', [['v0.1', 'First cut'], ['v0.2', 'Second cut']].map(([tag, name]) => [
-      `In alice/shop, publish the pre-release ${tag}, titled "${name}".`,
+    ...twice('gitea', [['acme', 'Acme Ltd'], ['birch', 'Birch & Sons']].map(([name, fullName]) => [
+      `Create the private organization "${name}", and then give it the full name "${fullName}" in its settings.`,
       async app => {
-        const release = await giteaJson(app, `releases/tags/${tag}`)
-        return release.name === name && release.prerelease
+        const organization = await giteaJson(app, `../../../orgs/${name}`)
+        return organization.full_name === fullName && organization.visibility === 'private'
       },
-    ])),
-  ],
-  fourth: [
-    {
-      app: 'gitea',
-      text: 'In the repository alice/shop, create the wiki page "Setup" with the text "Run make first."',
-      isMet: async app => atob((await giteaJson(app, 'wiki/page/Setup')).content_base64).trim() === 'Run make first.',
-    },
-    {
-      app: 'gitea',
-      text: 'In alice/shop, close the issues titled "Seed issue 21" and "Seed issue 22", and put "Seed issue 23" in the milestone v1.0.',
-      isMet: async app => (await giteaJson(app, 'issues?state=closed')).map((/** @type {any} */ issue) => issue.number).sort().join() === '21,22' &&
-        (await giteaJson(app, 'issues/23')).milestone.title === 'v1.0',
-    },
-    {
-      app: 'django-admin',
-      text: 'Create a group "Auditors" with the permissions "Can view user" and "Can view group".',
-      isMet: async app => 'view_group,view_user' === await django(app, `select codename from auth_group g, auth_group_permissions gp, auth_permission p
-        where gp.group_id = g.id and p.id = gp.permission_id and g.name = 'Auditors' order by 1`),
-    },
-    {
-      app: 'django-admin',
-      text: 'Rename user203 to "robin", and make that account active again.',
-      isMet: async app => 'robin' === await django(app, `select username from auth_user where email = 'user203@example.test' and is_active`),
-    },
-    {
-      app: 'jupyterlab',
-      text: 'In the notebook long.ipynb, make the second cell `print(sum(range(10)))`, run it, and save the notebook.',
-      isMet: app => cell(app, 1).source.trim() === 'print(sum(range(10)))' && cell(app, 1).output.includes('45'),
-    },
-    {
-      app: 'node-red',
-      text: 'Add an "http in" node for POST requests to /orders, and deploy.',
-      isMet: app => flowNode(app, 'http in').method === 'post' && flowNode(app, 'http in').url === '/orders',
-    },
-    {
-      app: 'widgets',
-      text: 'On /grid.html, how many orders from Japan are open and have an amount over 500? Give the number as your answer.',
-      isMet: (app, answer) => Number(answer) === saved(app, 'rows.json')
-        .filter((/** @type {any} */ row) => row.country === 'Japan' && row.status === 'open' && row.amount > 500).length,
-    },
-    {
-      app: 'widgets',
-      text: 'On /editors.html, replace the text of the three editors with "one", "two" and "three", from the top, and save.',
-      isMet: app => saves(app).some(save => String(save) === 'one,two,three'),
-    },
-    ...twice('gitea', [['Q1', 'Winter work'], ['Q2', 'Spring work']].map(([title, description]) => [
-      `In alice/shop, create the milestone "${title}", described as "${description}".`,
-      async app => (await giteaJson(app, `milestones/${title}`)).description === description,
     ])),
   ],
 }

@@ -1,9 +1,15 @@
 //! Adds what the page has instead to the error for an element that is not there.
 
+use std::time::Duration;
+
 use ego_snapshot::Options;
 
 use crate::op::Op;
-use crate::{Error, Page, Result};
+use crate::text::clip;
+use crate::{Error, Page, Result, Target};
+
+const LOOK_LIMIT: Duration = Duration::from_secs(1);
+const NOTED_LINES: usize = 4;
 
 impl Page {
     /// The lines that an action's error would give for a target with these words.
@@ -19,6 +25,20 @@ impl Page {
 }
 
 impl Op {
+    /// Says what the page has in place of what a wait did not find.
+    pub async fn note_nearest(&self, target: &Target) {
+        let op = Self { grace: Duration::ZERO, ..self.given(LOOK_LIMIT) };
+        if let Error::NotFound { nearest, .. } = op.with_nearest(Error::not_found(&target.text), false).await
+            && let Some(lines) = nearest.chunks(NOTED_LINES).next()
+        {
+            self.agent.note(format!(
+                "{} did not appear. {}",
+                self.space.secrets.mask(clip(&target.text, 200)),
+                lines.join("\n")
+            ));
+        }
+    }
+
     /// Adds the page's address and its most similar controls to `NotFound`. Their refs work, and earlier ones stay.
     pub async fn with_nearest(&self, error: Error, wants_field: bool) -> Error {
         let Error::NotFound { target, .. } = &error else { return error };

@@ -7,8 +7,8 @@ use crate::NodeRef;
 use crate::capture::{Part, assemble};
 use crate::meaning::labels::Labels;
 use crate::meaning::name::Name;
-use crate::meaning::role;
 use crate::meaning::usable::{self, Usage};
+use crate::meaning::{editor, role};
 use crate::model::dom::{Dom, Id, Kind};
 use crate::model::flow::Flow;
 use crate::model::geometry::{X, Y};
@@ -52,6 +52,7 @@ impl Page {
     pub fn new(parts: Vec<Part>) -> Page {
         let dom = assemble(parts);
         let mut sights = sight::survey(&dom);
+        editor::hide_line_numbers(&dom, &mut sights);
         let labels = Labels::new(&dom, &mut sights);
         let mut roles: Vec<_> = (0..dom.nodes.len()).map(|id| role::of(&dom, id)).collect();
         let panes = scroll::panes(&dom, &sights);

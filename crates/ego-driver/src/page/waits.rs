@@ -14,6 +14,7 @@ use crate::{Download, Error, Result, Target};
 
 const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
 const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
+const LONG_WAIT: Duration = Duration::from_secs(2);
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The state of an element to wait for.
@@ -59,7 +60,12 @@ impl Page {
                     Presence::Gone => shown != Some(true),
                 })
             };
-            op.eventually(check).await
+            let came = op.eventually(check).await?;
+            // A brief wait is a probe, and its answer is enough.
+            if !came && presence != Presence::Gone && op.budget >= LONG_WAIT {
+                op.note_nearest(target).await;
+            }
+            Ok(came)
         })
         .await
     }

@@ -31,6 +31,12 @@ pub(crate) fn is_code_editor(dom: &Dom, id: Id) -> bool {
     dom.tag(id) == "div" && lines(dom, id).next().is_some()
 }
 
+/// CodeMirror 6 draws its line numbers outside the element that we take for the editor.
+pub(crate) fn hide_line_numbers(dom: &Dom, sights: &mut [Sight]) {
+    let is_gutter = |&id: &Id| dom.tag(id) == "div" && dom.classes(id).any(|class| class == "cm-gutters");
+    (0..dom.nodes.len()).filter(is_gutter).for_each(|gutter| sights[dom.subtree(gutter)].fill(Sight::default()));
+}
+
 /// The field that takes the keys, which carries the editor's label.
 pub(crate) fn input(dom: &Dom, editor: Id) -> Option<Id> {
     let is_input = |&id: &Id| dom.tag(id) == "textarea" || dom.attribute(id, "role") == Some("textbox");

@@ -14,6 +14,8 @@ use crate::text::{clip, collapse, quote};
 /// After this long a diff settles for more lines than the fewest possible.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
 const MAX_CONTEXT_CHARS: usize = 200;
+/// The agent has read what went, so a long run of it is only counted.
+const MAX_GONE_IN_A_RUN: usize = 12;
 
 /// A whole snapshot as text.
 #[derive(Debug)]
@@ -175,8 +177,11 @@ fn changes(old: &[(&PrintedLine, Part)], new: &[(&PrintedLine, Part)]) -> Vec<Sh
             before.take().map(|line| aside(format!("  {}", clip(line.split(" [ref=").next().unwrap_or(line), 80)))),
         );
         // A ref that is gone must not be there to copy.
-        let gone = old[went].iter().map(|(line, _)| line.without_addresses().replace("[ref=", "[was "));
+        let uncounted = went.len().saturating_sub(MAX_GONE_IN_A_RUN);
+        let gone = old[went].iter().take(MAX_GONE_IN_A_RUN);
+        let gone = gone.map(|(line, _)| clip(&line.without_addresses().replace("[ref=", "[was "), MAX_CONTEXT_CHARS));
         out.extend(gone.map(|line| aside(format!("- {line}"))));
+        out.extend((uncounted > 0).then(|| aside(format!("(cut: {uncounted} more lines went)"))));
         out.extend(new_texts[came].iter().map(|line| format!("+ {line}").into()));
     }
     out

@@ -132,3 +132,11 @@ fn each_closed_root_has_a_member() {
     let nested = closed(el("x-inner", [closed(el("button", ["Go"]), 2)]), 1);
     assert_eq!(page([el("div", [nested]), el("div", [empty("input")])]).closed_root_members(), [node(1), node(2)]);
 }
+
+#[test]
+fn an_editors_line_numbers_are_left_out() {
+    let numbers = el("div class=cm-gutters", [el("div", ["1"])]);
+    let content = el("div class=cm-content contenteditable role=textbox", [el("div class=cm-line", ["pass"])]);
+    let lines = lines([el("div", [numbers, content])]);
+    assert!(matches!(&lines[..], [only] if only.starts_with(r#"textbox = "pass""#)), "{lines:?}");
+}

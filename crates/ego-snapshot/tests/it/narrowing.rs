@@ -116,3 +116,12 @@ fn a_long_table_says_once_what_its_rows_repeat() {
     let row = r#" User 49 | 2 days ago | button "Delete" [ref=500, loc=role:button[name="Delete"][in="User 49"]]"#;
     assert_eq!(found, ["table", " Name | Seen | Actions", row]);
 }
+
+#[test]
+fn a_diff_is_brief_on_what_went() {
+    let (mut refs, long) = (RefMap::default(), "word ".repeat(100));
+    page(vec![el("p", [long.as_str()]); 30]).render(&Options::default(), &mut refs);
+    let lines = printed(&page([el("p", ["Saved"])]), Options { diff: true, ..Options::default() }, &mut refs);
+    assert!(lines[..12].iter().all(|line| *line == format!("- {}…", &long[..200])));
+    assert_eq!(lines[12..], ["(cut: 18 more lines went)", "+ Saved"]);
+}
