@@ -139,6 +139,22 @@ test('a change of roots counts, and without any the working directory does', asy
   await plain.fails(`await readFile('../secret.js')`, OUTSIDE)
 })
 
+test('a server started where nobody chose has a folder of its own, or those that it is given', async t => {
+  const [work, home] = [process.cwd(), process.env.EGO_BROWSER_HOME]
+  const read = file => `return readFile(${JSON.stringify(file)})`
+  for (const cwd of ['/', work, path.dirname(work), home]) {
+    const server = await connect({ cwd, env: { HOME: work } })
+    t.after(() => server.client.close())
+    await server.fails(read(`${work}/secret.js`), OUTSIDE)
+    await server.fails(read(`${home}/spaces.json`), OUTSIDE)
+    assert.equal((await server.run(`return writeFile('out.txt', '')`)).trim(), `${home}/files/out.txt`)
+  }
+  const given = await connect({ cwd: '/', args: ['--root', `${work}/root`] })
+  t.after(() => given.client.close())
+  assert.match(await given.run(read('own.js')), /own/)
+  await given.fails(read('../secret.js'), OUTSIDE)
+})
+
 test('site tools run, though the workspace is outside and cannot be written', async () => {
   const learn = `await useOrCreateTaskSpace('learn');`
   const saved = await run(`${learn} await gotoAndWait('${base}skill/terms.html')

@@ -33,7 +33,7 @@ pub enum Command {
     /// Open a page, act and report, as a JSON spec says
     Browse(Browse),
     /// Serve the Model Context Protocol on standard input and output
-    Mcp,
+    Mcp(crate::mcp::Mcp),
     /// List the helpers that scripts can call, or explain some
     Help {
         /// Helpers to explain

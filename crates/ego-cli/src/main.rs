@@ -69,7 +69,7 @@ fn execute(command: Command) -> Result<i32, Exit> {
         Command::Profiles(request) => block_on(profiles::profiles(request)),
         Command::Status(format) => block_on(upkeep::status(&format)),
         Command::Browse(browse) => block_on(browse::browse(&browse)),
-        Command::Mcp => block_on(mcp::serve()),
+        Command::Mcp(request) => block_on(mcp::serve(request)),
         Command::Stop => block_on(upkeep::stop()),
         Command::Doctor => block_on(doctor::doctor()),
         Command::Learnings(command) => learnings::run(command),

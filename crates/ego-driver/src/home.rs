@@ -82,7 +82,8 @@ impl Home {
     }
 }
 
-pub(crate) fn create_private_dir(path: &Path) -> Result<()> {
+/// Makes a folder, and any missing ones above it, for this user alone.
+pub fn create_private_dir(path: &Path) -> Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -55,6 +55,7 @@ pub use driver::{BrowserStatus, Driver};
 pub use ego_snapshot::{RefInfo, Snapshot};
 pub use error::{Error, Kind, Obstacle, Result};
 pub use fence::Fence;
+pub use home::create_private_dir;
 pub use input::drag::Drag;
 pub use input::keys::Modifiers;
 pub use input::pointer::{Button, Click, Point, Spot};

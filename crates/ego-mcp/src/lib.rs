@@ -9,7 +9,7 @@ mod roots;
 mod tools;
 mod transcript;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use ego_script::{Backend, Caller, Failure, Session, Table};
 use last_space::LastSpace;
@@ -26,15 +26,17 @@ use tokio_util::sync::CancellationToken;
 use tools::Call;
 use transcript::Transcript;
 
-/// Serves one client until it leaves. `connect` gives the browser side of each tool call.
+/// Serves one client until it leaves. `connect` gives the browser side of each tool call. The absolute paths in
+/// `granted` are open to the client besides the roots that it names.
 pub async fn serve<B: Backend + 'static>(
     table: Arc<Table>,
     caller: Caller,
+    granted: Vec<PathBuf>,
     connect: impl Fn() -> B + Send + Sync + 'static,
 ) -> Result<(), Failure> {
     let left = CancellationToken::new();
     let transport = (input::read(left.clone()), tokio::io::stdout());
-    let server = Server { table, caller, connect, last_space: LastSpace::default(), left };
+    let server = Server { table, caller, granted, connect, last_space: LastSpace::default(), left };
     let running = server
         .serve(transport)
         .await
@@ -45,6 +47,7 @@ pub async fn serve<B: Backend + 'static>(
 struct Server<Connect> {
     table: Arc<Table>,
     caller: Caller,
+    granted: Vec<PathBuf>,
     connect: Connect,
     last_space: LastSpace,
     left: CancellationToken,
@@ -70,9 +73,11 @@ impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHan
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let work = async {
+            let failed = |failure: Failure| ErrorData::internal_error(failure.message, None);
             let roots = match roots::of(&request, &context).await {
-                Roots::Known(roots) => roots,
-                Roots::Unnamed => vec![self.caller.directory().to_owned()],
+                Roots::Known(roots) => [roots, self.granted.clone()].concat(),
+                Roots::Unnamed if self.granted.is_empty() => vec![roots::default_for(&self.caller).map_err(failed)?],
+                Roots::Unnamed => self.granted.clone(),
                 Roots::ToBeAsked(question) => return Ok(CallToolResponse::InputRequired(question)),
             };
             let transcript = Arc::new(Transcript::default());

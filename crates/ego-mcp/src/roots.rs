@@ -2,8 +2,12 @@
 
 #![expect(deprecated, reason = "roots are how today's clients name their folders")]
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
+use ego_script::{Caller, Failure};
 use rmcp::{
     RoleServer,
     model::{CallToolRequestParams, InputRequest, InputRequiredResult, ListRootsResult, ProtocolVersion},
@@ -12,6 +16,7 @@ use rmcp::{
 use url::Url;
 
 const QUESTION: &str = "roots";
+const OWN_FOLDER: &str = "files";
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(crate) enum Roots {
@@ -40,6 +45,19 @@ pub(crate) async fn of(request: &CallToolRequestParams, context: &RequestContext
         Some(ListRootsResult { roots, .. }) if roots.is_empty() => Roots::Unnamed,
         listed => Roots::Known(listed.iter().flat_map(|list| &list.roots).filter_map(|root| path(&root.uri)).collect()),
     }
+}
+
+/// Where a client that names no roots works. Desktop clients start servers in `/` or in the user's folder, which
+/// nobody chose to share, so those get a folder of their own.
+pub(crate) fn default_for(caller: &Caller) -> Result<PathBuf, Failure> {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let directory = real(caller.directory());
+    let holds_everything =
+        directory.parent().is_none() || std::env::home_dir().is_some_and(|user| real(&user).starts_with(&directory));
+    if holds_everything || directory == real(caller.home()) {
+        return caller.home_folder(OWN_FOLDER);
+    }
+    Ok(caller.directory().to_owned())
 }
 
 /// Some clients give a plain path.

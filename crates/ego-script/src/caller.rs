@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ego_driver::Fence;
+use ego_driver::{Fence, create_private_dir};
 use ego_learning::{BUNDLED, WORKSPACE_VARIABLE, Workspace};
 
 use crate::{
@@ -65,6 +65,13 @@ impl Caller {
     /// The folder of all ego-browser state.
     pub fn home(&self) -> &Path {
         &self.home
+    }
+
+    /// A folder in the home. It is private even if the home, made by someone else, is not.
+    pub fn home_folder(&self, name: &str) -> Result<PathBuf, Failure> {
+        let folder = self.home.join(name);
+        create_private_dir(&folder)?;
+        Ok(folder)
     }
 
     /// The workspace that the caller named, else the one in the home over the bundled learnings.

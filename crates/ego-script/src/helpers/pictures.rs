@@ -64,7 +64,7 @@ async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
 
 async fn save_screenshot(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
     if !args.contains_key("path") {
-        let folder = caller.home().join("screenshots");
+        let folder = caller.home_folder("screenshots")?;
         prune(&folder);
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         args.insert("path".into(), json!(folder.join(format!("{now:x}-{:x}.png", std::process::id()))));
