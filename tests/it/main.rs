@@ -16,10 +16,13 @@ mod embedding;
 mod faults;
 mod hosts;
 mod learnings;
+#[cfg(target_os = "linux")]
+mod limits;
 mod login_by_hand;
 mod logins;
 mod mcp;
 mod node_host;
+mod privacy;
 mod protocol;
 mod remote;
 mod remote_addresses;

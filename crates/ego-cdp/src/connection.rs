@@ -13,7 +13,8 @@ use tokio::time::{Instant, Sleep, sleep};
 
 use crate::protocol::{Call, Dialog, Notice, SessionId};
 use crate::sessions::Sessions;
-use crate::{Error, FromReply, Message, Result, Transport};
+use crate::transport::{MAX_CALL_BYTES, REPLY_TOO_LARGE};
+use crate::{Error, FromReply, Message, Result, Transport, cbor};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
 const SESSION_NOT_FOUND: i64 = -32001;
@@ -115,7 +116,9 @@ impl Connection {
         let id = calls.last_id;
         let message = serde_json::to_value(Outgoing { id, method, params, session_id: session })
             .expect("call parameters are plain data");
-        if calls.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(message).is_ok()) {
+        if cbor::size_bound(&message) > MAX_CALL_BYTES {
+            let _ = reply.send(Err(Error::CallTooLarge { method: method.to_owned() }));
+        } else if calls.outgoing.as_ref().is_some_and(|outgoing| outgoing.send(message).is_ok()) {
             calls.waiting.insert(id, Waiter { method: method.to_owned(), session: session.cloned(), reply });
         }
         Pending {
@@ -169,6 +172,7 @@ impl Connection {
         let Some(waiter) = self.0.calls.lock().waiting.remove(&id) else { return };
         let _ = waiter.reply.send(reply.map_err(|refusal| match refusal {
             Refusal { code: SESSION_NOT_FOUND, .. } => Error::SessionLost { delivered: false },
+            Refusal { code: REPLY_TOO_LARGE, .. } => Error::ReplyTooLarge { method: waiter.method },
             Refusal { message, data, .. } => Error::Protocol {
                 method: waiter.method,
                 message: data.map_or_else(|| message.clone(), |data| format!("{message} ({data})")),

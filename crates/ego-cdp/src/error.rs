@@ -1,3 +1,5 @@
+use crate::transport::{MAX_CALL_BYTES, MAX_MESSAGE_BYTES};
+
 /// Why a call has no result.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -5,6 +7,10 @@ pub enum Error {
     Protocol { method: String, message: String },
     #[error("{method}: no answer before the deadline")]
     Deadline { method: String },
+    #[error("The call {method} is over the {} MB that the browser takes at once.", MAX_CALL_BYTES / 1_000_000)]
+    CallTooLarge { method: String },
+    #[error("The browser's answer to {method} is over the limit of {} MB.", MAX_MESSAGE_BYTES >> 20)]
+    ReplyTooLarge { method: String },
     /// `delivered` is false when the browser refused the call unread, so that it cannot have taken effect.
     #[error("the session ended")]
     SessionLost { delivered: bool },

@@ -10,11 +10,10 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use crate::Transport;
+use crate::transport::MAX_MESSAGE_BYTES;
 
 /// Proxies hang up on a connection that stays silent.
 const PING_AFTER: Duration = Duration::from_secs(20);
-/// As much as Chromium will send at once.
-const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
 /// The `Host` to give when [`refuses_host_name`].
 pub const ACCEPTED_HOST: &str = "localhost";

@@ -57,7 +57,10 @@ async fn wait_for_turn(home: &Path) -> io::Result<File> {
 }
 
 async fn spawn(config: &Config) -> io::Result<String> {
-    let log = File::options().create(true).append(true).open(log_path(&config.home))?;
+    let mut log = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut log, 0o600);
+    let log = log.create(true).append(true).open(log_path(&config.home))?;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(SUBCOMMAND).current_dir(&config.home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
     // A pipe of the caller's, held by the daemon, would keep its reader waiting for ever.

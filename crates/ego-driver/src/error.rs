@@ -4,6 +4,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::Dialog;
+use crate::space::Secrets;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -78,6 +79,8 @@ pub enum Error {
     Refused(String),
     #[error("{0}")]
     Limit(String),
+    #[error("{0} Split the work into smaller parts.")]
+    TooLarge(String),
     #[error("{method}: {message}")]
     Protocol { method: String, message: String },
 
@@ -163,6 +166,7 @@ impl Error {
             Self::Download(_) => ("download_failed", Transient),
             Self::Refused(_) => ("refused", Permanent),
             Self::Limit(_) => ("limit", Permanent),
+            Self::TooLarge(_) => ("too_large", Permanent),
             Self::Protocol { .. } => ("cdp", Permanent),
             Self::Crashed => ("page_crashed", Transient),
             Self::BrowserGone => ("browser_gone", Transient),
@@ -176,6 +180,32 @@ impl Error {
     /// True when no input took effect and the page may yet change for the better.
     pub(crate) fn is_worth_retrying(&self) -> bool {
         matches!(self, Self::NotFound { .. } | Self::Blocked { .. } | Self::DocumentGone)
+    }
+
+    /// The same error, with whatever it quotes from a page made safe to pass on.
+    pub(crate) fn cleaned(mut self, secrets: &Secrets) -> Self {
+        let quoted = match &mut self {
+            Self::Ambiguous { candidates, .. } => {
+                // These are snapshot lines, whose refs are real.
+                candidates.iter_mut().for_each(|line| *line = secrets.mask(std::mem::take(line)));
+                Vec::new()
+            }
+            Self::Blocked {
+                element,
+                obstacle: Obstacle::Covered(text) | Obstacle::FocusLost(text) | Obstacle::NoOption(text),
+            }
+            | Self::Unsuitable { element, reason: text }
+            | Self::NotApplied { element, outcome: text } => vec![element, text],
+            Self::Navigation { url, reason: text } | Self::Http { url, excerpt: text, .. } => vec![url, text],
+            Self::Blocked { element: text, .. }
+            | Self::UnknownRef { cause: text, .. }
+            | Self::Timeout { what: text, .. }
+            | Self::PageScript(text)
+            | Self::Download(text) => vec![text],
+            _ => Vec::new(),
+        };
+        quoted.into_iter().for_each(|text| *text = secrets.clean(std::mem::take(text)));
+        self
     }
 
     pub(crate) fn not_found(target: impl Into<String>) -> Self {
@@ -193,6 +223,9 @@ impl From<ego_cdp::Error> for Error {
             ego_cdp::Error::Protocol { method, message } => Self::Protocol { method, message },
             ego_cdp::Error::Deadline { method } => {
                 Self::Protocol { method, message: "the browser did not answer".into() }
+            }
+            ego_cdp::Error::CallTooLarge { .. } | ego_cdp::Error::ReplyTooLarge { .. } => {
+                Self::TooLarge(error.to_string())
             }
             ego_cdp::Error::SessionLost { .. } => Self::TabClosed,
             ego_cdp::Error::Crashed => Self::Crashed,

@@ -190,6 +190,7 @@ impl Op {
         let dialog = self.tab.dialog();
         let popup = self.tab.state().effects.popups.last().and_then(Weak::upgrade).filter(|popup| !popup.state().ended);
         let mask = |url: String| self.space.secrets.mask(url);
+        let clean = |text: String| self.space.secrets.clean(text);
         let new_tab = popup
             .filter(|popup| popup.state().effects.download.is_none())
             .map(|popup| NewTab { target_id: popup.id.0.clone(), url: mask(popup.url()) });
@@ -198,16 +199,18 @@ impl Op {
         let moved = top.arrivals != effects.arrivals_before;
         let request = state.requests.get(&top.document).filter(|_| moved).map(|request| &request.summary);
         Receipt {
+            target: clean(receipt.target),
+            value: receipt.value.map(mask),
             url: moved.then(|| mask(top.url.clone())),
             failure: request.and_then(|request| {
                 let status = request.status.filter(|status| *status >= 400).map(|status| format!("HTTP {status}"));
                 status.or(request.error.clone().filter(|_| top.unreachable))
             }),
             loading: top.navigation.clone().filter(|_| dialog.is_none()).map(|pending| mask(pending.url)),
-            invalid: effects.invalid.as_deref().map(|field| mask(clip(field, MAX_VALUE_CHARS))),
+            invalid: effects.invalid.as_deref().map(|field| clean(clip(field, MAX_VALUE_CHARS))),
             new_tab,
             dialog,
-            download: effects.download.clone(),
+            download: effects.download.clone().map(clean),
             file_chooser: effects.file_chooser.is_some(),
             tab_closed: state.ended,
             ..receipt

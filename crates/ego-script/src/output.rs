@@ -1,7 +1,7 @@
 //! Where a run's text goes.
 
 use std::{
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind, IsTerminal, Write},
     time::Duration,
 };
 
@@ -27,13 +27,27 @@ impl Output for Stdio {
     }
 }
 
-fn write_line(mut stream: impl Write, line: &str) -> io::Result<()> {
+fn write_line(mut stream: impl Write + IsTerminal, line: &str) -> io::Result<()> {
+    let shown = stream.is_terminal().then(|| spell_out_controls(line));
+    let line = shown.as_deref().unwrap_or(line);
     for mut rest in [line.as_bytes(), b"\n"] {
         while !rest.is_empty() {
             rest = &rest[patiently(|| stream.write(rest))?..];
         }
     }
     patiently(|| stream.flush())
+}
+
+/// Scripts print what pages wrote, which must not steer the person's terminal.
+fn spell_out_controls(line: &str) -> String {
+    let mut shown = String::with_capacity(line.len());
+    for c in line.replace("\r\n", "\n").chars() {
+        match c.is_control() && !matches!(c, '\n' | '\t') {
+            true => shown += &format!("\\u{:04x}", c as u32),
+            false => shown.push(c),
+        }
+    }
+    shown
 }
 
 /// Another program that shares the pipe, as Node does, may have made it non-blocking.

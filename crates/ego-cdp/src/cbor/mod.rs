@@ -6,8 +6,8 @@
 mod read;
 mod write;
 
-pub(crate) use read::Reader;
-pub(crate) use write::encode;
+pub(crate) use read::{Reader, leading_id};
+pub(crate) use write::{encode, size_bound};
 
 /// Every map and list lies in an envelope: these bytes, then its length in four more.
 pub(crate) const ENVELOPE: [u8; 3] = [0xd8, 0x18, 0x5a];

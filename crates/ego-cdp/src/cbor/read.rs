@@ -1,4 +1,5 @@
 use base64::Engine;
+use serde::Deserialize;
 use serde::de::value::Error;
 use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 
@@ -11,6 +12,13 @@ const MAX_DEPTH: usize = 128;
 pub(crate) struct Reader<'de> {
     input: &'de [u8],
     depth: usize,
+}
+
+/// The id of a reply, from its first bytes.
+pub(crate) fn leading_id(start: &[u8]) -> Option<u64> {
+    let mut reader = Reader::new(start.strip_prefix(&[MAP])?);
+    String::deserialize(&mut reader).ok().filter(|key| key == "id")?;
+    u64::deserialize(&mut reader).ok()
 }
 
 #[cold]

@@ -26,6 +26,18 @@ pub(crate) fn encode(value: &Value, out: &mut Vec<u8>) {
     }
 }
 
+/// At least the length that [`encode`] writes.
+pub(crate) fn size_bound(value: &Value) -> usize {
+    const LONGEST_HEAD: usize = 9;
+    let content = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size_bound).sum(),
+        Value::Object(entries) => entries.iter().map(|(key, value)| LONGEST_HEAD + key.len() + size_bound(value)).sum(),
+        _ => 0,
+    };
+    LONGEST_HEAD + content
+}
+
 fn write_head(kind: u8, argument: u32, out: &mut Vec<u8>) {
     out.extend([kind << 5 | 26].into_iter().chain(argument.to_be_bytes()));
 }

@@ -80,6 +80,7 @@ impl Page {
                 work(space.clone()).await
             }))
             .await
+            .map_err(|error| error.cleaned(&space.secrets))
     }
 
     /// Runs work on the tab, with `default` as its time limit unless the caller gave one.

@@ -68,7 +68,7 @@ impl Page {
         self.run(READ_TIMEOUT, |op| async move {
             op.settle().await?;
             let root = op.root(root.as_ref()).await?;
-            op.digest_all(move |page| page.markdown(root.as_ref())).await
+            Ok(op.space.secrets.mask(op.digest_all(move |page| page.markdown(root.as_ref())).await?))
         })
         .await
     }
@@ -81,7 +81,10 @@ impl Page {
                 op.size().await
             };
             match size.await {
-                Ok(size) => Ok(PageInfo::Page(PageSize { url: op.space.secrets.mask(op.tab.url()), ..size })),
+                Ok(size) => {
+                    let [url, title] = [op.tab.url(), size.title].map(|text| op.space.secrets.mask(text));
+                    Ok(PageInfo::Page(PageSize { url, title, ..size }))
+                }
                 Err(Error::DialogOpen(dialog)) => Ok(PageInfo::Blocked { dialog }),
                 Err(error) => Err(error),
             }
@@ -188,7 +191,7 @@ impl Page {
                 found.extend(
                     space.downloads.announce().iter().map(|name| format!("a download {name:?} (waitForDownload)")),
                 );
-                Ok((!found.is_empty()).then(|| space.secrets.mask(format!("Not looked at: {}.", found.join("; ")))))
+                Ok((!found.is_empty()).then(|| space.secrets.clean(format!("Not looked at: {}.", found.join("; ")))))
             })
             .await
     }
@@ -208,7 +211,11 @@ impl Op {
             None => self.digest_all(render).await?,
         };
         self.tab.update(|state| state.acted_unseen = false);
-        snapshot.content = self.space.secrets.mask(snapshot.content);
+        let named =
+            snapshot.refs.iter_mut().flat_map(|info| info.loc.iter_mut().chain(&mut info.url).chain([&mut info.name]));
+        for text in named.chain([&mut snapshot.content]) {
+            *text = self.space.secrets.mask(std::mem::take(text));
+        }
         Ok(snapshot)
     }
 

@@ -57,9 +57,10 @@ impl Page {
                     rows.len()
                 ));
             }
+            let masked = |cell| Value::from(op.space.secrets.mask(cell));
             Ok(rows
                 .into_iter()
-                .map(|cells| table.columns.iter().cloned().zip(cells.into_iter().map(Value::from)).collect())
+                .map(|cells| table.columns.iter().cloned().zip(cells.into_iter().map(masked)).collect())
                 .collect())
         })
         .await

@@ -138,7 +138,9 @@ impl Space {
     pub fn to_saved(&self) -> SavedSpace {
         let state = self.state.lock();
         let mut tabs = if self.isolated { Vec::new() } else { state.saved_tabs() };
-        tabs.iter_mut().for_each(|tab| tab.url = self.secrets.mask(std::mem::take(&mut tab.url)));
+        for text in tabs.iter_mut().flat_map(|tab| [&mut tab.url, &mut tab.title]) {
+            *text = self.secrets.mask(std::mem::take(text));
+        }
         SavedSpace {
             id: self.id,
             name: self.name.clone(),
@@ -158,7 +160,7 @@ impl Space {
             name: self.name.clone(),
             ownership: state.ownership,
             created_by: "agent".into(),
-            recent_tab_titles: state.saved_tabs().into_iter().map(|tab| tab.title).collect(),
+            recent_tab_titles: state.saved_tabs().into_iter().map(|tab| self.secrets.mask(tab.title)).collect(),
             profile: self.profile.clone(),
             email: email.filter(|_| !self.isolated),
             isolated: self.isolated,

@@ -144,7 +144,8 @@ impl Tab {
     pub fn dialog_in(&self, state: &TabState) -> Option<Dialog> {
         let dialog = self.browser.cdp.dialog(state.session.as_ref()?)?;
         let already_answered = state.leaving && dialog.r#type == "beforeunload";
-        (!already_answered).then_some(Dialog { kind: dialog.r#type, message: dialog.message, tab: None })
+        let message = self.space()?.secrets.mask(dialog.message);
+        (!already_answered).then_some(Dialog { kind: dialog.r#type, message, tab: None })
     }
 
     /// Sends a call to the tab's own session.
