@@ -38,6 +38,16 @@ const script = (url, item, reload) => `await openOrReuseTab('${url}'); ${reload 
 const status = async home => JSON.parse((await home.command(['status', '--json'])).output)
 const residentMb = pid => Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
 
+/** The processes that work in the home or name it, as the daemon and all of its browser's do. */
+const processesOf = folder =>
+  fs.readdirSync('/proc').filter(pid => {
+    try {
+      return /^\d+$/.test(pid) && (fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') + fs.readlinkSync(`/proc/${pid}/cwd`)).includes(folder)
+    } catch {
+      return false
+    }
+  })
+
 /** Kills the daemon, the browser or one renderer of our own home. */
 async function injectFault(home) {
   const { daemonPid, browsers } = await status(home)
@@ -78,6 +88,13 @@ await runMain(async () => {
     console.log(`The daemon held ${earlyMb.toFixed(1)} MB at round 1,000 and ${lateMb.toFixed(1)} MB at the end.`)
     if (lateMb > earlyMb * 1.1) wrong.push('the daemon grew by over 10%')
   }
+  await home.run('last', 'await newTab()')
+  const folder = fs.readlinkSync(`/proc/${(await status(home)).daemonPid}/cwd`)
+  const running = processesOf(folder).length
+  await home.stop()
+  for (let tries = 0; tries < 50 && processesOf(folder).length; tries++) await pause(100)
+  wrong.push(...processesOf(folder).map(pid => `process ${pid} was orphaned`))
+  console.log(`${processesOf(folder).length} of ${running} processes outlived the stop.`)
   console.log(`${started} rounds, ${orders.size} orders, ${faults} faults.`)
   for (const [kind, count] of errors) console.log(`${count} × ${kind}`)
   for (const line of wrong.slice(0, 20)) console.log(`WRONG ${line}`)
