@@ -211,3 +211,13 @@ test('after a load, a snapshot waits for the site\'s own data and not for anothe
   await openHtml(`<script>fetch('${crossBase}_slow?ms=1900', { mode: 'no-cors' }).then(() => document.body.append('Advert'))</script>Article`)
   assert.doesNotMatch(await snapshotText(), /Advert/)
 })
+
+test('a tab keeps its last 1,000 requests in order, across actions', async () => {
+  await openHtml('<button>Go</button>')
+  for (const first of [0, 400, 800]) {
+    await js(`Promise.all(Array.from({ length: 400 }, (_, n) => fetch('/_status?code=204&n=' + (${first} + n)))).then(() => 0)`)
+    await click('button')
+  }
+  const kept = (await networkRequests({ url: '&n=' })).map(request => `${request.status} ${request.url.split('&n=')[1]}`)
+  assert.deepEqual(kept, Array.from({ length: 1000 }, (_, n) => `204 ${200 + n}`))
+})

@@ -1,41 +1,70 @@
 use std::collections::VecDeque;
 
+use miniz_oxide::{deflate, inflate};
 use serde_json::value::RawValue;
 
 use crate::Event;
 
 pub const EVENT_CAPACITY: usize = 10_000;
 const MAX_BYTES: usize = 64 << 20;
+const BLOCK_BYTES: usize = 64 << 10;
+const FASTEST: u8 = 1;
 
 pub struct BufferedEvent {
     pub method: Box<str>,
     pub params: Box<RawValue>,
 }
 
-/// The newest [`EVENT_CAPACITY`] events, kept as they came. Fewer, if they are over 64 MB together.
+/// The newest [`EVENT_CAPACITY`] events, or fewer if they are over 64 MB together.
+///
+/// Few are ever read, and they repeat themselves, so they are held compressed.
 #[derive(Default)]
 pub struct EventBuffer {
-    events: VecDeque<BufferedEvent>,
-    bytes: usize,
+    blocks: VecDeque<Block>,
+    /// Each event's method and params, with a zero after each.
+    newest: String,
+    newest_count: usize,
     dropped: usize,
+}
+
+struct Block {
+    compressed: Box<[u8]>,
+    count: usize,
+    bytes: usize,
 }
 
 impl EventBuffer {
     pub fn push(&mut self, event: &Event) {
-        self.bytes += event.params.get().len();
-        while (self.events.len() == EVENT_CAPACITY || self.bytes > MAX_BYTES)
-            && let Some(oldest) = self.events.pop_front()
-        {
-            self.bytes -= oldest.params.get().len();
-            self.dropped += 1;
+        self.newest.extend([event.method, "\0", event.params.get(), "\0"]);
+        self.newest_count += 1;
+        if self.newest.len() < BLOCK_BYTES {
+            return;
         }
-        self.events.push_back(BufferedEvent { method: event.method.into(), params: event.params.to_owned() });
+        let compressed = deflate::compress_to_vec(self.newest.as_bytes(), FASTEST).as_slice().into();
+        self.blocks.push_back(Block { compressed, count: self.newest_count, bytes: self.newest.len() });
+        self.newest.clear();
+        self.newest_count = 0;
+        while self.blocks.iter().skip(1).map(|block| block.count).sum::<usize>() >= EVENT_CAPACITY
+            || self.blocks.iter().map(|block| block.bytes).sum::<usize>() > MAX_BYTES
+        {
+            self.dropped += self.blocks.pop_front().map_or(0, |oldest| oldest.count);
+        }
     }
 
     /// Empties the buffer. Also gives the number of older events that did not fit.
     pub fn drain(&mut self) -> (VecDeque<BufferedEvent>, usize) {
-        let Self { events, dropped, .. } = std::mem::take(self);
-        (events, dropped)
+        let Self { blocks, newest, dropped, .. } = std::mem::take(self);
+        let expand = |block: Block| String::from_utf8(inflate::decompress_to_vec(&block.compressed).ok()?).ok();
+        let mut events = VecDeque::new();
+        for text in blocks.into_iter().filter_map(expand).chain([newest]) {
+            let mut fields = text.split('\0');
+            while let (Some(method), Some(Ok(params))) = (fields.next(), fields.next().map(serde_json::from_str)) {
+                events.push_back(BufferedEvent { method: method.into(), params });
+            }
+        }
+        let excess = events.len().saturating_sub(EVENT_CAPACITY);
+        events.drain(..excess);
+        (events, dropped + excess)
     }
 }
 
@@ -46,16 +75,17 @@ mod tests {
     #[test]
     fn the_oldest_events_go_and_are_counted() {
         let mut buffer = EventBuffer::default();
-        for number in 0..EVENT_CAPACITY + 3 {
+        for number in 0..3 * EVENT_CAPACITY + 3 {
             let params = RawValue::from_string(number.to_string()).unwrap();
             buffer.push(&Event { method: "Test.tick", session: None, params: &params });
         }
         let (events, dropped) = buffer.drain();
-        assert_eq!((events.len(), dropped, events[0].params.get()), (10_000, 3, "3"));
+        assert_eq!((events.len(), dropped, events[0].params.get()), (10_000, 20_003, "20003"));
         assert_eq!(buffer.drain().1, 0);
 
         let params = RawValue::from_string("1".repeat(1 << 20)).unwrap();
         (0..70).for_each(|_| buffer.push(&Event { method: "Test.large", session: None, params: &params }));
-        assert_eq!(buffer.drain().1, 6);
+        let (events, dropped) = buffer.drain();
+        assert_eq!((events.len(), dropped), (63, 7));
     }
 }

@@ -138,8 +138,7 @@ impl Page {
                 .await
                 .or_else(|error| if matches!(error, Error::DialogOpen(_)) { Ok(false) } else { Err(error) })?;
             let state = op.tab.state();
-            let summaries =
-                state.requests.iter().filter(|request| !request.private).map(|request| op.masked(&request.summary));
+            let summaries = state.requests.summaries().map(|summary| op.masked(&summary));
             Ok(summaries.filter(|summary| summary.url.contains(part)).collect())
         })
         .await

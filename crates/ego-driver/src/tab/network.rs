@@ -1,16 +1,18 @@
 //! A tab's recent requests.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use ego_cdp::protocol::{FrameId, RequestId, RequestWillBeSent, Response, SessionId};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::text::clip;
 
 const CAPACITY: usize = 1000;
+/// Of those, this many are kept whole even if they are long over.
+const WHOLE: u64 = 50;
 const MAX_URL_CHARS: usize = 2000;
 /// A request pending for longer is a long poll, and holds nothing up.
 const LONG_POLL: Duration = Duration::from_secs(5);
@@ -18,7 +20,7 @@ const END_PATIENCE: Duration = Duration::from_millis(100);
 const BODY_PATIENCE: Duration = Duration::from_secs(1);
 
 /// One request of a page, without headers or bodies.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RequestSummary {
     pub method: String,
     pub url: String,
@@ -43,6 +45,7 @@ pub(crate) struct Request {
     pub private: bool,
     /// Already given out by `waitForResponse`.
     pub collected: bool,
+    number: u64,
     frame: FrameId,
     /// Empty for a worker's request.
     document: String,
@@ -71,33 +74,64 @@ impl Request {
 }
 
 #[derive(Default)]
-pub(crate) struct Requests(VecDeque<Request>);
+pub(crate) struct Requests {
+    live: VecDeque<Request>,
+    /// Those that no wait can need any more: each one's number, and its summary as JSON, which takes a fifth the room.
+    retired: BTreeMap<u64, Box<str>>,
+    last_number: u64,
+}
 
 impl Requests {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Request> {
-        self.0.iter()
+        self.live.iter()
+    }
+
+    /// Those that the agent may read, oldest first.
+    pub fn summaries(&self) -> impl Iterator<Item = RequestSummary> {
+        let retired =
+            self.retired.iter().filter_map(|(number, json)| Some((*number, serde_json::from_str(json).ok()?)));
+        let live =
+            self.iter().filter(|request| !request.private).map(|request| (request.number, request.summary.clone()));
+        retired.chain(live).collect::<BTreeMap<_, _>>().into_values()
+    }
+
+    /// Called as an action begins, since waits look no further back. Documents stay, for their status and method.
+    pub fn retire_ended(&mut self) {
+        let newest_old = self.last_number.saturating_sub(WHOLE);
+        self.live.retain(|request| {
+            let is_over = request.number <= newest_old && request.ended.is_some();
+            let retires = is_over && !request.private && request.summary.resource != "document";
+            if retires && let Ok(json) = serde_json::to_string(&request.summary) {
+                self.retired.insert(request.number, json.as_str().into());
+            }
+            !retires
+        });
     }
 
     pub fn get(&self, id: &str) -> Option<&Request> {
-        self.0.iter().rfind(|request| request.id.0 == id)
+        self.live.iter().rfind(|request| request.id.0 == id)
     }
 
     pub fn get_mut(&mut self, id: &RequestId) -> Option<&mut Request> {
-        self.0.iter_mut().rfind(|request| request.id == *id)
+        self.live.iter_mut().rfind(|request| request.id == *id)
     }
 
     pub fn begin(&mut self, sent: RequestWillBeSent, session: &SessionId, private: bool) {
         // A redirect keeps its id.
-        self.0.retain(|request| request.id != sent.request_id);
+        self.live.retain(|request| request.id != sent.request_id);
         // A worker's script has a frame but no loader, and often no end that we hear of.
         let starts_worker = sent.loader_id.is_empty() && !sent.frame_id.0.is_empty();
         if starts_worker || sent.request.url.starts_with("data:") {
             return;
         }
-        if self.0.len() == CAPACITY {
-            self.0.pop_front();
+        if self.live.len() + self.retired.len() == CAPACITY {
+            match (self.retired.first_entry(), self.live.front()) {
+                (Some(retired), live) if live.is_none_or(|live| *retired.key() < live.number) => drop(retired.remove()),
+                _ => drop(self.live.pop_front()),
+            }
         }
-        self.0.push_back(Request {
+        self.last_number += 1;
+        self.live.push_back(Request {
             id: sent.request_id,
             session: session.clone(),
             is_stream: matches!(sent.r#type.as_str(), "EventSource" | "WebSocket" | "Media" | "Ping"),
@@ -114,13 +148,15 @@ impl Requests {
             bytes_due: 0,
             private,
             collected: false,
+            number: self.last_number,
             frame: sent.frame_id,
             document: sent.loader_id,
         });
     }
 
     pub fn hide_ended(&mut self) {
-        self.0.iter_mut().for_each(|request| request.private |= request.ended.is_some());
+        self.retired.clear();
+        self.live.iter_mut().for_each(|request| request.private |= request.ended.is_some());
     }
 
     pub fn respond(&mut self, id: &RequestId, response: &Response) {
@@ -155,7 +191,7 @@ impl Requests {
 
     /// Ends the requests of documents that are gone, which the browser does not always report.
     pub fn abandon(&mut self, is_alive: impl Fn(&FrameId, &str) -> bool) {
-        for request in self.0.iter_mut().filter(|request| request.ended.is_none()) {
+        for request in self.live.iter_mut().filter(|request| request.ended.is_none()) {
             if !request.document.is_empty() && !is_alive(&request.frame, &request.document) {
                 request.ended = Some(Instant::now());
             }
@@ -164,7 +200,8 @@ impl Requests {
 
     /// The same for a worker that is gone.
     pub fn abandon_worker(&mut self, session: &SessionId) {
-        for request in self.0.iter_mut().filter(|request| request.document.is_empty() && request.session == *session) {
+        for request in self.live.iter_mut().filter(|request| request.document.is_empty() && request.session == *session)
+        {
             request.ended.get_or_insert_with(Instant::now);
         }
     }

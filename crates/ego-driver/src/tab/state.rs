@@ -144,6 +144,7 @@ impl TabState {
     pub fn stir(&mut self, cause: Cause) {
         let now = Instant::now();
         self.last_stirred = Some(now);
+        self.requests.retire_ended();
         self.unsettled = Some(Stir { at: now, ended: now, cause });
         self.acted_unseen |= cause != Cause::Navigation;
         self.last_cause = cause;
