@@ -90,7 +90,7 @@ declare function snapshotRaw(options?: {scope?: 'full_page' | 'only_within_viewp
 declare function readPage(options?: {root?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
 /** Give a table or grid as one object a row, scrolling a virtual one to its end. */
-declare function readTable(target: string, options?: {nth?: number, until?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<Record<string, any>[]>
+declare function readTable(target: string, options?: {nth?: number, until?: Record<string, any>, tab?: string | {targetId: string}, timeout?: number}): Promise<Record<string, any>[]>
 
 /** Give the middle of an element, scrolling it into view. */
 declare function elementCenter(target: string, options?: {nth?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<Point>

@@ -58,3 +58,19 @@ fn spaces_end_a_run_with_one_line_on_what_it_never_looked_at() {
     );
     assert!(run("await click('#ask')").contains("an open confirm \"Sure?\""));
 }
+
+#[test]
+fn spaces_say_what_is_there_when_a_long_wait_fails() {
+    let page = server().page("<button>Reopen</button>");
+    let wait = |seconds: f32| {
+        let script = format!(
+            "await openOrReuseTab('{page}'); cliLog(await waitForElement('text=Reopen issue', {{timeout: {seconds}}}))"
+        );
+        let ran = Home::shared().script("run", in_space("long wait", &script));
+        assert_eq!(ran.ok(), "false");
+        ran.stderr
+    };
+    assert!(!wait(0.1).contains("Reopen"));
+    let note = wait(2.0);
+    assert!(note.contains("text=Reopen issue did not appear") && note.contains(r#"button "Reopen" [ref="#), "{note}");
+}

@@ -85,9 +85,10 @@ test('readTable reads a table, and a virtual grid to its end', async () => {
   assert.match(await snapshotText(), /rows 1-\d+ of 120/)
   assert.deepEqual(await readTable('#grid'), Array.from({ length: 120 }, (_, id) => ({ Id: String(id) })))
   assert.equal(await js('pane.scrollTop'), 0)
-  assert.deepEqual(await readTable('#grid', { until: '77' }), Array.from({ length: 78 }, (_, id) => ({ Id: String(id) })))
+  assert.deepEqual(await readTable('#grid', { until: { id: 77 } }), Array.from({ length: 78 }, (_, id) => ({ Id: String(id) })))
   assert.match(await snapshotText({ scope: 'only_within_viewport' }), /^ *77\b/m)
-  await assert.rejects(readTable('table', { until: 'Ad' }), /in 1 rows of table, a cell "Ad" matched 0/)
+  await assert.rejects(readTable('table', { until: { Age: 'Ada' } }), /in 1 rows of table, {"Age":"Ada"} matched 0/)
+  await assert.rejects(readTable('table', { until: { Years: 36 } }), /The columns are \["Name", "Age"]/)
 })
 
 test('a screenshot has one pixel to a CSS pixel', async () => {

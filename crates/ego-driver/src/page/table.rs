@@ -20,37 +20,51 @@ const DRAW_PATIENCE: Duration = Duration::from_secs(2);
 /// Rows by their ARIA index, else by their place in the pane.
 type Rows = BTreeMap<i64, Vec<String>>;
 
-fn holds(cells: &[String], text: Option<&str>) -> bool {
-    text.is_some_and(|text| cells.iter().any(|cell| cell == text))
+/// The place of each column that `wanted` names, with the text that its cell must have.
+type Condition = Vec<(usize, String)>;
+
+fn condition(table: &Table, wanted: &Map<String, Value>) -> Result<Condition> {
+    let cell = |(column, value): (&String, &Value)| {
+        let place = table.columns.iter().position(|known| known.to_lowercase() == column.to_lowercase());
+        let unknown =
+            || Error::InvalidArgument(format!("until names {column:?}. The columns are {:?}.", table.columns));
+        Ok((place.ok_or_else(unknown)?, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    };
+    wanted.iter().map(cell).collect()
+}
+
+fn meets(cells: &[String], last: &Condition) -> bool {
+    !last.is_empty() && last.iter().all(|(place, text)| cells.get(*place) == Some(text))
 }
 
 impl Page {
     /// One object a row, keyed by the column headers.
     pub async fn read_table(&self, target: impl Into<Target>) -> Result<Vec<Map<String, Value>>> {
-        self.read_table_until(target, None).await
+        self.read_table_until(target, &Map::new()).await
     }
 
-    /// The same, up to the first row with a cell that is `last`. A grid that scrolls is left showing that row.
+    /// The same, up to the first row with these cells, by column. A grid that scrolls is left showing that row.
     pub async fn read_table_until(
         &self,
         target: impl Into<Target>,
-        last: Option<&str>,
+        cells: &Map<String, Value>,
     ) -> Result<Vec<Map<String, Value>>> {
         let target = &target.into();
         self.run(TABLE_TIMEOUT, |op| async move {
             op.settle().await?;
             let node = op.root(Some(target)).await?.ok_or(Error::DocumentGone)?;
             let table = op.table_at(&node, target).await?;
+            let last = &condition(&table, cells)?;
             let mut rows = match &table.scroller {
                 Some(pane) if table.total_rows != Some(table.rows.len()) => {
                     op.scroll_through(&node, pane, target, last).await?
                 }
                 _ => table.rows.into_iter().map(|row| row.cells).collect(),
             };
-            if let Some(end) = rows.iter().position(|cells| holds(cells, last)) {
+            if let Some(end) = rows.iter().position(|cells| meets(cells, last)) {
                 rows.truncate(end + 1);
-            } else if let Some(last) = last {
-                return Err(Error::not_found(format!("in {} rows of {}, a cell {last:?}", rows.len(), target.text)));
+            } else if !last.is_empty() {
+                return Err(Error::not_found(format!("in {} rows of {}, {}", rows.len(), target.text, json!(cells))));
             } else if let Some(total) = table.total_rows.filter(|total| *total > rows.len()) {
                 op.agent.note(format!(
                     "readTable gave {} of the table's {total} rows; the page does not show the others.",
@@ -82,7 +96,7 @@ impl Op {
         node: &NodeRef,
         pane: &NodeRef,
         target: &Target,
-        last: Option<&str>,
+        last: &Condition,
     ) -> Result<Vec<Vec<String>>> {
         let _turn = self.tab.input.lock().await;
         let (pane, start) = self.on_node::<ScrollState>(pane, &step("scrollPaneTo", json!({ "top": null }))).await?;
@@ -93,7 +107,7 @@ impl Op {
             let view = scroll_to(top).await?;
             let table = self.drawn_table(node, target, &view).await?;
             let lowest = table.rows.last().map_or(0.0, |row| row.offset);
-            let found = table.rows.iter().find(|row| holds(&row.cells, last)).map(|row| row.offset);
+            let found = table.rows.iter().find(|row| meets(&row.cells, last)).map(|row| row.offset);
             for row in table.rows {
                 let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
                 // A row at the edge may be drawn before its cells are.

@@ -125,12 +125,12 @@ async fn read_page(page: Page, args: ReadArgs) -> Result<String> {
 struct TableArgs {
     #[serde(flatten)]
     target: TargetArgs,
-    /// Ends with the first row that has a cell of exactly this text, and leaves a virtual grid showing it.
-    until: Option<String>,
+    /// Ends with the first row that has these cells, such as `{Id: 842}`, and leaves a virtual grid showing it.
+    until: Option<Map<String, Value>>,
 }
 
 async fn read_table(page: Page, args: TableArgs) -> Result<Vec<Map<String, Value>>> {
-    page.read_table_until(args.target, args.until.as_deref()).await
+    page.read_table_until(args.target, &args.until.unwrap_or_default()).await
 }
 
 async fn element_center(page: Page, args: TargetArgs) -> Result<Point> {

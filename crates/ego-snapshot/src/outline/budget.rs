@@ -16,13 +16,17 @@ impl From<String> for Shown {
     }
 }
 
-pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize) {
+/// The note on the cut repeats those of `messages` that fell to it.
+pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize, messages: impl Iterator<Item = String>) {
     let cost = |line: &Shown| estimate_tokens(&line.text);
     let (total, count) = (lines.iter().map(cost).sum::<usize>(), lines.len());
     if total <= limit {
         return;
     }
-    let mut spare = limit.saturating_sub(CUT_NOTE_TOKENS);
+    let has =
+        |lines: &[Shown], message: &str| lines.iter().any(|line| line.text.contains(message.trim_end_matches('…')));
+    let messages: Vec<_> = messages.filter(|message| has(lines, message)).collect();
+    let mut spare = limit.saturating_sub(CUT_NOTE_TOKENS + estimate_tokens(&messages.concat()) - 1);
     let mut kept = vec![false; count];
     kept[0] = true;
     'filling: for asides in [false, true] {
@@ -35,8 +39,11 @@ pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize) {
     lines.retain(|_| kept.next() == Some(true));
     let dropped = count - lines.len();
     if dropped > 0 {
-        let note =
-            format!("(cut: {dropped} more lines; narrow with find, root or interactive, or set maxTokens to {total})");
+        let lost: String =
+            messages.iter().filter(|message| !has(lines, message)).map(|message| format!(", with {message}")).collect();
+        let note = format!(
+            "(cut: {dropped} more lines{lost}; narrow with find, root or interactive, or set maxTokens to {total})"
+        );
         lines.push(note.into());
     }
 }

@@ -14,6 +14,8 @@ use crate::text::{clip, collapse, quote};
 /// After this long a diff settles for more lines than the fewest possible.
 const DIFF_PATIENCE: Duration = Duration::from_millis(200);
 const MAX_CONTEXT_CHARS: usize = 200;
+const MAX_MESSAGES: usize = 2;
+const MAX_MESSAGE_CHARS: usize = 100;
 /// The agent has read what went, so a long run of it is only counted.
 const MAX_GONE_IN_A_RUN: usize = 12;
 
@@ -37,12 +39,18 @@ struct PrintedLine {
     caption: Option<usize>,
     is_interactive: bool,
     is_row: bool,
+    /// An alert or a status, with its words.
+    is_message: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Wanted,
     Context,
+}
+
+fn is_message(piece: &Piece) -> bool {
+    matches!(piece, Piece::Item(item) if matches!(item.role.as_str(), "alert" | "status") && !item.name.is_empty())
 }
 
 impl PrintedLine {
@@ -82,6 +90,7 @@ impl Printed {
                 caption: first_row.or(heading),
                 is_interactive: line.has_ref() || line.is_heading || is_note || is_alert,
                 is_row,
+                is_message: line.pieces().any(is_message),
             });
             groups.push(index);
         }
@@ -103,13 +112,20 @@ impl Printed {
             (None, Some(any)) if lines.is_empty() => {
                 let words: Vec<_> = any.lines().map(quote).collect();
                 out.push(format!("(no line holds {})", words.join(" or ")).into());
+                out.extend(self.messages().map(Shown::from));
             }
             (None, _) => out.extend(lines.into_iter().map(|(line, part)| line.shown_as(part))),
         }
         if let Some(limit) = options.max_tokens {
-            budget::fit(&mut out, limit);
+            budget::fit(&mut out, limit, self.messages());
         }
         out.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+    }
+
+    /// How an action turned out, as a rule: worth a few words even where they were not asked for.
+    fn messages(&self) -> impl Iterator<Item = String> {
+        let messages = self.lines.iter().filter(|line| line.is_message).take(MAX_MESSAGES);
+        messages.map(|line| clip(line.text.split(" [ref=").next().unwrap_or_default().trim_start(), MAX_MESSAGE_CHARS))
     }
 
     fn select(&self, options: &Options) -> Vec<(&PrintedLine, Part)> {

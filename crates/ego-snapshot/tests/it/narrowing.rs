@@ -125,3 +125,13 @@ fn a_diff_is_brief_on_what_went() {
     assert!(lines[..12].iter().all(|line| *line == format!("- {}…", &long[..200])));
     assert_eq!(lines[12..], ["(cut: 18 more lines went)", "+ Saved"]);
 }
+
+#[test]
+fn a_message_is_told_by_a_cut_and_by_a_find_that_fails() {
+    let page = page([vec![el("p", ["some words here"]); 100], vec![el("p role=alert", ["Name is taken"])]].concat());
+    let narrowed = |options| printed(&page, options, &mut RefMap::default());
+    let cut = narrowed(Options { max_tokens: Some(100), ..Options::default() });
+    assert!(cut.last().unwrap().contains(r#"more lines, with alert "Name is taken";"#), "{cut:?}");
+    let found = narrowed(Options { find: Some("saved".into()), ..Options::default() });
+    assert_eq!(found, [r#"(no line holds "saved")"#, r#"alert "Name is taken""#]);
+}
