@@ -215,7 +215,7 @@ declare function readFile(path: string): Promise<string>
 declare function writeFile(path: string, text: string): Promise<string>
 
 /** Fetch a URL from outside the browser, without its cookies. Gives the body as text. A failure status throws, as in `HTTP 404`. */
-declare function serverFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, timeout?: number, saveAs?: string}): Promise<string>
+declare function serverFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, timeout?: number}): Promise<string>
 
 /** Give the notes and tools for the current page, or a URL. */
 declare function learnContext(url?: string | null): Promise<{exists: boolean, siteId: string | null, siteName: string | null, domain: string | null, knowledge: {siteId: string, fileName: string, content: string}[], tools: {siteId: string, toolName: string, toolType: 'node' | 'browser', description: string, args: Record<string, any>, example: string}[], problems?: string[]}>

@@ -74,7 +74,7 @@ function watchChanges(element) {
 /**
  * Waits until the page has been still for `stillMs`. The page gets `leadMs` from the action to begin, even after
  * other changes where `alwaysLead` is set, since a debounced search starts with a pause. A page that `isAlone`
- * hears from nothing outside, so it needs no lead unless it has put work off.
+ * hears from nothing outside, so it has begun no such pause unless it has put work off.
  * @param {{stillMs: number, leadMs: number, alwaysLead: boolean, capMs: number, sinceMs: number, actionMs: number, answered: boolean, isAlone: boolean}} limits
  */
 async function awaitStillness({ stillMs, leadMs, alwaysLead, capMs, sinceMs, actionMs, answered, isAlone }) {

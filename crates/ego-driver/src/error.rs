@@ -200,6 +200,7 @@ impl Error {
             Self::Blocked { element: text, .. }
             | Self::UnknownRef { cause: text, .. }
             | Self::Timeout { what: text, .. }
+            | Self::DialogOpen(Dialog { message: text, .. })
             | Self::PageScript(text)
             | Self::Download(text) => vec![text],
             _ => Vec::new(),

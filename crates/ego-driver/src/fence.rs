@@ -32,7 +32,7 @@ const CLOSED_METHODS: [&str; 4] = [
 
 /// The folders whose files an agent may use. Paths are judged by where they lead, links followed.
 ///
-/// Of the home, only downloads and screenshots are inside, even when the home lies in one of the folders.
+/// Of the home, only downloads, screenshots and folders named in it are inside, even when it lies in one of the folders.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fence {
     roots: Vec<PathBuf>,

@@ -53,7 +53,7 @@ fn page_busy_until(state: &TabState, since: Instant) -> Instant {
         .fold(since, Instant::max)
 }
 
-/// Whether the page can change only by its own timers: no frame, socket, worker or open request can speak to it.
+/// Whether no frame, socket, worker or open request can speak to the page.
 fn is_alone(state: &TabState) -> bool {
     let has_frames = state.frames.iter().nth(1).is_some();
     !has_frames && !state.has_channels && state.requests.iter().all(|request| request.ended.is_some())
@@ -137,7 +137,7 @@ impl Op {
         let limits = json!({
             "stillMs": STILL_MS, "leadMs": lead, "alwaysLead": stir.cause == Cause::Text, "capMs": RENDER_CAP_MS,
             "sinceMs": stir.ended.elapsed().as_millis(), "actionMs": (stir.ended - stir.at).as_millis(), "answered": after_requests,
-            "isAlone": is_alone(&self.tab.state()),
+            "isAlone": stir.cause == Cause::Text && is_alone(&self.tab.state()),
         });
         self.in_document(&self.main_world().await?, step("awaitStillness", limits)).await
     }

@@ -1,10 +1,5 @@
-/// At most `limit` characters, with `…` where text was cut.
-pub(crate) fn clip(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
+pub(crate) use ego_snapshot::clip;
+use ego_snapshot::{defuse, is_unprintable};
 
 /// A page's text, made unable to steer a terminal, to start a line of its own or to pass for a ref.
 pub(crate) fn disarm(text: &str) -> String {
@@ -13,10 +8,11 @@ pub(crate) fn disarm(text: &str) -> String {
         match c {
             '\n' => safe.push_str("\n  "),
             '\t' => safe.push(c),
-            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => safe.extend(c.escape_unicode()),
-            c if c.is_control() => safe.extend(c.escape_unicode()),
+            c if c.is_control() || is_unprintable(c) || matches!(c, '\u{2028}' | '\u{2029}') => {
+                safe.extend(c.escape_unicode())
+            }
             c => safe.push(c),
         }
     }
-    safe.replace("[ref=", "[ref\\=")
+    defuse(&safe)
 }

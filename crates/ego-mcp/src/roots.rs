@@ -54,7 +54,7 @@ pub(crate) fn default_for(caller: &Caller) -> Result<PathBuf, Failure> {
     let directory = real(caller.directory());
     let holds_everything =
         directory.parent().is_none() || std::env::home_dir().is_some_and(|user| real(&user).starts_with(&directory));
-    if holds_everything || directory == real(caller.home()) {
+    if holds_everything || directory.starts_with(real(caller.home())) {
         return caller.home_folder(OWN_FOLDER);
     }
     Ok(caller.directory().to_owned())

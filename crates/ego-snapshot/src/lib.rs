@@ -34,3 +34,4 @@ pub use outline::{Options, RefInfo, Snapshot};
 pub use page::{Choice, Page, may_host_shadow_root};
 pub use read::table::{Table, TableRow};
 pub use refs::{NodeRef, RefEntry, RefMap};
+pub use text::{clip, defuse, is_unprintable};

@@ -1,7 +1,7 @@
 //! Makes a page's text safe to print: it can start no line, hold no ref and send no terminal escape.
 
 /// Characters that draw nothing, steer a terminal or reorder a line.
-fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     (c.is_control() && !c.is_whitespace())
         || matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
@@ -43,7 +43,8 @@ pub(crate) fn says(whole: &str, part: &str) -> bool {
     whole == part || squash(whole).contains(&squash(part))
 }
 
-pub(crate) fn clip(text: &str, limit: usize) -> String {
+/// At most `limit` characters, with `…` where text was cut.
+pub fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
@@ -51,7 +52,7 @@ pub(crate) fn clip(text: &str, limit: usize) -> String {
 }
 
 /// Breaks up anything that would read as a ref: `[ref=` becomes `[ref\=`.
-pub(crate) fn defuse(text: &str) -> String {
+pub fn defuse(text: &str) -> String {
     let mut defused = String::with_capacity(text.len());
     for piece in text.split_inclusive('=') {
         match piece.strip_suffix('=').filter(|before| opens_ref(before)) {

@@ -112,7 +112,7 @@ impl Op {
                 let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
                 // A row at the edge may be drawn before its cells are.
                 let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
-                if rows.get(&key).is_none_or(|known| filled(known) < filled(&row.cells)) {
+                if rows.get(&key).is_none_or(|known| filled(known) <= filled(&row.cells)) {
                     rows.insert(key, row.cells);
                 }
             }

@@ -51,14 +51,17 @@ fn hide(text: String, secret: &str) -> String {
 }
 
 /// The length of the secret at the start of `text`. Each part of a URL encodes other characters, and quoting adds
-/// backslashes, so any byte may be written either way.
+/// backslashes, so any byte may be written either way. A text that was clipped may hold only its start.
 fn spelling(text: &str, secret: &str) -> Option<usize> {
     if text.starts_with(secret) {
         return Some(secret.len());
     }
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     let mut rest = text.as_bytes();
-    for byte in secret.bytes() {
+    for (count, byte) in secret.bytes().enumerate() {
+        if count >= MIN_LENGTH && rest.starts_with("…".as_bytes()) {
+            break;
+        }
         while byte != b'\\' && rest.first() == Some(&b'\\') {
             rest = &rest[1..];
         }
@@ -84,5 +87,6 @@ mod tests {
         for spelling in [r#"é "a\b!"#, r#"é \"a\\b!"#, "%C3%A9+%22a%5Cb%21", r"%c3%a9%20%22a\b!"] {
             assert_eq!(secrets.mask(format!("é={spelling}&{spelling}%")), "é=(hidden)&(hidden)%");
         }
+        assert_eq!(secrets.mask(r#"é "a\b… é…"#.into()), "(hidden)… é…");
     }
 }

@@ -78,15 +78,15 @@ async fn element_eval(page: Page, args: EvalArgs) -> Result<Value> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct FetchArgs {
-    url: String,
+pub(super) struct FetchArgs {
+    pub url: String,
     /// Default GET.
-    method: Option<String>,
+    pub method: Option<String>,
     #[serde(default)]
-    headers: BTreeMap<String, String>,
-    body: Option<String>,
+    pub headers: BTreeMap<String, String>,
+    pub body: Option<String>,
     /// Write the body to this file, and give its path instead.
-    save_as: Option<PathBuf>,
+    pub save_as: Option<PathBuf>,
 }
 
 async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as }: FetchArgs) -> Result<String> {

@@ -1,12 +1,13 @@
 //! HTTP requests from the caller's process, without the browser or its cookies.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use encoding_rs::{Encoding, UTF_8};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ureq::{Agent, Body, http, tls::TlsConfig};
 
+use super::escapes::FetchArgs;
 use crate::{Caller, Failure, Helper, Seconds, limits::MAX_MESSAGE_BYTES};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -21,33 +22,29 @@ pub(super) fn helpers() -> Vec<Helper> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct FetchArgs {
-    url: String,
-    /// Default GET.
-    method: Option<String>,
-    #[serde(default)]
-    headers: BTreeMap<String, String>,
-    body: Option<String>,
+struct ServerFetchArgs {
+    #[serde(flatten)]
+    request: FetchArgs,
     /// Default 20.
     timeout: Option<Seconds>,
-    /// Write the body to this file, and give its path instead.
-    save_as: Option<PathBuf>,
 }
 
-async fn fetch(caller: Caller, args: FetchArgs) -> Result<String, Failure> {
+async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure> {
     if caller.fence().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }
     tokio::task::spawn_blocking(move || fetch_blocking(&caller, &args)).await.map_err(Failure::internal)?
 }
 
-fn fetch_blocking(caller: &Caller, args: &FetchArgs) -> Result<String, Failure> {
+fn fetch_blocking(
+    caller: &Caller,
+    ServerFetchArgs { request: args, timeout }: &ServerFetchArgs,
+) -> Result<String, Failure> {
     let url = url::Url::parse(&args.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or_else(|| Failure::invalid_argument("serverFetch: url must be a whole http or https URL."))?;
     // Credentials and query strings can be secrets, so errors leave them out.
     let place = format!("{}{}", url.origin().ascii_serialization(), url.path());
-    let mut response = send(&url, args).map_err(|error| failure(&place, error))?;
+    let mut response = send(&url, args, *timeout).map_err(|error| failure(&place, error))?;
     let reader = response.body_mut().as_reader();
     let bytes =
         crate::limits::read_at_most(reader, MAX_MESSAGE_BYTES).map_err(|error| failure(&place, error.into()))?;
@@ -68,12 +65,12 @@ fn fetch_blocking(caller: &Caller, args: &FetchArgs) -> Result<String, Failure> 
     }
 }
 
-fn send(url: &url::Url, args: &FetchArgs) -> Result<http::Response<Body>, ureq::Error> {
+fn send(url: &url::Url, args: &FetchArgs, timeout: Option<Seconds>) -> Result<http::Response<Body>, ureq::Error> {
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build than aws-lc")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
     let agent: Agent = Agent::config_builder()
         .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
-        .timeout_global(Some(args.timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0)))
+        .timeout_global(Some(timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0)))
         .user_agent(concat!("ego-browser/", env!("CARGO_PKG_VERSION")))
         .proxy(ureq::Proxy::try_from_env().filter(|_| !is_loopback(url)))
         .http_status_as_error(false)

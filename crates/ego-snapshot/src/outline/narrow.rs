@@ -135,7 +135,7 @@ impl Printed {
         match &options.find {
             None => (0..parts.len()).filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted)),
             Some(any) => {
-                let found = self.find(any);
+                let found = self.find(any, is_eligible);
                 let neighbours = found.iter().flat_map(|&index| self.neighbours(index));
                 neighbours.filter(is_eligible).for_each(|index| parts[index] = Some(Part::Context));
                 found.into_iter().filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted));
@@ -151,14 +151,14 @@ impl Printed {
     }
 
     /// Locators and URLs repeat the page's words far from where they show, so they count only where nothing else does.
-    fn find(&self, any: &str) -> Vec<usize> {
+    fn find(&self, any: &str, is_eligible: impl Fn(&usize) -> bool) -> Vec<usize> {
         let texts: Vec<String> = self.lines.iter().map(|line| line.text.to_lowercase()).collect();
         let find = |words: &str| {
             let words = collapse(words).to_lowercase();
             let anywhere = (0..texts.len()).filter(|&index| texts[index].contains(&words));
             let (said, addressed): (Vec<_>, Vec<_>) =
                 anywhere.partition(|&index| self.lines[index].without_addresses().to_lowercase().contains(&words));
-            if said.is_empty() { addressed } else { said }
+            if said.iter().any(&is_eligible) { said } else { [said, addressed].concat() }
         };
         any.lines().flat_map(find).collect()
     }

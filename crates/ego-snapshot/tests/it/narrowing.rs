@@ -38,6 +38,9 @@ fn find_gives_addresses_only_to_what_it_found() {
     assert_eq!(find("blue"), [r#"link "Blue mug" [ref=4, url=/mugs/blue]"#, r#"button "Buy" [ref=5]"#]);
     assert_eq!(find("of=blue"), ["Thanks", r#"link "Reviews" [ref=6, url=/reviews?of=blue]"#, "are closed"]);
     assert_eq!(find("closed"), [r#"link "Reviews" [ref=6]"#, "are closed"]);
+    let pay = page([el("p", ["Go to the checkout"]), el("p", ["Then"]), el("a href=/checkout", ["Pay"]).id(3)]);
+    let usable = Options { find: Some("checkout".into()), interactive: true, ..Options::default() };
+    assert_eq!(printed(&pay, usable, &mut RefMap::default()), [r#"link "Pay" [ref=3, url=/checkout]"#]);
     assert_eq!(find("red\ngreen"), [r#"(no line holds "red" or "green")"#]);
 }
 
