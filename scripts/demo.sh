@@ -3,7 +3,7 @@
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
-need_to_build browser node
+if [ -n "${EGO_BROWSER:-}" ]; then need browser node; else need_to_build browser node; fi
 use_build release
 
 EGO_BROWSER_HOME=$(mktemp -d)

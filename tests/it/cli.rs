@@ -80,3 +80,23 @@ fn cli_doctor_tries_the_browser_and_names_what_is_missing() {
         assert!(ran.stdout.contains(phrase), "{ran:?}");
     }
 }
+
+#[test]
+fn cli_explains_commands_and_bad_json_and_knows_the_users_folder() {
+    let (home, user) = (Home::shared(), tempfile::tempdir().unwrap());
+    assert!(home.ego(&["help", "dashboard"]).ok().contains("Usage: ego-browser dashboard"));
+    home.ego(&["call", "snapshotText", "{find: 'Tea'}", "--space", "bad json"]).fails(2, "JSON with quoted keys");
+    let mut write = home.command(&["call", "writeFile", "~/note.txt", "kept"]);
+    Running::start(write.env("HOME", user.path()).env("USERPROFILE", user.path()), "").finish().ok();
+    assert_eq!(std::fs::read_to_string(user.path().join("note.txt")).unwrap(), "kept");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn cli_doctor_tries_the_display_too() {
+    let mut command = Home::shared().command(&["doctor"]);
+    let ran =
+        Running::start(command.env("EGO_BROWSER_HEADLESS", "0").env("DISPLAY", "").env_remove("WAYLAND_DISPLAY"), "")
+            .finish();
+    assert!(ran.stdout.contains("FAIL  browser") && ran.stdout.contains("display"), "{}", ran.stdout);
+}

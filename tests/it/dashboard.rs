@@ -151,6 +151,7 @@ fn dashboard_carries_a_whole_hand_off() {
         person.presses("#really-close").await;
         person.sees("#notice:not([hidden])").await;
         home.script("run", "await newTaskSpace('more')").fails(3, "stopped all agents");
+        assert!(home.ego(&["status"]).ok().contains("All agents are stopped"));
         person.presses("#resume-all").await;
         person.sees("#resume-all[hidden]").await;
         home.script("run", "await newTaskSpace('more')").ok();

@@ -163,3 +163,18 @@ fn host_refuses_arguments_past_the_limits() {
     });
     Home::shared().script("nodejs", "await js('x'.repeat(270e6))").fails(1, "256 MB");
 }
+
+#[test]
+fn host_explains_the_usual_slips() {
+    in_both(|home, host| {
+        for (script, advice) in [
+            ("import fs from 'fs'", "await import(…), and `ego-browser nodejs`"),
+            ("await clik('@1')", "Did you mean click?"),
+            ("if (true) {", "ends too soon"),
+            ("await useOrCreateTaskSpace('slips'); await handleDialog(true)", "options go by name"),
+            ("await useOrCreateTaskSpace('slips'); await newTab(); await click('40')", "as in @21"),
+        ] {
+            home.script(host, script).fails(1, advice);
+        }
+    });
+}

@@ -28,17 +28,24 @@ fn login_by_hand_makes_the_default_profile() {
     home.ego(&["login", &form]).fails(1, "Only the person can sign in");
     assert!(home.at_terminal(&["login", "http://", "--as", "typo"], "").stdout.contains("Invalid URL"));
 
-    let arguments = ["login", &form, "--as", "work", "--email", "carol@example.test"];
+    home.script("run", "await useOrCreateTaskSpace('older')").ok();
+    let arguments = ["login", form.trim_start_matches("http://"), "--as", "work", "--email", "carol@example.test"];
     let (login, mut keyboard) = Running::with_keyboard(&mut home.terminal_command(&arguments));
     let link = login.line();
     eventually("the form is ready", || !server().received("login-form").is_empty());
-    let space = home.ego(&["spaces", "--json"]).json()[0]["id"].clone();
+    let space = home.ego(&["spaces", "--json"]).json()[1]["id"].clone();
     home.script("run", format!("await useOrCreateTaskSpace({space})")).fails(3, "user is controlling");
     let typing = json!({ "do": "input", "space": space, "input": { "kind": "text", "text": "carol" } });
     let _dashboard = through_dashboard(&link, &[typing]);
     eventually("the person is signed in", || site.welcomed() == 1);
     keyboard.write_all(b"\n").unwrap();
-    assert!(login.finish().ok().contains("It is the default profile."));
+    assert!(
+        login
+            .finish()
+            .ok()
+            .contains(r#"It is the default profile. These spaces keep their own until they are closed: ["older"]"#)
+    );
+    home.script("run", "await closeTaskSpace('older')").ok();
 
     // A second one, ended from the dashboard, leaves the default alone.
     let (login, _keyboard) = Running::with_keyboard(&mut home.terminal_command(&["login", "--as", "spare"]));
@@ -47,7 +54,7 @@ fn login_by_hand_makes_the_default_profile() {
     let _dashboard = through_dashboard(&link, &[json!({ "do": "give", "space": space })]);
     assert!(login.finish().ok().contains("{profile: 'spare'}"));
     assert_eq!(home.ego(&["spaces", "--json"]).json(), json!([]));
-    assert_eq!(home.ego(&["profiles", "--json"]).json().as_array().unwrap().len(), 2);
+    assert_eq!(home.ego(&["profiles", "--json"]).json().as_array().unwrap().len(), 3);
 
     home.ego(&["stop"]).ok();
     let me = site.url("127.0.0.1", "me");

@@ -47,11 +47,11 @@ async fn browser(config: &Config) -> Result<String, String> {
     Ok(format!("{} starts and opens a page", path.display()))
 }
 
-/// A headless trial in a home of its own, which leaves the real one alone.
+/// A trial in a home of its own, which leaves the real one alone.
 async fn open_a_page(config: &Config) -> Result<(), Failure> {
     let home = tempfile::tempdir().map_err(Failure::internal)?;
     let mut trial = config.clone();
-    (trial.home, trial.headless, trial.user_data_dir) = (home.path().into(), Some(true), None);
+    (trial.home, trial.user_data_dir) = (home.path().into(), None);
     let driver = Driver::open(trial)?;
     let table = Arc::new(Table::standard());
     let backend = LocalBackend::new(table.clone(), driver.agent());

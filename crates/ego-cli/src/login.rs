@@ -47,7 +47,11 @@ pub async fn login(Login { url, profile, email }: Login) -> Result<i32, Exit> {
         client.close_space(login.space).await?;
     }
     outcome?;
-    print(&format!("Your logins are kept in {:?}. {}", login.profile, how_to_use(&client, &login.profile).await?))
+    print(&format!(
+        "Any logins that you made are kept in {:?}. {}",
+        login.profile,
+        how_to_use(&client, &login.profile).await?
+    ))
 }
 
 /// Resolves when the person gives the space back or closes it, or stops the daemon.

@@ -19,7 +19,7 @@ mod upkeep;
 use std::sync::Arc;
 
 use args::{Cli, Command, Source};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use ego_daemon::{Client, DaemonBackend};
 use ego_driver::Config;
 use ego_script::{Caller, Failure, Output, Session, Stdio, Table};
@@ -74,10 +74,19 @@ fn execute(command: Command) -> Result<i32, Exit> {
         Command::Doctor => block_on(doctor::doctor()),
         Command::Learnings(command) => learnings::run(command),
         Command::Skill(command) => skill::run(command),
-        Command::Help { helpers } => print(&Table::standard().help(&helpers).map_err(Exit::bad_usage)?),
+        Command::Help { helpers } => print(&help(&helpers).map_err(Exit::bad_usage)?),
         Command::Completions { shell } => print(&completions::script(shell)),
         Command::Daemon => Ok(ego_daemon::run_daemon().map(|()| 0).map_err(Failure::internal)?),
     }
+}
+
+fn help(names: &[String]) -> Result<String, Failure> {
+    let mut cli = Cli::command();
+    cli.build();
+    Table::standard().help(names).or_else(|unknown| {
+        let command = names.first().and_then(|name| cli.find_subcommand_mut(name));
+        Ok(command.ok_or(unknown)?.render_long_help().to_string())
+    })
 }
 
 fn block_on(work: impl Future<Output = Result<i32, Exit>>) -> Result<i32, Exit> {

@@ -53,9 +53,16 @@ pub fn sites_from(names: Vec<String>) -> Result<Sites, Exit> {
 }
 
 pub async fn how_to_use(client: &Client, name: &str) -> Result<String, Failure> {
-    Ok(match client.profiles().await?.iter().any(|profile| profile.default && profile.name == name) {
+    if !client.profiles().await?.iter().any(|profile| profile.default && profile.name == name) {
+        return Ok(format!(
+            "Scripts choose it with {{profile: '{name}'}}, or run `ego-browser profiles default {name}`."
+        ));
+    }
+    let spaces: Vec<ego_driver::SpaceInfo> = client.spaces().await?.parse()?;
+    let elsewhere = Vec::from_iter(spaces.iter().filter(|space| space.profile != name).map(|space| &space.name));
+    Ok(match elsewhere.is_empty() {
         true => "It is the default profile.".into(),
-        false => format!("Scripts choose it with {{profile: '{name}'}}, or run `ego-browser profiles default {name}`."),
+        false => format!("It is the default profile. These spaces keep their own until they are closed: {elsewhere:?}"),
     })
 }
 

@@ -2,10 +2,12 @@
 
 use ego_daemon::Client;
 use ego_driver::Config;
-use ego_script::Json;
+use ego_script::{Json, Output, Stdio};
 use serde_json::Value;
 
 use crate::{Exit, args::Format, print};
+
+const ALL_STOPPED: &str = "All agents are stopped. `ego-browser dashboard` has the button that gives all spaces back.";
 
 pub async fn status(format: &Format) -> Result<i32, Exit> {
     let config = Config::from_env()?;
@@ -26,6 +28,7 @@ pub async fn status(format: &Format) -> Result<i32, Exit> {
         let place = browser.pid.map_or("remote".into(), |pid| format!("pid {pid}"));
         format!("browser  {place}, profile {}", browser.profile)
     }));
+    lines.extend(status.all_stopped.then(|| ALL_STOPPED.into()));
     print(&lines.join("\n"))
 }
 
@@ -35,7 +38,11 @@ pub async fn stop() -> Result<i32, Exit> {
 }
 
 pub async fn spaces(format: &Format) -> Result<i32, Exit> {
-    let spaces = Client::new(Config::from_env()?).spaces().await?;
+    let client = Client::new(Config::from_env()?);
+    let spaces = client.spaces().await?;
+    if client.status().await?.all_stopped {
+        Stdio.note(ALL_STOPPED);
+    }
     if format.json {
         return print(&spaces.0);
     }

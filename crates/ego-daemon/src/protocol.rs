@@ -98,4 +98,6 @@ pub struct Status {
     pub spaces: usize,
     /// How many scripts are connected.
     pub scripts: usize,
+    /// The person has stopped all agents.
+    pub all_stopped: bool,
 }

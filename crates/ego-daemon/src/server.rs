@@ -199,6 +199,7 @@ impl Server {
             browsers: self.driver.browsers(),
             spaces: self.driver.spaces().len(),
             scripts,
+            all_stopped: self.driver.all_stopped(),
         }
     }
 

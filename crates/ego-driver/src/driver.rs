@@ -200,7 +200,7 @@ impl Driver {
         }
         let profile = self.0.profiles.lock().choose(self.config(), options.profile.as_deref())?;
         if registry.all_stopped {
-            return Err(Error::UserInControl("the browser: they stopped all agents".into()));
+            return Err(Error::UserInControl("the browser: they stopped all agents in the dashboard".into()));
         }
         if let Some(held) =
             registry.spaces.iter().find(|space| space.profile == profile && space.ownership() == Ownership::User)

@@ -111,7 +111,8 @@ impl Caller {
     }
 
     fn absolute(&self, path: &Path) -> Result<PathBuf, Failure> {
-        let path: PathBuf = self.directory.join(path).components().collect();
+        let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let path: PathBuf = self.directory.join(in_home.as_deref().unwrap_or(path)).components().collect();
         self.fence.as_ref().map_or(Ok(()), |fence| fence.check_path(&path))?;
         Ok(path)
     }

@@ -73,6 +73,8 @@ impl<'a> Launch<'a> {
         user_data_flag.push(user_data);
         let mut command = Command::new(program);
         command.args(START_FLAGS).args(behaviour_flags(headless)).args(flags).arg(user_data_flag);
+        // Else these go to the folder of the person's own browser.
+        command.env("BREAKPAD_DUMP_LOCATION", user_data.join("Crash Reports"));
         command.stdin(Stdio::null()).stdout(Stdio::null());
         command.stderr(File::create(&log).map_err(|error| Error::storage(&log, error))?);
         let failed = |error| Error::Launch(format!("{}: {error}", program.display()));

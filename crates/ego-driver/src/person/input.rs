@@ -97,8 +97,7 @@ impl Driver {
     }
 
     async fn open_address(&self, space: &Arc<Space>, address: &str) -> Result<()> {
-        let address = if address.contains("://") { address.to_owned() } else { format!("https://{}", address.trim()) };
-        let url = crate::page::navigate::resolve(&address, "")?.into();
+        let url = crate::page::navigate::resolve(&with_scheme(address.trim()), "")?.into();
         let _opening = space.opening.lock().await;
         let tab = match space.current_tab() {
             Some(tab) => tab,
@@ -141,5 +140,16 @@ async fn dispatch(tab: &Tab, method: &str, event: Map<String, Value>) {
     let sent = tab.send_input::<Done>(method, &event);
     if !matches!(kind, "mouseMoved" | "mouseWheel") {
         let _ = sent.until(Instant::now() + INPUT_PATIENCE).await;
+    }
+}
+
+/// As an address bar would have it.
+fn with_scheme(address: &str) -> String {
+    let is_local = ["localhost", "127.0.0.1", "[::1]"]
+        .iter()
+        .any(|host| address.strip_prefix(host).is_some_and(|rest| rest.is_empty() || rest.starts_with([':', '/'])));
+    match address.contains("://") {
+        true => address.to_owned(),
+        false => format!("{}://{address}", if is_local { "http" } else { "https" }),
     }
 }

@@ -39,6 +39,8 @@ struct Answer {
 struct Setup {
     names: Vec<&'static str>,
     lines: usize,
+    /// A line begins as an import statement does.
+    imports: bool,
     /// The URL of a module whose exports become helpers too.
     extensions: Option<String>,
 }
@@ -46,7 +48,13 @@ struct Setup {
 impl Setup {
     fn new(session: &Session, script: &Script) -> Self {
         let names = session.table.listed().map(Helper::name).collect();
-        Self { names, lines: script.lines, extensions: crate::helpers::learnings::agent_helpers(&session.caller) }
+        let imports = script.function.split(['{', '\n', ';']).any(|line| line.trim_start().starts_with("import "));
+        Self {
+            names,
+            imports,
+            lines: script.lines,
+            extensions: crate::helpers::learnings::agent_helpers(&session.caller),
+        }
     }
 }
 

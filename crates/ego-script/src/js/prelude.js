@@ -4,8 +4,8 @@
  * @typedef {{code: string, kind: string, message: string}} Failure
  * @typedef {{value?: any, failure?: Failure | null}} Outcome
  * @typedef {object} Host
- * @property {{names: string[], lines: number, extensions: string | null}} setup The helpers' names, the script's
- *   length, and the URL of agent_helpers.js.
+ * @property {{names: string[], lines: number, imports: boolean, extensions: string | null}} setup The helpers' names, the
+ *   script's length, whether it seems to have an import statement, and the URL of agent_helpers.js.
  * @property {() => void} [expectModules] Called before a file of the workspace is imported.
  * @property {(id: number, helper: string, args: string) => void} send Starts a call, which `settle` ends.
  * @property {(names: string) => Outcome} help
@@ -76,7 +76,7 @@ function installHelpers(host) {
   Object.assign(console, { log: cliLog, info: cliLog, debug: cliLog, warn, error: warn })
 
   /** @param {unknown} thrown */
-  const fail = thrown => host.end(JSON.stringify(toFailure(thrown, host.setup.lines), toArgument))
+  const fail = thrown => host.end(JSON.stringify(toFailure(thrown, host), toArgument))
 
   return {
     fail,
@@ -146,8 +146,9 @@ function toError({ code, kind, message }, site) {
   return Object.assign(new Error(message), { code, kind, stack: `Error: ${message}\n${frames}` })
 }
 
-/** The report of an uncaught error. It quotes no source, which may hold a password. @type {(thrown: any, lines: number) => Failure} */
-function toFailure(thrown, lines) {
+/** The report of an uncaught error. It quotes no source, which may hold a password. @type {(thrown: any, host: Host) => Failure} */
+function toFailure(thrown, host) {
+  const { lines } = host.setup
   const hint = thrown === null ? '. The embedded engine throws that when it is out of memory.' : ''
   if (!(thrown instanceof Error)) return { code: 'script_error', kind: 'permanent', message: `Uncaught ${show(thrown)}${hint}` }
   const { code, kind, stack } = /** @type {Error & Partial<Failure>} */ (thrown)
@@ -155,21 +156,25 @@ function toFailure(thrown, lines) {
   const places = [...frames.matchAll(/(?:^|at |\()(?:async )?(script|(?:file:|\/|[A-Z]:\\)[^()\n]*?):(\d+)/gm)].map(
     ([, file, line]) => `\n    at ${file}:${file === 'script' ? Math.min(Number(line), lines) : line}`,
   )
+  // The last line is ours, and closes the function around the script.
+  const isCutShort = thrown instanceof SyntaxError && new RegExp(String.raw`\bscript:${lines + 1}\b`).test(frames)
   return {
     code: typeof code === 'string' ? code : 'script_error',
     kind: kind === 'transient' ? kind : 'permanent',
-    message: `${thrown}${adviceFor(thrown)}${[...new Set(places)].slice(0, 4).join('')}`,
+    message: `${isCutShort ? 'SyntaxError: the script ends too soon. Is a bracket or a quote left open?' : thrown + adviceFor(thrown, host)}${[...new Set(places)].slice(0, 4).join('')}`,
   }
 }
 
-/** @param {Error} error */
-function adviceFor({ name, message }) {
+/** @param {Error} error @param {Host} host */
+function adviceFor({ name, message }, host) {
   const missing = name === 'ReferenceError' && /^(\w+) is not defined/.exec(message)?.[1]
-  if (!missing) return name === 'SyntaxError' && /\bimport\b/.test(message) ? '. Use await import(…).' : ''
+  if (!missing) return name === 'SyntaxError' && host.setup.imports ? '. Use await import(…), and `ego-browser nodejs` for its modules and packages.' : ''
   if (/^(document|window|location|localStorage)$/.test(missing)) return '. Page code goes inside js(`…`).'
   if (/^(process|crypto|structuredClone|AbortController|AbortSignal|fs|path|os)$/.test(missing)) {
     return '. It needs `ego-browser nodejs`.'
   }
+  const near = /Did you mean \w+\?/.exec(host.help(JSON.stringify([missing])).value)
+  if (near) return `. ${near[0]} Variables do not outlive a run.`
   return '. Variables do not outlive a run, and help() lists the helpers.'
 }
 

@@ -32,6 +32,10 @@ impl Helper {
         match (remaining.next(), remaining.next()) {
             (None, _) => Ok(args),
             (Some(Value::Object(options)), None) => self.merge(args, options),
+            (Some(Value::String(text)), None) if text.starts_with('{') => {
+                Err(self.misuse("the options are text, not an object; on a command line, write JSON with quoted keys"))
+            }
+            (Some(_), None) if self.positional.is_empty() => Err(self.misuse("options go by name, in an object")),
             _ => Err(self.misuse("too many arguments; options go in one final object")),
         }
     }

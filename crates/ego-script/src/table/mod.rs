@@ -37,7 +37,10 @@ impl Table {
     /// The helper of that name.
     pub fn get(&self, name: &str) -> Result<&Helper, Failure> {
         self.iter().find(|helper| helper.name() == name).ok_or_else(|| {
-            let hint = nearest(name, self.listed().map(Helper::name)).map(|near| format!(" Did you mean {near}?"));
+            let is_near = |known: &&str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase()) > 0.8;
+            let hint = nearest(name, self.listed().map(Helper::name))
+                .filter(is_near)
+                .map(|near| format!(" Did you mean {near}?"));
             let message = format!("Unknown helper: {name}.{} help() lists them all.", hint.unwrap_or_default());
             Failure::permanent(Failure::UNKNOWN_HELPER, message)
         })

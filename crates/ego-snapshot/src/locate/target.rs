@@ -50,7 +50,7 @@ pub enum Selector {
 pub enum InvalidSelector {
     #[error("it is empty; give a ref such as @21, CSS, text=…, xpath=… or a loc= from a snapshot")]
     Empty,
-    #[error("a ref is a whole number, as in @21 or ref=21")]
+    #[error("a ref is written with its whole number, as in @21 or ref=21")]
     Ref,
     #[error("loc= takes css:, role:, href:, text: or xpath:, as in loc=css:#save")]
     Kind,
@@ -65,6 +65,9 @@ impl Target {
         let text = text.trim();
         if let Some(number) = text.strip_prefix('@').or(text.strip_prefix("ref=")) {
             return whole_number(number).map(Target::Ref).ok_or(InvalidSelector::Ref);
+        }
+        if whole_number::<u64>(text).is_some() {
+            return Err(InvalidSelector::Ref);
         }
         let (strict, text) = text.strip_prefix("loc=").map_or((false, text), |rest| (true, rest));
         let mut steps: Vec<Step> = Vec::new();

@@ -35,7 +35,7 @@ function choose(id) {
 function render() {
   const { spaces, allStopped } = overview
   const space = spaces.find(space => space.id === chosen)
-  if (!space && spaces.length) return choose((spaces.find(needsPerson) ?? spaces[0]).id)
+  if (!space && spaces.length) return choose((spaces.find(needsPerson) ?? spaces.findLast(each => each.ownership === 'user') ?? spaces[0]).id)
   const waiting = spaces.filter(needsPerson).length
   const count = `${spaces.length} ${spaces.length === 1 ? 'space' : 'spaces'}${waiting ? `, ${waiting} waiting for you` : ''}`
   document.title = waiting ? `(${waiting}) ego-browser` : 'ego-browser'
