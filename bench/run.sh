@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the peers, builds a release, and measures all three side by side. See bench/README.md.
+# Installs the peers, builds a release, and measures all side by side. See bench/README.md.
 set -euo pipefail
 source "$(dirname "$0")/../scripts/setup.sh"
 
