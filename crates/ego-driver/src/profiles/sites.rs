@@ -35,7 +35,8 @@ fn host_of(name: &str) -> Option<String> {
     // These names go into the browser's rule list, where other characters have meanings.
     let is_label =
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    match url.host().filter(|_| url.username().is_empty())? {
+    // Under an unknown scheme, a host is taken as written.
+    match Host::parse(url.host_str().filter(|_| url.username().is_empty())?).ok()? {
         Host::Domain(domain) if !domain.split('.').all(is_label) => None,
         host => Some(host.to_string().to_ascii_lowercase()),
     }
@@ -86,7 +87,7 @@ mod tests {
     fn names_become_hosts() {
         let named = sites(&["https://Mail.Example.com/inbox", "*.bücher.de", "localhost:3000", "[::1]"]).unwrap();
         assert_eq!(named.to_string(), "[::1], localhost, mail.example.com, xn--bcher-kva.de");
-        for bad in ["", "*", "a.com,b.com", "a.*", "a b", "a..com", "me@a.com", "file:///etc"] {
+        for bad in ["", "*", "a.com,b.com", "a.*", "a b", "a..com", "me@a.com", "file:///etc", "x://999999999999"] {
             assert!(sites(&[bad]).is_err(), "{bad:?}");
         }
     }

@@ -71,7 +71,7 @@ impl Target {
         }
         let (strict, text) = text.strip_prefix("loc=").map_or((false, text), |rest| (true, rest));
         let mut steps: Vec<Step> = Vec::new();
-        for piece in split_steps(text) {
+        for piece in split_steps(text.trim_start()) {
             if let Some(number) = piece.strip_prefix("nth=") {
                 let step = steps.last_mut().filter(|step| step.nth.is_none()).ok_or(InvalidSelector::Nth)?;
                 step.nth = Some(whole_number(number).ok_or(InvalidSelector::Nth)?);
@@ -100,14 +100,14 @@ fn split_steps(mut text: &str) -> Vec<&str> {
 }
 
 fn step_end(text: &str) -> Option<usize> {
-    let prefixed = |kinds: [&str; 2]| kinds.iter().find_map(|kind| text.strip_prefix(kind));
-    if prefixed(["text=", "text:"]).is_some_and(|words| !words.starts_with(['"', '\''])) {
+    let prefixed = |kinds: &[&str]| kinds.iter().find_map(|kind| text.strip_prefix(kind));
+    if prefixed(&["text=", "text:"]).is_some_and(|words| !words.starts_with(['"', '\''])) {
         return text.find(" >> nth=");
     }
-    if prefixed(["href=", "href:"]).is_some() {
+    if prefixed(&["href=", "href:", "url=", "url:"]).is_some() {
         return text.find(" >> ");
     }
-    let has_escapes = prefixed(["xpath=", "xpath:"]).is_none();
+    let has_escapes = prefixed(&["xpath=", "xpath:", "//", "(//"]).is_none();
     let (mut open, mut escaped) = (None, false);
     for (at, c) in text.char_indices() {
         match (c, open) {
@@ -125,10 +125,17 @@ fn step_end(text: &str) -> Option<usize> {
 fn parse_selector(text: &str, strict: bool) -> Result<Selector, InvalidSelector> {
     let kind = |name: &str| Some(text.strip_prefix(name)?.strip_prefix([':', '='])?.trim());
     let filled = |body: &str| if body.trim().is_empty() { Err(InvalidSelector::Empty) } else { Ok(body.to_owned()) };
-    if let Some(body) = kind("role") {
+    // Trimming takes the space from a name that ends in an escaped one.
+    let css = |body: &str| {
+        let is_cut = (body.len() - body.trim_end_matches('\\').len()) % 2 == 1;
+        filled(body).map(|body| Selector::Css(if is_cut { body + "20" } else { body }))
+    };
+    if text.ends_with(" >>") && kind("text").is_none() {
+        Err(InvalidSelector::Empty)
+    } else if let Some(body) = kind("role") {
         parse_role(body).ok_or(InvalidSelector::Role)
     } else if let Some(body) = kind("css") {
-        filled(body).map(Selector::Css)
+        css(body)
     } else if let Some(body) = kind("xpath") {
         filled(body).map(Selector::XPath)
     } else if let Some(body) = kind("href").or(kind("url")) {
@@ -143,7 +150,7 @@ fn parse_selector(text: &str, strict: bool) -> Result<Selector, InvalidSelector>
     } else if text.starts_with("//") || text.starts_with("(//") {
         Ok(Selector::XPath(text.to_owned()))
     } else {
-        filled(text).map(Selector::Css)
+        css(text)
     }
 }
 

@@ -13,6 +13,7 @@ fn each_kind_of_target_is_read() {
     let save = Selector::Role { role: "button".into(), name: Some("It's \"ok\"".into()) };
     let cases = [
         ("a[title='x >> y'] > b", Selector::Css("a[title='x >> y'] > b".into()), false),
+        (r"#a\ ", Selector::Css(r"#a\20".into()), false),
         ("xpath=//a[@b]", Selector::XPath("//a[@b]".into()), false),
         ("text=Don't go >> on", Selector::Text("Don't go >> on".into()), false),
         ("loc=css:#q", Selector::Css("#q".into()), true),
@@ -30,6 +31,9 @@ fn frames_come_first_and_nth_follows_its_step() {
     let text = r#"loc=css:iframe >> nth=1 >> role:button[name="Pay"][in="Tea"]"#;
     assert_eq!(query(text).frames, [Step { selector: Selector::Css("iframe".into()), nth: Some(1) }]);
     assert_eq!(query(text).to_string(), text);
+    for text in [r"//a[.='C:\'] >> nth=1", "url=/it's >> nth=1", "loc= href:/it's >> nth=1"] {
+        assert_eq!(query(text).step.nth, Some(1), "{text}");
+    }
 }
 
 #[test]
@@ -37,6 +41,7 @@ fn a_malformed_target_is_refused_with_the_reason() {
     let cases = [
         (" ", InvalidSelector::Empty),
         ("loc=css:", InvalidSelector::Empty),
+        ("iframe >>", InvalidSelector::Empty),
         ("@e5", InvalidSelector::Ref),
         ("ref=", InvalidSelector::Ref),
         ("loc=id:save", InvalidSelector::Kind),
