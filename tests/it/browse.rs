@@ -195,7 +195,7 @@ fn browse_refuses_a_bad_spec_before_it_starts_anything() {
 
 #[test]
 fn browse_reads_standard_input_as_editors_save_it() {
-    let text = "\u{feff}{\r\n \"url\": \"data:text/html;charset=utf-8,é\",\r\n \"screenshot\": false\r\n}\r\n";
+    let text = "\u{feff}{\r\n \"url\": \"data:text/html;charset=utf-8,é\",\r\n \"screenshot\": false, \"timeout_ms\": 3e4\r\n}\r\n";
     for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         assert_eq!(Running::start(&mut Home::shared().command(&["browse"]), bytes).finish().json()["text"], "é");
     }

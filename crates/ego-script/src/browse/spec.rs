@@ -138,6 +138,19 @@ pub(super) fn invalid(problem: impl std::fmt::Display) -> Failure {
     Failure::permanent(Spec::INVALID, format!("Invalid spec: {problem}"))
 }
 
+/// To JSON Schema, and to the programs that write specs, `20.0` is an integer.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|number| value.is_f64() && *number as i64 as f64 == *number) {
+                *value = (number as i64).into();
+            }
+        }
+    }
+}
+
 impl Spec {
     /// The code of a failure that lies in the spec itself.
     pub const INVALID: &str = "invalid_spec";
@@ -157,6 +170,7 @@ impl Spec {
             return Err(invalid(format!("{field} is not accepted. Only the operator can set it, with {variable}.")));
         }
         fields.retain(|name, value| !value.is_null() && name != "$schema");
+        fields.values_mut().for_each(make_whole);
         let spec: Self = serde_path_to_error::deserialize(Value::Object(fields)).map_err(invalid)?;
         spec.check().map(|()| spec)
     }
