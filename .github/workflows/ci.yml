@@ -22,8 +22,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      # Tests compare files byte for byte.
-      - run: git config --global core.autocrlf false
+      # Tests compare files byte for byte, and the crates reach the skill through links.
+      - run: git config --global core.autocrlf false && git config --global core.symlinks true
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
@@ -35,7 +35,11 @@ jobs:
         run: |
           echo "$CHROMEWEBDRIVER" >> "$GITHUB_PATH"
           if [ "$RUNNER_OS" = Linux ]; then echo "EGO_BROWSER_CHROMIUM=$(command -v google-chrome)" >> "$GITHUB_ENV"; fi
-      - run: .ci/run
+      - if: runner.os != 'Windows'
+        run: .ci/run
+      # The tests use Unix signals and permissions.
+      - if: runner.os == 'Windows'
+        run: cargo clippy --workspace --locked -- -D warnings && scripts/demo.sh
       - if: startsWith(github.ref, 'refs/tags/')
         run: scripts/release.sh
       - if: startsWith(github.ref, 'refs/tags/')

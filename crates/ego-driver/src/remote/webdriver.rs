@@ -41,6 +41,7 @@ impl Session {
     }
 
     async fn request(url: &Url, headless: bool) -> Result<Self, Cause> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut flags = behaviour_flags(headless);
         #[cfg(unix)]
         if is_loopback(url) && rustix::process::geteuid().is_root() {
