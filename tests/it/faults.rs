@@ -1,7 +1,6 @@
 //! Each fault fails the call in flight with a true message; the next call works, and nothing is done twice.
 
 use std::fs;
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
@@ -181,7 +180,7 @@ fn fault_a_full_disk_refuses_a_new_space_and_keeps_the_old_ones() {
         rm "$EGO_BROWSER_HOME/filler"
         ego "await useOrCreateTaskSpace('after'); cliLog((await listTaskSpaces()).map(each => each.name))"
         "$0" stop >/dev/null"#;
-    let mut command = Command::new("unshare");
+    let mut command = std::process::Command::new("unshare");
     command.args(["--map-root-user", "--mount", "sh", "-c", steps]).arg(binary()).env("EGO_BROWSER_HOME", disk.path());
     let ran = Running::start(&mut command, "").finish();
     assert!(ran.ok().contains("spaces.json: could not be saved: No space left"), "{}", ran.ok());
