@@ -126,3 +126,14 @@ test('an editor that refuses the text is a failure', async () => {
   await open('<div id="a" contenteditable onbeforeinput="return false">Locked</div>')
   await assert.rejects(fillInput('#a', 'new'), /holds "Locked"/)
 })
+
+test('text that leaves the page, or opens a dialog, goes in once', async () => {
+  const mark = unique()
+  await open(`<input id="code" oninput="location = '/_echo?${mark}=' + value">`)
+  assert.match((await fillInput(`@${(await snapshot()).refs[0].ref}`, '1234')).url, /=1234$/)
+  assert.equal((await received(mark)).length, 1)
+  await open('<input id="a" oninput="seen.push(value, navigator.userActivation.isActive); alert(value)">')
+  assert.deepEqual(await fillInput('#a', 'Ada'), { target: 'input#a', dialog: { type: 'alert', message: 'Ada' } })
+  await handleDialog({ accept: true })
+  assert.deepEqual(await js('seen'), ['Ada', true])
+})
