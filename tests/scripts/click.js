@@ -199,6 +199,7 @@ test('text= means the same whichever way it is found', async () => {
     [`<button id="a" ${press}>Save</button><button id="b" ${press}>Save as</button><p hidden>Save</p>`, 'a'],
     [`<button id="a" ${press}> SAVE </button><p style="opacity: 0">Save</p>`, 'a'],
     [`<p style="position: absolute; left: -999px">Save</p><button id="a" ${press}>Save all</button>`, 'a'],
+    [`<div style="height: 0; overflow: hidden"><p>Save</p></div><button id="a" ${press}>Save all</button>`, 'a'],
     [`<p>Save!</p><button id="a" ${press}><b>Sa</b>ve</button>`, 'a'],
     [`<button>Save</button><button><b>Sa</b>ve</button>`],
     [`<button>Save</button><button>Save<span hidden> the draft</span></button>`],

@@ -17,11 +17,19 @@ function soleExactMatch(words) {
   const buttons = scopes.flatMap(scope => [...scope.querySelectorAll('input:is([type=submit], [type=button], [type=reset])')])
   const element = starts.length === 1 && starts[0].parentElement
   if (!element || buttons.some(button => squash(/** @type {HTMLInputElement} */ (button).value) === wanted)) return []
-  const { right, bottom, width, height } = Element.prototype.getBoundingClientRect.call(element)
-  const isInSight = Math.min(width, height) > SPECK && right + scrollX > 0 && bottom + scrollY > 0 &&
-    Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
   const isWhole = [starts[0].data, element.textContent].every(text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase())
-  return isInSight && isWhole && !shadowOf(element) ? [element] : []
+  return isWhole && !shadowOf(element) && isPlainlyInSight(element) ? [element] : []
+}
+
+/** Painted, on the page, and within every box around it, so that none can have clipped it away. @param {Element} element */
+function isPlainlyInSight(element) {
+  const { checkVisibility, getBoundingClientRect } = Element.prototype
+  const own = getBoundingClientRect.call(element)
+  const overlaps = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
+    Math.min(right, own.right) - Math.max(left, own.left) > SPECK && Math.min(bottom, own.bottom) - Math.max(top, own.top) > SPECK
+  const boxes = lineage(element).filter(each => !is(each, 'html, body')).map(each => getBoundingClientRect.call(each))
+  const page = new DOMRect(-scrollX, -scrollY, Infinity, Infinity)
+  return [page, ...boxes].every(overlaps) && checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
 }
 
 /** The first node of each run of whole text nodes that spells `wanted`. @param {Node} scope @param {string} wanted */
