@@ -17,7 +17,10 @@ if [ $# = 0 ]; then
   # One target folder, so that the dependencies are built once.
   CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
   export CARGO_TARGET_DIR
+  # Cargo would take our own crates from either build for the other's, however old.
+  cargo clean --release --workspace
   cargo install --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" --root "$scratch/cargo" ego-cli
+  cargo clean --release --workspace
   archive=$(scripts/release.sh | tail -n 1)
   (cd "$(dirname "$archive")" && sha256sum --check "$archive.sha256")
   mkdir "$scratch/archive"
