@@ -213,3 +213,11 @@ test('text= means the same whichever way it is found', async () => {
     assert.deepEqual(await js('seen'), id ? [id] : [])
   }
 })
+
+test('an exact match outside a container does not hide one inside it', async () => {
+  await openHtml(`<button>Buy</button><p>Buy</p><div class="card"><button onclick="document.title += ' bought'">buy now</button></div>
+    <button>Buy now</button>`)
+  await click('.card >> text=Buy')
+  await click('.card >> role:button[name="Buy now"]')
+  assert.equal(await js('document.title'), 'bought bought')
+})

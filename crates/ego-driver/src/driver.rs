@@ -277,12 +277,16 @@ impl Driver {
     }
 
     /// Changes a profile under its spaces, whose tabs open again on next use.
-    pub(crate) async fn with_browser_closed(&self, profile: &str, change: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub(crate) async fn with_browser_closed(
+        &self,
+        profile: &str,
+        change: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
         let slot = self.0.browsers.lock().entry(profile.to_owned()).or_default().clone();
         self.all_spaces().iter().filter(|space| space.profile == profile).for_each(|space| space.suspend());
         let _closed = slot.close().await;
         slot.cookies.forget();
-        change()
+        change.await
     }
 
     /// The space's browser, started if it is not running.

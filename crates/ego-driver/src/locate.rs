@@ -1,7 +1,7 @@
 //! From a target to the one element that it means.
 
 use ego_cdp::protocol::{DescribeNode, FrameId, GetFrameOwner, ResolveNode};
-use ego_snapshot::{NodeRef, Options, Query, Record, Selector};
+use ego_snapshot::{Match, NodeRef, Options, Query, Record, Selector};
 use futures_util::future::{join_all, try_join_all};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -65,6 +65,13 @@ enum Search {
     /// The one match, with the step already run on it.
     Done(World, Box<Answer>),
     Found(Vec<Candidate>),
+}
+
+impl From<Vec<Match>> for Search {
+    fn from(matches: Vec<Match>) -> Self {
+        let candidate = |Match { node, visible }| Candidate { place: Place::Node(node), visible };
+        Self::Found(matches.into_iter().map(candidate).collect())
+    }
 }
 
 impl Op {
@@ -186,6 +193,15 @@ impl Op {
         let (Some(frame), Some(containers)) = (&scope.frame, &scope.containers) else {
             return self.search(target, scope.frame.as_ref(), selector, step).await;
         };
+        // These prefer exact matches, and one outside the containers must not count.
+        if !matches!(selector, Selector::Css(_) | Selector::XPath(_)) {
+            let ids = self
+                .node_ids(&self.world(frame).await?, crate::world::step("elements", json!({ "handles": containers })))
+                .await?;
+            let nodes: Vec<_> = ids.iter().filter_map(Value::as_i64).map(|id| self.node_ref(frame, id)).collect();
+            let (frame, selector) = (frame.clone(), selector.clone());
+            return self.digest(move |page| page.find_inside(&frame.0, &nodes, &selector)).await.map(Search::from);
+        }
         let Search::Found(pool) = self.search(target, Some(frame), selector, &bare_step("matches")).await? else {
             return Err(Error::not_found(&target.text));
         };
@@ -262,14 +278,9 @@ impl Op {
             Selector::XPath(xpath) => json!({ "query": { "xpath": xpath } }),
             by_meaning => {
                 let (frame, selector) = (frame.cloned(), by_meaning.clone());
-                let matches =
-                    self.digest(move |page| page.find(frame.as_ref().map(|frame| frame.0.as_str()), &selector)).await?;
-                return Ok(Search::Found(
-                    matches
-                        .into_iter()
-                        .map(|found| Candidate { place: Place::Node(found.node), visible: found.visible })
-                        .collect(),
-                ));
+                let find =
+                    move |page: ego_snapshot::Page| page.find(frame.as_ref().map(|frame| frame.0.as_str()), &selector);
+                return self.digest(find).await.map(Search::from);
             }
         };
         let mut search = self.query(target, &first, &query, step).await?;

@@ -70,9 +70,11 @@ impl Driver {
         let is_used = || self.all_spaces().iter().any(|space| space.profile == profile);
         let Some(id) = id_of(profile).filter(|_| !is_used()) else { return Ok(()) };
         let folder = id.session_folder(&self.0.home.root);
-        let delete = || match std::fs::remove_dir_all(&folder) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::storage(&folder, error)),
-            _ => Ok(()),
+        let delete = async {
+            match tokio::fs::remove_dir_all(&folder).await {
+                Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::storage(&folder, error)),
+                _ => Ok(()),
+            }
         };
         self.with_browser_closed(profile, delete).await
     }
@@ -85,7 +87,7 @@ impl Driver {
         let driver = self.clone();
         tokio::spawn(async move {
             while let Some(profile) = driver.surplus_session() {
-                let _ = driver.with_browser_closed(&profile, || Ok(())).await;
+                let _ = driver.with_browser_closed(&profile, async { Ok(()) }).await;
             }
         });
     }

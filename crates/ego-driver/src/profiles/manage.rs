@@ -92,7 +92,7 @@ impl Driver {
                 held.name
             )));
         }
-        self.with_browser_closed(name, || {
+        self.with_browser_closed(name, async {
             check()?;
             self.edit_profile(name, |profiles| profiles.entry(name).confinement.clone_from(&sites))
         })
@@ -109,7 +109,7 @@ impl Driver {
             false => Ok(()),
         };
         check()?;
-        self.with_browser_closed(name, || {
+        self.with_browser_closed(name, async {
             check()?;
             let register = || self.add_profile(name, |it| (it.email, it.program) = (copy.email, copy.program));
             swap_in(&root.join(FOLDER).join(copy.folder), &folder, register)

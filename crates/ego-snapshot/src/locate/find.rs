@@ -35,6 +35,19 @@ impl Page {
     /// With a frame id, that frame alone is searched. Otherwise the main document is, and the frames only when nothing
     /// matched there. Hidden elements are matched only when no visible one is.
     pub fn find(&self, frame: Option<&str>, selector: &Selector) -> Vec<Match> {
+        self.find_among(frame, selector, &|_| true)
+    }
+
+    /// The same, as if the frame held only these elements and what is in them.
+    pub fn find_inside(&self, frame: &str, containers: &[NodeRef], selector: &Selector) -> Vec<Match> {
+        let mut inside = vec![false; self.dom.nodes.len()];
+        for container in containers.iter().filter_map(|container| self.dom.lookup(container)) {
+            inside[self.dom.subtree(container)].fill(true);
+        }
+        self.find_among(Some(frame), selector, &|id| inside[id])
+    }
+
+    fn find_among(&self, frame: Option<&str>, selector: &Selector, counts: &dyn Fn(Id) -> bool) -> Vec<Match> {
         let frames = 0..self.dom.frames.len();
         let rounds: Vec<Vec<usize>> = match frame {
             Some(wanted) => vec![frames.filter(|&frame| self.dom.frames[frame].id == wanted).collect()],
@@ -42,7 +55,7 @@ impl Page {
         };
         for visible in [true, false] {
             for frames in &rounds {
-                let found = self.search(frames, selector, visible);
+                let found = self.search(frames, selector, visible, counts);
                 if !found.is_empty() {
                     return found.into_iter().map(|id| Match { node: self.dom.node_ref(id), visible }).collect();
                 }
@@ -51,16 +64,17 @@ impl Page {
         Vec::new()
     }
 
-    fn search(&self, frames: &[usize], selector: &Selector, visible: bool) -> Vec<Id> {
+    fn search(&self, frames: &[usize], selector: &Selector, visible: bool, counts: &dyn Fn(Id) -> bool) -> Vec<Id> {
         let in_scope = |&id: &Id| {
             self.dom.is_element(id)
+                && counts(id)
                 && self.sights[id].shows == visible
                 && frames.binary_search(&self.dom.nodes[id].frame).is_ok()
         };
         let elements = (0..self.dom.nodes.len()).filter(in_scope);
         match selector {
             Selector::Css(_) | Selector::XPath(_) => Vec::new(),
-            Selector::Text(text) => words::search(self, frames, text, visible),
+            Selector::Text(text) => words::search(self, frames, text, visible, counts),
             Selector::Href(href) => self.by_href(elements, href),
             Selector::Role { role, name } => self.by_role(elements, role, name.as_deref()),
             Selector::RoleIn { role, name, context } => {

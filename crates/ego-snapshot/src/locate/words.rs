@@ -13,7 +13,13 @@ struct Transcript {
     spans: Vec<(Id, usize, usize)>,
 }
 
-pub(super) fn search(page: &Page, frames: &[usize], words: &str, visible: bool) -> Vec<Id> {
+pub(super) fn search(
+    page: &Page,
+    frames: &[usize],
+    words: &str,
+    visible: bool,
+    counts: &dyn Fn(Id) -> bool,
+) -> Vec<Id> {
     let words: String = collapse(words).chars().flat_map(char::to_lowercase).collect();
     let (mut exact, mut partial) = (Vec::new(), Vec::new());
     for &frame in frames.iter().filter(|_| !words.is_empty()) {
@@ -23,7 +29,7 @@ pub(super) fn search(page: &Page, frames: &[usize], words: &str, visible: bool) 
         for (id, start, end) in spans {
             let holds_words =
                 hits.get(hits.partition_point(|&at| at < start)).is_some_and(|at| at + words.len() <= end);
-            if holds_words && last_found.is_none_or(|inner| !page.dom.subtree(id).contains(&inner)) {
+            if holds_words && counts(id) && last_found.is_none_or(|inner| !page.dom.subtree(id).contains(&inner)) {
                 last_found = Some(id);
                 if text[start..end].trim() == words { exact.push(id) } else { partial.push(id) }
             }
