@@ -30,11 +30,14 @@ test('a snapshot waits for what an action set off', async () => {
   assert.match(await snapshotText(), /Found/)
 })
 
-test('a snapshot waits for a debounce that an earlier key began, and for a worker', async () => {
+test('a snapshot waits for a debounce that an earlier key or a checkbox began, and for a worker', async () => {
   await openHtml(`<input oninput="window.waiting ??= setTimeout(() => out.append('Found ' + value), 300)"><p id="out"></p>`)
   await fillInput('input', 'a')
   await fillInput('input', 'ab')
   assert.match(await snapshotText(), /Found a/)
+  await openHtml(`<input type="checkbox" onchange="setTimeout(() => out.append('Filtered'), 120)"><p id="out"></p>`)
+  await check('input')
+  assert.match(await snapshotText(), /Filtered/)
   await openHtml(`<input oninput="worker.postMessage(value)"><p id="out"></p><script>
     const worker = new Worker(URL.createObjectURL(new Blob(['postMessage("Ready"); onmessage = ({ data }) => setTimeout(() => postMessage("Found " + data), 120)'])))
     worker.onmessage = ({ data }) => out.append(data)</script>`)

@@ -8,6 +8,7 @@ const GEOMETRY = /^(transform|translate|scale|rotate|left|right|top|bottom|inset
 const nudged = new WeakMap()
 let scrolledAt = -Infinity
 let changedAt = -Infinity
+let editedAt = -Infinity
 let watchTimer = 0
 /** {@link workPutOff} before the actions that are being watched. @type {number | undefined} */
 let putOffBefore
@@ -27,6 +28,7 @@ function trackMotion() {
     scrolledAt = performance.now()
     if (pane) nudged.set(pane, scrolledAt)
   }, { capture: true, passive: true })
+  addEventListener('input', () => (editedAt = performance.now()), true)
 }
 
 async function awaitScrollEnd() {
@@ -74,18 +76,19 @@ function watchChanges(element) {
 /**
  * Waits until the page has been still for `stillMs`. The page gets `leadMs` from the action to begin, even after
  * other changes where `alwaysLead` is set, since a debounced search starts with a pause. A page that `isAlone`
- * hears from nothing outside, so it has begun no such pause unless it has put work off.
+ * hears from nothing outside, so after an edit it has begun no such pause unless it has put work off.
  * @param {{stillMs: number, leadMs: number, alwaysLead: boolean, capMs: number, sinceMs: number, actionMs: number, answered: boolean, isAlone: boolean}} limits
  */
 async function awaitStillness({ stillMs, leadMs, alwaysLead, capMs, sinceMs, actionMs, answered, isAlone }) {
   const began = performance.now()
   const stirredAt = began - sinceMs
   const before = putOffBefore
-  const mayHaveWork = () => !isAlone || workPutOff() !== before
+  const actedAt = stirredAt - actionMs - 1
+  const mayHaveWork = () => !isAlone || editedAt < actedAt || workPutOff() !== before
   watchChanges()
   if (answered) changedAt = began
   for (let now = began; now - began < capMs; now = performance.now()) {
-    const mayYetBegin = now - stirredAt < leadMs && (alwaysLead || changedAt < stirredAt - actionMs - 1) && mayHaveWork()
+    const mayYetBegin = now - stirredAt < leadMs && (alwaysLead || changedAt < actedAt) && mayHaveWork()
     const fading = passingAnimations(document).some(({ effect }) => Number(effect?.getComputedTiming().endTime) <= 1000)
     const busy = [...document.querySelectorAll('[aria-busy=true]')].some(isShown)
     if (!mayYetBegin && !fading && !busy && now - Math.max(changedAt, stirredAt) >= stillMs) break

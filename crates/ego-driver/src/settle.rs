@@ -137,7 +137,7 @@ impl Op {
         let limits = json!({
             "stillMs": STILL_MS, "leadMs": lead, "alwaysLead": stir.cause == Cause::Text, "capMs": RENDER_CAP_MS,
             "sinceMs": stir.ended.elapsed().as_millis(), "actionMs": (stir.ended - stir.at).as_millis(), "answered": after_requests,
-            "isAlone": stir.cause == Cause::Text && is_alone(&self.tab.state()),
+            "isAlone": is_alone(&self.tab.state()),
         });
         self.in_document(&self.main_world().await?, step("awaitStillness", limits)).await
     }

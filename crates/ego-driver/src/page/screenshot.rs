@@ -82,10 +82,11 @@ impl Page {
             )));
         }
         self.run(ACTION_TIMEOUT, |op| async move {
-            let zoom = op.retrying(|| op.ask(&GetLayoutMetrics {})).await?.zoom();
-            let [width, height] = [width, height].map(|side| (f64::from(side) * zoom).ceil() as u32);
+            let (metrics, before) = tokio::try_join!(op.retrying(|| op.ask(&GetLayoutMetrics {})), op.size())?;
+            let is_new = (before.w, before.h) != (width, height);
+            let [width, height] = [width, height].map(|side| (f64::from(side) * metrics.zoom()).ceil() as u32);
             op.ask(&SetDeviceMetrics { width, height, device_scale_factor: 0.0, mobile: false }).await?;
-            op.in_main(bare_step("twoFrames")).await
+            if is_new { op.in_main(bare_step("twoFrames")).await } else { Ok(()) }
         })
         .await
     }
