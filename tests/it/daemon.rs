@@ -19,10 +19,6 @@ fn open_page(space: &str) -> String {
     format!("await useOrCreateTaskSpace('{space}'); await gotoAndWait('{}');", server().page("<h1>Here</h1>"))
 }
 
-fn browser_pid(home: &Home) -> u32 {
-    home.status()["browsers"][0]["pid"].as_u64().unwrap() as u32
-}
-
 #[test]
 fn daemon_starts_once_when_ten_callers_race() {
     let home = Home::private();
@@ -44,7 +40,7 @@ fn daemon_stop_ends_scripts_and_the_browser_and_keeps_spaces() {
     let home = Home::private();
     let script = home.start("run", open_page("kept") + "cliLog('open'); for (;;) {}");
     script.line();
-    let (daemon, browser) = (home.daemon_pid(), browser_pid(&home));
+    let (daemon, browser) = (home.daemon_pid(), home.browser_pid());
     home.ego(&["stop"]).ok();
     assert!(!is_alive(browser));
     eventually("the daemon has ended", || !is_alive(daemon));
@@ -86,7 +82,7 @@ fn daemon_killed_in_a_call_fails_it_once_and_the_next_run_works() {
         let call = format!("await js(`fetch('/_hang?{mark}', {{method: 'POST'}})`, null, {{timeout: 100}})");
         let script = home.start(host, open_page("survivor") + &call);
         eventually("the request has arrived", || !server().received(&mark).is_empty());
-        let browser = browser_pid(&home);
+        let browser = home.browser_pid();
         signal(home.daemon_pid(), "KILL");
         script.finish().fails(1, "may or may not have taken effect");
         assert_eq!(home.script(host, LIST).json(), json!(["survivor"]));
@@ -164,7 +160,7 @@ fn daemon_takes_a_mended_setting_until_a_browser_runs() {
     };
     without_browser().fails(1, "EGO_BROWSER_CHROMIUM");
     home.script("run", open_page("settings")).ok();
-    let browser = browser_pid(&home);
+    let browser = home.browser_pid();
     without_browser().fails(1, "ego-browser stop");
-    assert_eq!(browser_pid(&home), browser);
+    assert_eq!(home.browser_pid(), browser);
 }

@@ -15,10 +15,6 @@ fn run(home: &Home, script: &str) -> String {
     home.script("run", format!("{SPACE} {script}")).ok().to_owned()
 }
 
-fn browser_pid(home: &Home) -> u32 {
-    home.status()["browsers"][0]["pid"].as_u64().unwrap() as u32
-}
-
 /// Leaves the space on the answer to a form post, and gives that post's mark.
 fn post_a_form(home: &Home, name: &str) -> String {
     let mark = format!("posted-{name}");
@@ -61,7 +57,7 @@ fn fault_a_killed_browser_keeps_the_login_of_a_second_ago() {
     // The promise under test is about this second.
     std::thread::sleep(Duration::from_secs(1));
     let running = in_flight(&home);
-    signal(browser_pid(&home), "KILL");
+    signal(home.browser_pid(), "KILL");
     running.finish().fails(1, "The browser ended");
     assert_back_without_a_second_post(&home, &mark);
     assert_eq!(run(&home, "cliLog(await js('document.cookie'))"), "user=alice");
@@ -73,7 +69,7 @@ fn fault_a_killed_daemon_orphans_no_browser_and_loses_no_space() {
     let mark = post_a_form(&home, "daemon");
     run(&home, "await js('document.cookie = `user=alice`'); await newTaskSpace('asked'); await handOffTaskSpace()");
     let (browser, list) =
-        (browser_pid(&home), "cliLog((await listTaskSpaces()).map(each => [each.id, each.name, each.ownership]))");
+        (home.browser_pid(), "cliLog((await listTaskSpaces()).map(each => [each.id, each.name, each.ownership]))");
     signal(home.daemon_pid(), "KILL");
     assert_back_without_a_second_post(&home, &mark);
     assert_eq!(home.script("run", list).json(), json!([[1, "work", "agent"], [2, "asked", "agentDelegatedToUser"]]));

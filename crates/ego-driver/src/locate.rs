@@ -195,10 +195,7 @@ impl Op {
         };
         // These prefer exact matches, and one outside the containers must not count.
         if !matches!(selector, Selector::Css(_) | Selector::XPath(_)) {
-            let ids = self
-                .node_ids(&self.world(frame).await?, crate::world::step("elements", json!({ "handles": containers })))
-                .await?;
-            let nodes: Vec<_> = ids.iter().filter_map(Value::as_i64).map(|id| self.node_ref(frame, id)).collect();
+            let nodes = self.nodes_of(&self.world(frame).await?, containers).await?;
             let (frame, selector) = (frame.clone(), selector.clone());
             return self.digest(move |page| page.find_inside(&frame.0, &nodes, &selector)).await.map(Search::from);
         }
@@ -341,8 +338,12 @@ impl Op {
     }
 
     pub async fn node_of(&self, element: &Element) -> Result<NodeRef> {
-        let ids = self.node_ids(&element.world, step("elements", json!({ "handles": [element.handle] }))).await?;
-        Ok(self.node_ref(&element.world.frame, ids.first().and_then(Value::as_i64).ok_or(Error::DocumentGone)?))
+        self.nodes_of(&element.world, &[element.handle]).await?.pop().ok_or(Error::DocumentGone)
+    }
+
+    async fn nodes_of(&self, world: &World, handles: &[Handle]) -> Result<Vec<NodeRef>> {
+        let ids = self.node_ids(world, step("elements", json!({ "handles": handles }))).await?;
+        Ok(ids.iter().filter_map(Value::as_i64).map(|id| self.node_ref(&world.frame, id)).collect())
     }
 
     /// The frame that an `<iframe>` element shows.

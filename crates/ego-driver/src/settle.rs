@@ -55,8 +55,7 @@ fn page_busy_until(state: &TabState, since: Instant) -> Instant {
 
 /// Whether no frame, socket, worker or open request can speak to the page.
 fn is_alone(state: &TabState) -> bool {
-    let has_frames = state.frames.iter().nth(1).is_some();
-    !has_frames && !state.has_channels && state.requests.iter().all(|request| request.ended.is_some())
+    !state.frames.has_subframes() && !state.has_channels && state.requests.iter().all(|request| request.ended.is_some())
 }
 
 impl Op {

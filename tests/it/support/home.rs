@@ -117,6 +117,11 @@ impl Home {
     }
 
     #[track_caller]
+    pub fn browser_pid(&self) -> u32 {
+        self.status()["browsers"][0]["pid"].as_u64().unwrap() as u32
+    }
+
+    #[track_caller]
     pub fn daemon_pid(&self) -> u32 {
         self.status()["daemonPid"].as_u64().expect("a running daemon") as u32
     }

@@ -194,7 +194,7 @@ impl Op {
     async fn survey(&self) -> Result<Survey> {
         let mut survey = Survey::default();
         let mut world = self.main_world().await?;
-        let has_frames = self.tab.state().frames.iter().nth(1).is_some();
+        let has_frames = self.tab.state().frames.has_subframes();
         loop {
             let found = self.node_ids(&world, bare_step("survey")).await?;
             survey.add(&found, |id| self.node_ref(&world.frame, id));

@@ -86,6 +86,11 @@ async fn list(space: &Space) -> Result<Vec<TabInfo>> {
     if let Some(tab) = space.tabs().first() {
         tab.browser.refresh_titles().await?;
     }
+    Ok(list_as_last_seen(space))
+}
+
+/// The tabs with secrets masked, without asking the browser for their titles.
+pub(crate) fn list_as_last_seen(space: &Space) -> Vec<TabInfo> {
     let current = space.current_tab();
     let info = |(index, tab): (usize, &Arc<Tab>)| {
         let title = tab.state().title.clone();
@@ -97,7 +102,7 @@ async fn list(space: &Space) -> Result<Vec<TabInfo>> {
             index,
         }
     };
-    Ok(space.tabs().iter().enumerate().map(info).collect())
+    space.tabs().iter().enumerate().map(info).collect()
 }
 
 pub(super) async fn describe(space: &Space, tab: &Tab) -> Result<TabInfo> {

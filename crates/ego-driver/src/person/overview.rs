@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::page::tabs::list_as_last_seen;
 use crate::space::Space;
 use crate::{Dialog, Driver, SpaceInfo, TrailStep};
 
@@ -35,14 +36,11 @@ impl Driver {
 
     pub(crate) fn overview_of(&self, space: &Space, steps: usize) -> SpaceOverview {
         let current = space.current_tab();
-        let tabs = space.tabs().into_iter().map(|tab| {
-            let title = tab.state().title.clone();
-            TabOverview {
-                id: tab.id.0.clone(),
-                title: space.secrets.mask(title),
-                url: space.secrets.mask(tab.url()),
-                active: current.as_ref().is_some_and(|current| current.id == tab.id),
-            }
+        let tabs = list_as_last_seen(space).into_iter().map(|tab| TabOverview {
+            id: tab.target_id,
+            title: tab.title,
+            url: tab.url,
+            active: tab.active,
         });
         let chooser = current.as_ref().and_then(|tab| tab.state().effects.file_chooser.clone());
         SpaceOverview {

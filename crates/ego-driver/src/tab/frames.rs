@@ -64,6 +64,10 @@ impl Frames {
         self.0.iter()
     }
 
+    pub fn has_subframes(&self) -> bool {
+        self.0.len() > 1
+    }
+
     /// Parents before their children, in an order that does not change between calls.
     pub fn outside_in(&self, root: &FrameId) -> Vec<FrameId> {
         let mut order = vec![root.clone()];

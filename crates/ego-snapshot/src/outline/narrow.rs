@@ -125,7 +125,7 @@ impl Printed {
     /// How an action turned out, as a rule: worth a few words even where they were not asked for.
     fn messages(&self) -> impl Iterator<Item = String> {
         let messages = self.lines.iter().filter(|line| line.is_message).take(MAX_MESSAGES);
-        messages.map(|line| clip(line.text.split(" [ref=").next().unwrap_or_default().trim_start(), MAX_MESSAGE_CHARS))
+        messages.map(|line| clip(before_ref(&line.text).trim_start(), MAX_MESSAGE_CHARS))
     }
 
     fn select(&self, options: &Options) -> Vec<(&PrintedLine, Part)> {
@@ -189,9 +189,7 @@ fn changes(old: &[(&PrintedLine, Part)], new: &[(&PrintedLine, Part)]) -> Vec<Sh
             before = new_texts[came].last();
             continue;
         }
-        out.extend(
-            before.take().map(|line| aside(format!("  {}", clip(line.split(" [ref=").next().unwrap_or(line), 80)))),
-        );
+        out.extend(before.take().map(|line| aside(format!("  {}", clip(before_ref(line), 80)))));
         // A ref that is gone must not be there to copy.
         let uncounted = went.len().saturating_sub(MAX_GONE_IN_A_RUN);
         let gone = old[went].iter().take(MAX_GONE_IN_A_RUN);
@@ -201,4 +199,8 @@ fn changes(old: &[(&PrintedLine, Part)], new: &[(&PrintedLine, Part)]) -> Vec<Sh
         out.extend(new_texts[came].iter().map(|line| format!("+ {line}").into()));
     }
     out
+}
+
+fn before_ref(line: &str) -> &str {
+    line.split_once(" [ref=").map_or(line, |(before, _)| before)
 }
