@@ -8,6 +8,7 @@ have() { command -v "$1" >/dev/null; }
 fail() { printf '%s\n' "$@" >&2; exit 1; }
 
 is_present() {
+  local name folder
   case $1 in
     browser)
       [ -n "${EGO_BROWSER_CHROMIUM:-}" ] && return
