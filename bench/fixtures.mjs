@@ -23,7 +23,8 @@ const PAGES = {
       n => `<p><label>Field ${n} <input id="field${n}"></label>
         <button id="add${n}" onclick="event.isTrusted && received.push(field${n}.value)">Add ${n}</button></p>`,
     ),
-  widgets: () => `<button id="press" onclick="received.push('click')">Press</button> <input id="name" onkeypress="received.push(event.key)">
+  widgets:
+    () => `<button id="press" onclick="received.push('click')">Press</button> <input id="name" onkeypress="received.push(event.key)">
     <select id="size"><option>Small<option>Large</select> <input type="checkbox" id="off"> <input type="checkbox" id="on" checked>
     <input type="file" id="file"> <button id="ask" onclick="received.push(confirm('Sure?'))">Ask</button>
     <button id="get" onclick="fetch('/small').then(answer => answer.text())">Get</button> <a id="save" download="note.txt" href="data:,words">Save</a>

@@ -113,12 +113,24 @@ await runMain(async () => {
   const footer = Object.entries(setting)
     .map(([key, value]) => `${key}: ${value}`)
     .join('; ')
-  const tables = [markdownTable(figures.filter(figure => !figure.columns), contenders), plainTable(figures.filter(figure => figure.columns))]
+  const tables = [
+    markdownTable(
+      figures.filter(figure => !figure.columns),
+      contenders,
+    ),
+    plainTable(figures.filter(figure => figure.columns)),
+  ]
   const markdown = [...tables, ...failures, footer].filter(Boolean).join('\n\n')
   fs.mkdirSync(plan.out, { recursive: true })
   fs.writeFileSync(path.join(plan.out, 'results.json'), JSON.stringify({ setting, figures, failures }, null, 2))
   fs.writeFileSync(path.join(plan.out, 'results.md'), `${markdown}\n`)
-  fs.writeFileSync(path.join(plan.out, 'chart.svg'), svgChart(figures, contenders.filter(name => name !== RAW)))
+  fs.writeFileSync(
+    path.join(plan.out, 'chart.svg'),
+    svgChart(
+      figures,
+      contenders.filter(name => name !== RAW),
+    ),
+  )
   console.log(`${markdown}\n\nWritten to ${path.resolve(plan.out)}`)
   return failures.length ? 1 : 0
 })

@@ -27,7 +27,9 @@ const FLAGS = [
 
 /** @param {string} chromium */
 function launch(chromium) {
-  const browser = spawn(chromium, [...FLAGS, `--user-data-dir=${scratchFolder()}`], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] })
+  const browser = spawn(chromium, [...FLAGS, `--user-data-dir=${scratchFolder()}`], {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+  })
   const [input, output] = /** @type {[Writable, Readable]} */ (browser.stdio.slice(3))
   const messages = new EventEmitter()
   let [unread, lastId] = ['', 0]
@@ -79,21 +81,33 @@ export class RawPage {
 
   /** @param {string} selector @param {string} text */
   async fill(selector, text) {
-    await this.evaluate(`{ const field = document.querySelector(${JSON.stringify(selector)}); field.focus(); field.select() }`)
+    await this.evaluate(
+      `{ const field = document.querySelector(${JSON.stringify(selector)}); field.focus(); field.select() }`,
+    )
     await this.send('Input.insertText', { text })
   }
 
   /** @param {string} selector */
   async click(selector, clickCount = 1) {
-    const box = await this.evaluate(`document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect().toJSON()`)
+    const box = await this.evaluate(
+      `document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect().toJSON()`,
+    )
     const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 }
-    const presses = clickCount ? ['mousePressed', 'mouseReleased'].map(type => ({ type, button: 'left', clickCount })) : []
-    await Promise.all([{ type: 'mouseMoved' }, ...presses].map(event => this.send('Input.dispatchMouseEvent', { ...event, ...point })))
+    const presses = clickCount
+      ? ['mousePressed', 'mouseReleased'].map(type => ({ type, button: 'left', clickCount }))
+      : []
+    await Promise.all(
+      [{ type: 'mouseMoved' }, ...presses].map(event => this.send('Input.dispatchMouseEvent', { ...event, ...point })),
+    )
   }
 
   /** @param {string} key */
   press(key) {
-    return Promise.all([{ type: 'keyDown', text: key }, { type: 'keyUp' }].map(event => this.send('Input.dispatchKeyEvent', { ...event, key })))
+    return Promise.all(
+      [{ type: 'keyDown', text: key }, { type: 'keyUp' }].map(event =>
+        this.send('Input.dispatchKeyEvent', { ...event, key }),
+      ),
+    )
   }
 
   /** @param {string} file */

@@ -27,7 +27,11 @@ function converse(program, args, options) {
   defer(() => Promise.all([once(child, 'exit'), child.stdin.end()]))
   /** @param {object} message */
   const tell = message => child.stdin.write(`${JSON.stringify(message)}\n`)
-  return { tell, ask: async (/** @type {object} */ message) => (tell(message), JSON.parse((await answers.next()).value)) }
+  return {
+    tell,
+    ask: async (/** @type {object} */ message) =>
+      (tell(message), JSON.parse((await answers.next()).value)),
+  }
 }
 
 /** @type {(home: EgoHome, host: string, space?: string) => Door} */
@@ -43,13 +47,21 @@ function callDoor(home) {
   const word = value => (typeof value === 'string' ? value : JSON.stringify(value))
   return {
     ...scriptDoor(home, 'run', 'call'),
-    take: ({ call, scriptOnly }) => (scriptOnly ? undefined : home.command(['call', '--space', 'call', ...call.map(word)])),
+    take: ({ call, scriptOnly }) =>
+      scriptOnly ? undefined : home.command(['call', '--space', 'call', ...call.map(word)]),
   }
 }
 
 /** @type {(home: EgoHome, url: string) => Promise<Door>} */
 async function browseDoor(home, url) {
-  const quiet = { session_id: 'bench', tab_id: 'one', screenshot: false, snapshot: false, events: false, extract: 'title' }
+  const quiet = {
+    session_id: 'bench',
+    tab_id: 'one',
+    screenshot: false,
+    snapshot: false,
+    events: false,
+    extract: 'title',
+  }
   /** @param {object} spec */
   const browse = spec => home.command(['browse', JSON.stringify({ ...quiet, ...spec })])
   await browse({ url })
@@ -58,25 +70,35 @@ async function browseDoor(home, url) {
 
 /** @type {(home: EgoHome, folder: string) => Promise<Door>} */
 async function mcpDoor(home, folder) {
-  const server = converse(process.env.EGO_BROWSER ?? 'ego-browser', ['mcp'], { cwd: folder, env: { ...process.env, ...home.env } })
+  const server = converse(process.env.EGO_BROWSER ?? 'ego-browser', ['mcp'], {
+    cwd: folder,
+    env: { ...process.env, ...home.env },
+  })
   /** @type {(method: string, params: object) => Promise<any>} */
   const request = async (method, params) => (await server.ask({ jsonrpc: '2.0', id: 1, method, params })).result
-  await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bench', version: '1' } })
+  await request('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'bench', version: '1' },
+  })
   server.tell({ jsonrpc: '2.0', method: 'notifications/initialized' })
   /** @param {Call} call */
-  const run = call => timed(async () => {
-    const script = `await useOrCreateTaskSpace('mcp'); ${printing(call)}`
-    const { content, isError } = await request('tools/call', { name: 'run_script', arguments: { script } })
-    assert.ok(!isError, JSON.stringify(content))
-    return content[0].text
-  })
+  const run = call =>
+    timed(async () => {
+      const script = `await useOrCreateTaskSpace('mcp'); ${printing(call)}`
+      const { content, isError } = await request('tools/call', { name: 'run_script', arguments: { script } })
+      assert.ok(!isError, JSON.stringify(content))
+      return content[0].text
+    })
   return { untimed: run, take: ({ call }) => (call[0] === 'serverFetch' ? undefined : run(call)) }
 }
 
 /** @returns {Door} */
 function rustDoor() {
   const example = path.join(path.dirname(process.env.EGO_BROWSER ?? ''), 'examples', 'calls')
-  const program = converse(example, [], { env: { ...process.env, EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' } })
+  const program = converse(example, [], {
+    env: { ...process.env, EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' },
+  })
   /** @param {Call} call */
   const run = async ([helper, ...args]) => {
     await program.ask(['useOrCreateTaskSpace', ['rust']])

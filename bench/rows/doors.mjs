@@ -18,11 +18,15 @@ async function sample(door, step, url) {
   await door.untimed(['gotoAndWait', url])
   await door.untimed(['js', DRAWN])
   for (const call of step.before ?? []) await door.untimed(call)
-  const call = step.call[0] === 'switchTab' ? [step.call[0], JSON.parse((await door.untimed(['currentTab'])).output).targetId] : step.call
+  const call =
+    step.call[0] === 'switchTab'
+      ? [step.call[0], JSON.parse((await door.untimed(['currentTab'])).output).targetId]
+      : step.call
   const finished = await door.take({ ...step, call: /** @type {HelperStep['call']} */ (call) })
   if (!finished) return undefined
   if (step.gives) assert.match(finished.output, step.gives)
-  if (step.leaves) assert.match((await door.untimed(['js', step.leaves])).output, /^true/, `${step.leaves} does not hold`)
+  if (step.leaves)
+    assert.match((await door.untimed(['js', step.leaves])).output, /^true/, `${step.leaves} does not hold`)
   for (const call of step.after ?? []) await door.untimed(call)
   return finished.ms
 }
@@ -36,7 +40,11 @@ export const DOORS_ROW = {
     const [doors, { page }] = [await openDoors(home, url, folder), await startRawCdp(bench)]
     const steps = helperSteps(bench.fixtures.base, folder)
     const listed = (await home.command(['help'])).output.match(/(?<=^ )\w+(?=\()/gm) ?? []
-    assert.deepEqual(listed.filter(helper => !steps.some(step => step.call[0] === helper)), [], 'helpers without a step')
+    assert.deepEqual(
+      listed.filter(helper => !steps.some(step => step.call[0] === helper)),
+      [],
+      'helpers without a step',
+    )
 
     /** @param {() => Promise<number | undefined>} take */
     const measure = async take => {

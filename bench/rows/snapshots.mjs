@@ -19,7 +19,10 @@ function visible() {
   const isForReaders = element => {
     const { right, bottom, width, height } = element.getBoundingClientRect()
     const { position, overflow } = getComputedStyle(element)
-    return position === 'absolute' && (right + scrollX <= 0 || bottom + scrollY <= 0 || (overflow !== 'visible' && width * height <= 1))
+    return (
+      position === 'absolute' &&
+      (right + scrollX <= 0 || bottom + scrollY <= 0 || (overflow !== 'visible' && width * height <= 1))
+    )
   }
   for (const element of [...document.body.querySelectorAll('*')].filter(isForReaders)) element.remove()
   const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll('a[href], button')])
@@ -66,13 +69,19 @@ async function measurePage(bench, url) {
     },
     bench.fewTimes,
   )
-  const raw = /** @type {{page: import('../contenders/raw-cdp.mjs').RawPage} | undefined} */ (/** @type {unknown} */ (bench.contenders[RAW]))
-  const capture = await bench.turnAbout(raw ? { [RAW]: raw.page } : {}, async page => {
-    await page.load('Page.navigate', { url })
-    const { ms } = await timed(() => page.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }))
-    await page.load('Page.navigate', { url: `${bench.fixtures.base}/small` })
-    return ms
-  }, bench.fewTimes)
+  const raw = /** @type {{page: import('../contenders/raw-cdp.mjs').RawPage} | undefined} */ (
+    /** @type {unknown} */ (bench.contenders[RAW])
+  )
+  const capture = await bench.turnAbout(
+    raw ? { [RAW]: raw.page } : {},
+    async page => {
+      await page.load('Page.navigate', { url })
+      const { ms } = await timed(() => page.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }))
+      await page.load('Page.navigate', { url: `${bench.fixtures.base}/small` })
+      return ms
+    },
+    bench.fewTimes,
+  )
   /** @param {(page: (typeof seen)[string]) => number} measure */
   const each = measure => ({ values: mapValues(seen, measure) })
   /** @param {string} snapshot */

@@ -13,7 +13,9 @@ import { SETS } from './goals.mjs'
 /** @type {(folder: string, env: Record<string, string>) => string} */
 const roundScript = (folder, env) => `#!/usr/bin/env bash
 # Usage: round GOAL < commands. Runs the commands, and logs them with their output.
-${Object.entries(env).map(([name, value]) => `export ${name}='${value}'`).join('\n')}
+${Object.entries(env)
+  .map(([name, value]) => `export ${name}='${value}'`)
+  .join('\n')}
 export PATH='${folder}/bin':$PATH
 log='${folder}'/rounds/$1.$(date +%s%N)
 cat > "$log.in"
@@ -23,21 +25,40 @@ status=$?; cat "$log.out"; exit $status
 
 /** @param {string} tool */
 function toolOf(tool) {
-  if (tool === 'ego-browser') return { program: process.env.EGO_BROWSER ?? '', skill: '../../skills/ego-browser', stop: ['stop'], env: { EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' } }
+  if (tool === 'ego-browser')
+    return {
+      program: process.env.EGO_BROWSER ?? '',
+      skill: '../../skills/ego-browser',
+      stop: ['stop'],
+      env: { EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' },
+    }
   const chromium = spawnSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).stdout.trim()
-  const env = { AGENT_BROWSER_SOCKET_DIR: scratchFolder(), AGENT_BROWSER_EXECUTABLE_PATH: chromium, AGENT_BROWSER_NO_VERSION_CHECK: '1' }
-  return { program: nativeBinary(), skill: '../node_modules/agent-browser/skill-data/core', stop: ['close', '--all'], env }
+  const env = {
+    AGENT_BROWSER_SOCKET_DIR: scratchFolder(),
+    AGENT_BROWSER_EXECUTABLE_PATH: chromium,
+    AGENT_BROWSER_NO_VERSION_CHECK: '1',
+  }
+  return {
+    program: nativeBinary(),
+    skill: '../node_modules/agent-browser/skill-data/core',
+    stop: ['close', '--all'],
+    env,
+  }
 }
 
 await runMain(async () => {
   const [tool, set, given] = process.argv.slice(2)
   const goals = SETS[set]?.filter(goal => !goal.oursOnly || tool === 'ego-browser')
-  if (!goals || !given || !['ego-browser', 'agent-browser'].includes(tool)) throw new UsageError(`Give a tool, a set (${Object.keys(SETS)}) and a new folder.`)
+  if (!goals || !given || !['ego-browser', 'agent-browser'].includes(tool))
+    throw new UsageError(`Give a tool, a set (${Object.keys(SETS)}) and a new folder.`)
   const folder = path.resolve(given)
   const inFolder = (/** @type {string[]} */ ...parts) => path.join(folder, ...parts)
   for (const name of ['bin', 'rounds', 'answers']) fs.mkdirSync(inFolder(name), { recursive: true })
   const { program, skill, stop, env } = toolOf(tool)
-  fs.cpSync(new URL(skill, import.meta.url), inFolder('skill'), { recursive: true, filter: file => path.basename(file) !== 'learnings' })
+  fs.cpSync(new URL(skill, import.meta.url), inFolder('skill'), {
+    recursive: true,
+    filter: file => path.basename(file) !== 'learnings',
+  })
   fs.symlinkSync(program, inFolder('bin', tool))
   fs.writeFileSync(inFolder('round'), roundScript(folder, /** @type {any} */ (env)), { mode: 0o755 })
   defer(() => spawnSync(program, stop, { env: { ...process.env, ...env } }))
@@ -60,7 +81,9 @@ await runMain(async () => {
     const tokens = logs.reduce((sum, name) => sum + countTokens(fs.readFileSync(inFolder('rounds', name), 'utf8')), 0)
     const answerFile = inFolder('answers', String(index + 1))
     const answer = fs.existsSync(answerFile) ? fs.readFileSync(answerFile, 'utf8').trim() : ''
-    const met = await Promise.resolve().then(() => goal.isMet(apps[goal.app], answer)).catch(() => false)
+    const met = await Promise.resolve()
+      .then(() => goal.isMet(apps[goal.app], answer))
+      .catch(() => false)
     console.log(`| ${index + 1} (${goal.app}) | ${met ? 'yes' : 'no'} | ${logs.length / 2} | ${tokens} |`)
   }
   return 0

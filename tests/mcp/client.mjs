@@ -20,7 +20,9 @@ export async function connect({ roots, cwd, args = [], env } = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: roots ? { roots: {} } : {} })
   const list = () => ({ roots: roots.map(root => ({ uri: pathToFileURL(root).href })) })
   if (roots) client.setRequestHandler(ListRootsRequestSchema, list)
-  await client.connect(new StdioClientTransport({ command, args: ['mcp', ...args], env: { ...process.env, ...env }, cwd }))
+  await client.connect(
+    new StdioClientTransport({ command, args: ['mcp', ...args], env: { ...process.env, ...env }, cwd }),
+  )
   const call = async (name, args, options) => {
     const result = await client.callTool({ name, arguments: args }, undefined, options)
     return { ...result, text: result.content.map(block => block.text ?? '').join('\n') }

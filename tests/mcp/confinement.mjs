@@ -113,7 +113,9 @@ test('a tab that another door sent outside cannot be read', async () => {
   const use = `await useOrCreateTaskSpace('opened before');`
   await fails(`${use} await snapshotText()`, OUTSIDE)
   assert.doesNotMatch(
-    await run(`${use} await gotoAndWait('about:blank'); await goBack().catch(() => {}); return snapshotText().catch(String)`),
+    await run(
+      `${use} await gotoAndWait('about:blank'); await goBack().catch(() => {}); return snapshotText().catch(String)`,
+    ),
     /SECRET/,
   )
 })

@@ -15,7 +15,10 @@ const scripts = () => JSON.parse(ego('status', '--json')).scripts
 
 test('the definitions are short, and name only helpers that exist', async t => {
   const { tools } = await client.listTools()
-  assert.deepEqual(tools.map(tool => tool.name), ['run_script', 'snapshot', 'screenshot', 'help'])
+  assert.deepEqual(
+    tools.map(tool => tool.name),
+    ['run_script', 'snapshot', 'screenshot', 'help'],
+  )
   const tokens = countTokens(JSON.stringify(tools))
   t.diagnostic(`${tokens} tokens`)
   assert.ok(tokens < 1500, `${tokens} tokens`)
@@ -80,7 +83,10 @@ test('a runaway script is stopped, and the server goes on', async () => {
   await fails('for (;;) try { for (;;); } catch {}', /time limit/, { timeout: 0.3 })
   await fails('const all = []; for (;;) all.push(new Array(1e6).fill(1))', /out of memory/)
   await fails('const all = []; for (let i = 0; i < 8; i++) all.push(Buffer.alloc(1e8))', /out of memory/)
-  await fails('const all = []; for (let i = 0; i < 8; i++) all.push(new TextEncoder().encode(`a`.repeat(5e7)))', /out of memory/)
+  await fails(
+    'const all = []; for (let i = 0; i < 8; i++) all.push(new TextEncoder().encode(`a`.repeat(5e7)))',
+    /out of memory/,
+  )
   assert.equal(await run('return Buffer.concat([Buffer.from(`a`), Buffer.alloc(1, 98)]).toString()'), 'ab')
   const flood = await fails(`for (;;) cliLog('é'.repeat(999))`, /were cut[^]*time limit/, { timeout: 2 })
   assert.ok(flood.length < 200_000)
@@ -102,18 +108,30 @@ async function bareServer(t) {
   const server = spawn(command, ['mcp'])
   t.after(() => server.stdin.end())
   const lines = createInterface(server.stdout)[Symbol.asyncIterator]()
-  const send = (message, edit = String) => server.stdin.write(`${edit(JSON.stringify({ jsonrpc: '2.0', ...message }))}\n`)
+  const send = (message, edit = String) =>
+    server.stdin.write(`${edit(JSON.stringify({ jsonrpc: '2.0', ...message }))}\n`)
   const next = async () => JSON.parse((await lines.next()).value ?? '{}').result
-  send({ id: 0, method: 'initialize', params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } } })
+  send({
+    id: 0,
+    method: 'initialize',
+    params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } },
+  })
   await next()
   send({ method: 'notifications/initialized' })
-  return { server, next, start: (script, edit) => send({ id: script, method: 'tools/call', params: { name: 'run_script', arguments: { script } } }, edit) }
+  return {
+    server,
+    next,
+    start: (script, edit) =>
+      send({ id: script, method: 'tools/call', params: { name: 'run_script', arguments: { script } } }, edit),
+  }
 }
 
 test('a script ends when its client leaves', async t => {
   const { server, start } = await bareServer(t)
   const received = async part => (await (await fetch(`${base}_received?part=${part}`)).json()).length
-  start(`await useOrCreateTaskSpace('left'); await gotoAndWait('${base}_echo?client-here'); await wait(3); await gotoAndWait('${base}_echo?client-left')`)
+  start(
+    `await useOrCreateTaskSpace('left'); await gotoAndWait('${base}_echo?client-here'); await wait(3); await gotoAndWait('${base}_echo?client-left')`,
+  )
   await eventually(() => received('client-here'))
   server.stdin.end()
   await once(server, 'exit')

@@ -63,7 +63,10 @@ test('boxes, switches and radios end as asked', async () => {
   for (const id of ['box', 'toggle', 'radio', 'toggle']) assert.equal((await check(`#${id}`)).checked, true)
   await uncheck('#mixed')
   await assert.rejects(uncheck('#radio'), /radio button/)
-  assert.deepEqual(await js('[box.checked, toggle.ariaChecked, radio.checked, mixed.checked, mixed.indeterminate, location.hash]'), [true, 'true', true, false, false, ''])
+  assert.deepEqual(
+    await js('[box.checked, toggle.ariaChecked, radio.checked, mixed.checked, mixed.indeterminate, location.hash]'),
+    [true, 'true', true, false, false, ''],
+  )
 })
 
 test('a box that will not tick is a failure', async () => {
@@ -91,7 +94,10 @@ test('a list that stays open takes several options, and keeps those it has', asy
     <script>onkeydown = () => menu.hidden = true</script>`)
   await selectOption('#tags', ['bug', 'ui'])
   await selectOption('#tags', 'docs')
-  assert.deepEqual(await js('[[...menu.children].map(item => item.className), menu.hidden]'), [['checked', 'checked', 'checked'], true])
+  assert.deepEqual(await js('[[...menu.children].map(item => item.className), menu.hidden]'), [
+    ['checked', 'checked', 'checked'],
+    true,
+  ])
 })
 
 test('a label stands for its custom list', async () => {

@@ -1,4 +1,5 @@
-const open = html => openHtml(`<!doctype html><script>
+const open = html =>
+  openHtml(`<!doctype html><script>
   const hits = []
   addEventListener('click', e => hits.push(e.isTrusted ? e.target.id : 'untrusted'))
 </script>${html}`)
@@ -8,8 +9,20 @@ test('every target form reaches its element', async () => {
   await open('<a id="link" href="#here">Help</a> <button id="save" style="width:100px;height:40px">Save it</button>')
   const ref = refOf(await snapshotText(), 'Save it')
   const { x, y } = await elementCenter('#save')
-  const forms = [ref, `ref=${ref.slice(1)}`, '#save', 'xpath=//button', 'text=save IT', 'loc=css:#save', [x, y], { x, y },
-    'loc=role:button[name="Save it"]', "loc=role:button[name='Save it']", { selector: '#save' }, { selector: ref, x: 5, y: 5 }]
+  const forms = [
+    ref,
+    `ref=${ref.slice(1)}`,
+    '#save',
+    'xpath=//button',
+    'text=save IT',
+    'loc=css:#save',
+    [x, y],
+    { x, y },
+    'loc=role:button[name="Save it"]',
+    "loc=role:button[name='Save it']",
+    { selector: '#save' },
+    { selector: ref, x: 5, y: 5 },
+  ]
   for (const form of forms) await click(form)
   await click('loc=href:#here')
   assert.deepEqual(await hits(), [...forms.map(() => 'save'), 'link'])
@@ -24,7 +37,12 @@ test('buttons, modifiers and offsets arrive as given', async () => {
   await click({ selector: '#pad', x: 10, y: 20 }, { modifiers: ['Shift'] })
   await click('#pad', { button: 'right', modifiers: 1 })
   await click('#pad', { button: 'middle' })
-  assert.deepEqual(await js('seen'), [[0, 10, 20, true, false], [2, 100, 50, false, true], 'menu', [1, 100, 50, false, false]])
+  assert.deepEqual(await js('seen'), [
+    [0, 10, 20, true, false],
+    [2, 100, 50, false, true],
+    'menu',
+    [1, 100, 50, false, false],
+  ])
 })
 
 test('a double click is two real clicks', async () => {
@@ -42,7 +60,10 @@ test('the second click of two never reaches what slid into place', async () => {
 
 test('bad targets are told apart', async () => {
   await open('<button id="a">Go</button><button id="b">Go</button><button id="c" hidden>Go</button>')
-  assert.match((await assert.rejects(click('#none', { timeout: 0.1 }), { kind: 'transient' })).message, /Element not found.*matched 0/)
+  assert.match(
+    (await assert.rejects(click('#none', { timeout: 0.1 }), { kind: 'transient' })).message,
+    /Element not found.*matched 0/,
+  )
   assert.match((await assert.rejects(click('a[[', { timeout: 30 }), { kind: 'permanent' })).message, /Invalid selector/)
   await assert.rejects(click('xpath=//[', { timeout: 30 }), /Invalid selector/)
   await assert.rejects(click('@987654'), /Unknown ref/)
@@ -72,7 +93,17 @@ test('what a person could not click is refused, with the reason', async () => {
     <button id="away" style="position:fixed;left:-500px">No</button><div inert><button id="inert">No</button></div>
     <div style="height:0;overflow:clip"><button id="clipped">No</button></div>
     <p style="position:relative"><button id="under">No</button><span id="banner" style="position:absolute;inset:0">Cookies</span></p>`)
-  const reasons = { off: /disabled/, in: /disabled/, aria: /disabled/, none: /disabled/, hidden: /not visible/, away: /into view/, inert: /disabled/, clipped: /./, under: /covered by span#banner "Cookies"/ }
+  const reasons = {
+    off: /disabled/,
+    in: /disabled/,
+    aria: /disabled/,
+    none: /disabled/,
+    hidden: /not visible/,
+    away: /into view/,
+    inert: /disabled/,
+    clipped: /./,
+    under: /covered by span#banner "Cookies"/,
+  }
   for (const [id, reason] of Object.entries(reasons)) await assert.rejects(click(`#${id}`, { timeout: 0.05 }), reason)
   assert.deepEqual(await hits(), [])
 })
@@ -107,7 +138,9 @@ test('a target that a script moves is clicked once it rests', async () => {
 })
 
 test('a target that pulses for ever is still clicked', async () => {
-  await open('<button id="pulse">Buy</button><script>pulse.animate({ scale: [1, 1.1] }, { duration: 300, iterations: Infinity })</script>')
+  await open(
+    '<button id="pulse">Buy</button><script>pulse.animate({ scale: [1, 1.1] }, { duration: 300, iterations: Infinity })</script>',
+  )
   await click('#pulse')
   assert.deepEqual(await hits(), ['pulse'])
 })
@@ -120,7 +153,9 @@ test('a cover that the pointer itself brings up gets no input', async () => {
 })
 
 test('a button that is covered or rebuilt between press and release is not reported clicked', async () => {
-  await open(`<button id="pay" onmousedown="veil.hidden = false">Pay</button><div id="veil" hidden style="position:fixed;inset:0"></div>`)
+  await open(
+    `<button id="pay" onmousedown="veil.hidden = false">Pay</button><div id="veil" hidden style="position:fixed;inset:0"></div>`,
+  )
   await assert.rejects(click('#pay', { timeout: 0.3 }), /got no click/)
   assert.deepEqual(await hits(), [])
   await open('<input id="name" onblur="row.innerHTML = row.innerHTML"><p id="row"><button id="save">Save</button></p>')
@@ -178,14 +213,21 @@ test('clicks sent together each land', async () => {
 })
 
 test('a miss lists the nearest controls, with refs that work', async () => {
-  await open(`<title>Shop</title>${'<a href="#other">Something else</a>'.repeat(9)}<button id="pay">Place your order</button>`)
-  const { message } = await assert.rejects(click('text=Place order', { timeout: 0.05 }), /matched 0.\nNearest on page "Shop".*\nbutton "Place your order"/)
+  await open(
+    `<title>Shop</title>${'<a href="#other">Something else</a>'.repeat(9)}<button id="pay">Place your order</button>`,
+  )
+  const { message } = await assert.rejects(
+    click('text=Place order', { timeout: 0.05 }),
+    /matched 0.\nNearest on page "Shop".*\nbutton "Place your order"/,
+  )
   await click(refOf(message, 'Place your order'))
   assert.deepEqual(await hits(), ['pay'])
 })
 
 test('a chain of steps searches inside what the earlier ones match', async () => {
-  await open('<p class="row">Tea <button id="tea">Buy</button></p><p class="row">Cups <button id="cups">Buy</button></p><div><button id="out">Buy</button></div>')
+  await open(
+    '<p class="row">Tea <button id="tea">Buy</button></p><p class="row">Cups <button id="cups">Buy</button></p><div><button id="out">Buy</button></div>',
+  )
   await click('.row >> nth=1 >> text=Buy')
   await click('div >> button')
   await assert.rejects(click('.row >> text=Buy'), /matched 2/)

@@ -8,9 +8,20 @@ test('a pointer drag passes its threshold and ends at the offset', async () => {
     knob.onpointermove = e => { if (e.buttons === 1) moves++ }
     knob.onpointerup = e => seen.push([e.clientX, e.clientY])
   </script>`)
-  await dragMouse([{ selector: '#knob', x: 10, y: 10 }, { selector: '#zone', x: 20, y: 30 }])
+  await dragMouse([
+    { selector: '#knob', x: 10, y: 10 },
+    { selector: '#zone', x: 20, y: 30 },
+  ])
   await dragMouse([[5, 5], [50, 300], { x: 400, y: 10 }])
-  assert.deepEqual(await js('[seen, moves > 8]'), [[[10, 10], [320, 230], [5, 5], [400, 10]], true])
+  assert.deepEqual(await js('[seen, moves > 8]'), [
+    [
+      [10, 10],
+      [320, 230],
+      [5, 5],
+      [400, 10],
+    ],
+    true,
+  ])
   await assert.rejects(dragMouse(['#knob']), /at least two points/)
 })
 
@@ -34,7 +45,13 @@ test('the wheel is real, and has scrolled when the call returns', async () => {
   await scroll(50, 50, { dy: 200 })
   assert.deepEqual(await js('[pane.scrollTop, scrollY]'), [200, 0])
   await scroll({ dy: 300 })
-  assert.deepEqual(await js('[seen, scrollY]'), [[[200, true], [300, true]], 300])
+  assert.deepEqual(await js('[seen, scrollY]'), [
+    [
+      [200, true],
+      [300, true],
+    ],
+    300,
+  ])
 })
 
 test('scrollBy moves the window, or the main pane of a page that has none to scroll', async () => {

@@ -2,10 +2,18 @@ const open = html => openHtml(`<!doctype html><script>const seen = []</script>${
 const valueOf = target => elementEval(target, field => field.value)
 
 test('a fill replaces the text, with one trusted input and one change', async () => {
-  await open(`<label>Name <input id="a" value="old" oninput="seen.push(['input', event.isTrusted])" onchange="seen.push(['change', value])"></label><input id="b">`)
+  await open(
+    `<label>Name <input id="a" value="old" oninput="seen.push(['input', event.isTrusted])" onchange="seen.push(['change', value])"></label><input id="b">`,
+  )
   assert.deepEqual(await fillInput('text=Name', 'Ada'), { target: 'label "Name"', value: 'Ada' })
   await fillInput('#b', 7)
-  assert.deepEqual(await js('[seen, b.value]'), [[['input', true], ['change', 'Ada']], '7'])
+  assert.deepEqual(await js('[seen, b.value]'), [
+    [
+      ['input', true],
+      ['change', 'Ada'],
+    ],
+    '7',
+  ])
 })
 
 test('text is appended, and cleared', async () => {
@@ -36,7 +44,8 @@ test('a field that puts its old value back in answer to the input is a failure',
     <input id="frames" oninput="requestAnimationFrame(() => requestAnimationFrame(() => value = 'kept'))">
     <input id="change" onchange="value = 'kept'">
     <input id="never" value="kept" onbeforeinput="return false">`)
-  for (const id of ['now', 'task', 'frame', 'frames', 'change', 'never']) await assert.rejects(fillInput(`#${id}`, 'new'), /holds "kept"/)
+  for (const id of ['now', 'task', 'frame', 'frames', 'change', 'never'])
+    await assert.rejects(fillInput(`#${id}`, 'new'), /holds "kept"/)
 })
 
 test('a mask may dress the value, and the receipt shows it', async () => {
@@ -57,8 +66,17 @@ test('a widget that listens only for keys hears the fill', async () => {
 test('what cannot take the value keeps its old one', async () => {
   await open(`<input id="locked" readonly value="old"><fieldset disabled><input id="off" value="old"></fieldset><input id="short" maxlength="3" value="old">
     <input id="line" value="old"><input id="hidden" hidden value="old"><select id="list"></select><p id="text">old</p>`)
-  const reasons = { locked: /read-only/, off: /disabled/, short: /at most 3/, line: /one line/, hidden: /not visible/, list: /selectOption/, text: /not a text field/ }
-  for (const [id, reason] of Object.entries(reasons)) await assert.rejects(fillInput(`#${id}`, id === 'line' ? 'a\nb' : 'fresh', { timeout: 0.05 }), reason)
+  const reasons = {
+    locked: /read-only/,
+    off: /disabled/,
+    short: /at most 3/,
+    line: /one line/,
+    hidden: /not visible/,
+    list: /selectOption/,
+    text: /not a text field/,
+  }
+  for (const [id, reason] of Object.entries(reasons))
+    await assert.rejects(fillInput(`#${id}`, id === 'line' ? 'a\nb' : 'fresh', { timeout: 0.05 }), reason)
   assert.deepEqual(await js(`[...new Set([...document.querySelectorAll('input')].map(field => field.value))]`), ['old'])
 })
 
@@ -75,7 +93,9 @@ test('a field behind a modal cover is refused', async () => {
 })
 
 test('sliders, colours and months take their own forms', async () => {
-  await open('<input id="a" type="range" max="10"><input id="b" type="color"><input id="c" type="month"><input id="d" type="datetime-local">')
+  await open(
+    '<input id="a" type="range" max="10"><input id="b" type="color"><input id="c" type="month"><input id="d" type="datetime-local">',
+  )
   const values = { a: '7', b: '#ff8800', c: '2031-03', d: '2031-03-09T14:05' }
   for (const [id, value] of Object.entries(values)) await fillInput(`#${id}`, value)
   await assert.rejects(fillInput('#a', 11), /cannot hold/)
@@ -103,7 +123,10 @@ test('an editable region keeps indentation and empty lines', async () => {
   const text = 'def f():\n    return 1\n\nend'
   for (const target of ['#a p', '#b']) await fillInput(target, text)
   assert.equal(await js('b.innerText'), text)
-  assert.deepEqual(await js(String.raw`[...a.children].map(line => line.textContent.replaceAll('\u00a0', ' '))`), text.split('\n'))
+  assert.deepEqual(
+    await js(String.raw`[...a.children].map(line => line.textContent.replaceAll('\u00a0', ' '))`),
+    text.split('\n'),
+  )
   await fillInput('#b', '!', { clearFirst: false })
   await fillInput('#a', '')
   assert.deepEqual(await js('[a.textContent, b.innerText]'), ['', `${text}!`])

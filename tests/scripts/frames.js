@@ -3,8 +3,16 @@ const FORM = `<!doctype html><div style="height:900px"></div><input aria-label="
 const LISTEN = `<!doctype html><script>const seen = []; onmessage = e => { seen.push(e.data); document.body.className = 'got' + seen.length }</script>`
 const crossSite = url => url.replace(base, crossBase)
 
-const STYLES = ['', 'transform:scale(.5);transform-origin:0 0;margin:120vh 0 0 200px;border:9px solid;padding:7px', 'zoom:1.5', 'rotate:30deg;margin:150px']
-for (const [site, place] of [['same-site', url => url], ['cross-site', crossSite]]) {
+const STYLES = [
+  '',
+  'transform:scale(.5);transform-origin:0 0;margin:120vh 0 0 200px;border:9px solid;padding:7px',
+  'zoom:1.5',
+  'rotate:30deg;margin:150px',
+]
+for (const [site, place] of [
+  ['same-site', url => url],
+  ['cross-site', crossSite],
+]) {
   test(`a ${site} frame is used like the page, however it is placed`, async () => {
     const url = place(await serveHtml(FORM))
     for (const style of STYLES) {
@@ -21,7 +29,9 @@ for (const [site, place] of [['same-site', url => url], ['cross-site', crossSite
 
 test('twin frames keep their refs and locators apart', async () => {
   const url = await serveHtml(FORM)
-  await openHtml(`${LISTEN}<iframe id="a" src="${url}?first"></iframe><iframe id="b" src="${crossSite(url)}?second"></iframe>`)
+  await openHtml(
+    `${LISTEN}<iframe id="a" src="${url}?first"></iframe><iframe id="b" src="${crossSite(url)}?second"></iframe>`,
+  )
   const [first, second] = (await snapshot()).refs.filter(item => item.name === 'Code')
   await assert.rejects(fillInput('input', 'x'), /matched 2/)
   await fillInput(`@${first.ref}`, 'one')
@@ -39,7 +49,7 @@ test('the page around a frame comes first, and a cover over the frame is named',
   assert.deepEqual(await js('seen'), ['outer'])
 })
 
-test('a ref dies with its frame\'s document', async () => {
+test("a ref dies with its frame's document", async () => {
   const url = await serveHtml('<a href="?next">Next</a><button>Pay</button>')
   await openHtml(`<iframe src="${crossSite(url)}"></iframe>`)
   const text = await snapshotText()
@@ -55,7 +65,12 @@ test('written, inline and sandboxed frames take input', async () => {
   await fillInput('#inline', 'Ada')
   await check('#box')
   await fillInput('#text', 'Bo')
-  assert.deepEqual(await js('[frames[0].document.body.innerText, frames[1].inline.value, frames[2].box.checked, frames[2].text.value]'), ['New', 'Ada', true, 'Bo'])
+  assert.deepEqual(
+    await js(
+      '[frames[0].document.body.innerText, frames[1].inline.value, frames[2].box.checked, frames[2].text.value]',
+    ),
+    ['New', 'Ada', true, 'Bo'],
+  )
 })
 
 test('selectors, keys and slots work in a closed shadow root', async () => {

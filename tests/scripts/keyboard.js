@@ -6,7 +6,11 @@ test('typed keys are real, and follow a focus that moves on', async () => {
   await click('#a')
   await typeText('a?7')
   assert.deepEqual(await js('[a.value, b.value, c.value]'), ['a', '?', '7'])
-  assert.deepEqual(await js('seen'), [['a', 'KeyA', false, true], ['?', 'Slash', true, true], ['7', 'Digit7', false, true]])
+  assert.deepEqual(await js('seen'), [
+    ['a', 'KeyA', false, true],
+    ['?', 'Slash', true, true],
+    ['7', 'Digit7', false, true],
+  ])
 })
 
 test('text that goes nowhere, or is cut, is a failure', async () => {
@@ -25,24 +29,37 @@ test('a page that listens for keys itself gets them', async () => {
 })
 
 test('chords come by name or by mask', async () => {
-  await open(`<input id="a" value="old" onkeydown="seen.push(event.key + +event.ctrlKey)" onkeyup="seen.push('-' + event.key)">`)
+  await open(
+    `<input id="a" value="old" onkeydown="seen.push(event.key + +event.ctrlKey)" onkeyup="seen.push('-' + event.key)">`,
+  )
   await click('#a')
   await pressKey('Control+a')
   await pressKey('x', 8)
-  assert.deepEqual(await js('[a.value, seen]'), ['X', ['Control1', 'a1', '-a', '-Control', 'Shift0', 'X0', '-X', '-Shift']])
+  assert.deepEqual(await js('[a.value, seen]'), [
+    'X',
+    ['Control1', 'a1', '-a', '-Control', 'Shift0', 'X0', '-X', '-Shift'],
+  ])
   await assert.rejects(pressKey('Entr'), /nearest is "Enter"/)
 })
 
 test('dispatchKey sends a DOM event, or a raw one', async () => {
-  await open(`<input id="a"><script>a.onkeypress = a.onkeydown = e => seen.push([e.type, e.key, e.keyCode, e.isTrusted])</script>`)
+  await open(
+    `<input id="a"><script>a.onkeypress = a.onkeydown = e => seen.push([e.type, e.key, e.keyCode, e.isTrusted])</script>`,
+  )
   await dispatchKey('#a')
   await dispatchKey('#a', 'Escape', 'keydown')
   await dispatchKey({ type: 'rawKeyDown', key: 'F2', windowsVirtualKeyCode: 113 })
-  assert.deepEqual(await js('seen'), [['keypress', 'Enter', 13, false], ['keydown', 'Escape', 27, false], ['keydown', 'F2', 113, true]])
+  assert.deepEqual(await js('seen'), [
+    ['keypress', 'Enter', 13, false],
+    ['keydown', 'Escape', 27, false],
+    ['keydown', 'F2', 113, true],
+  ])
 })
 
 test('a paste goes to the handler, else into the field', async () => {
-  await open(`<input id="a"><div id="b" contenteditable>&nbsp;</div><input id="c" onpaste="seen.push(event.clipboardData.getData('text/html')); return false"><button id="d">No</button>`)
+  await open(
+    `<input id="a"><div id="b" contenteditable>&nbsp;</div><input id="c" onpaste="seen.push(event.clipboardData.getData('text/html')); return false"><button id="d">No</button>`,
+  )
   for (const id of 'abc') {
     await click(`#${id}`)
     await paste({ text: 'Bold', html: '<b>Bold</b>' })

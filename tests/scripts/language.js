@@ -18,7 +18,10 @@ test('times that look like milliseconds, or like nothing, are refused', async ()
 
 test('calls run together', async () => {
   await openHtml('<script>gate = Promise.withResolvers()</script>')
-  assert.deepEqual(await Promise.all([js('gate.promise'), js(`gate.resolve('opened'), 'opener'`)]), ['opened', 'opener'])
+  assert.deepEqual(await Promise.all([js('gate.promise'), js(`gate.resolve('opened'), 'opener'`)]), [
+    'opened',
+    'opener',
+  ])
 })
 
 test('a 50 MB result arrives whole', async () => {
@@ -61,7 +64,10 @@ test('files are relative to the working directory', async () => {
 
 test('modules are imported from files, and see the helpers', async () => {
   await writeFile('lib/name.mjs', `export default 'lib/name.mjs'`)
-  await writeFile('lib/tool.mjs', `import name from './name.mjs'\nexport const size = async () => (await readFile(name)).length`)
+  await writeFile(
+    'lib/tool.mjs',
+    `import name from './name.mjs'\nexport const size = async () => (await readFile(name)).length`,
+  )
   assert.equal(await (await import('./lib/tool.mjs')).size(), 29)
   await writeFile('lib/throws.mjs', `throw new Error('on load')`)
   await assert.rejects(import('./lib/throws.mjs'), /on load/)

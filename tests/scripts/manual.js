@@ -18,8 +18,14 @@ test('spaces and navigation', async () => {
   assert.equal((await gotoAndWait(url, { timeout: 20, settle: 1 })).loaded, true)
   await newTab(url)
   await switchTab(tabId)
-  assert.deepEqual([(await listTabs()).length, (await currentTab()).targetId, (await pageInfo()).title], [2, tabId, 'Feed'])
-  assert.deepEqual([await completeTaskSpace(task.name), await closeTaskSpace(task.name)], [{ done: true }, { done: true }])
+  assert.deepEqual(
+    [(await listTabs()).length, (await currentTab()).targetId, (await pageInfo()).title],
+    [2, tabId, 'Feed'],
+  )
+  assert.deepEqual(
+    [await completeTaskSpace(task.name), await closeTaskSpace(task.name)],
+    [{ done: true }, { done: true }],
+  )
 })
 
 test('observation, input, waiting and the page', async () => {
@@ -34,17 +40,26 @@ test('observation, input, waiting and the page', async () => {
   await click('button.primary', { label: 'click the submit button' })
   await click([420, 260])
   await hover(field, { label: 'hover to reveal the menu' })
-  await dragMouse([[400, 200], [500, 300]], { label: 'drag the card' })
+  await dragMouse(
+    [
+      [400, 200],
+      [500, 300],
+    ],
+    { label: 'drag the card' },
+  )
   await fillInput(field, 'user@test.com')
   await typeText('hello world')
   await pressKey('Enter')
   await dispatchKey({ type: 'keyDown', key: 'Shift' })
   await uploadFile('input[type="file"]', picture)
-  assert.deepEqual(await js(`[...document.querySelectorAll('input')].map(input => input.files?.[0].name ?? input.value)`), ['user@test.comhello world', 'result.png'])
+  assert.deepEqual(
+    await js(`[...document.querySelectorAll('input')].map(input => input.files?.[0].name ?? input.value)`),
+    ['user@test.comhello world', 'result.png'],
+  )
 
   await scrollBy(900)
   await scroll({ dy: 900 })
-  const enough = async () => await js(String.raw`document.querySelectorAll('article').length`) >= 20
+  const enough = async () => (await js(String.raw`document.querySelectorAll('article').length`)) >= 20
   assert.equal((await scrollToBottomUntil(enough, { step: 900, wait: 1, maxSteps: 20 })).done, true)
   assert.deepEqual([...new Set(await js('seen'))].sort(), ['change', 'click', 'keydown', 'pointerup', 'wheel'])
 

@@ -19,7 +19,10 @@ test('a failed navigation throws, and opens no tab', async () => {
 })
 
 test('a page that never finishes loading is not loaded, and can be used', async () => {
-  const { loaded } = await gotoAndWait(await serveHtml('<img src="/_hang"><button onclick="document.title = 1">Go</button>'), { timeout: 1 })
+  const { loaded } = await gotoAndWait(
+    await serveHtml('<img src="/_hang"><button onclick="document.title = 1">Go</button>'),
+    { timeout: 1 },
+  )
   assert.deepEqual([loaded, await waitForLoad({ timeout: 0.1 })], [false, false])
   await click('button')
   assert.equal(await js('document.title'), '1')
@@ -47,7 +50,9 @@ test('history goes back, forward and again', async () => {
 test('frames are usable at once after history goes back', async () => {
   const button = name => serveHtml(`<button onclick="top.postMessage('${name}', '*')">${name}</button>`)
   const across = url => url.replace(base, crossBase)
-  const nest = await serveHtml(`<iframe style="margin:40px" height="50" src="${across(await button('Nested'))}"></iframe>`)
+  const nest = await serveHtml(
+    `<iframe style="margin:40px" height="50" src="${across(await button('Nested'))}"></iframe>`,
+  )
   await openHtml(`<script>const seen = []; onmessage = e => document.body.className = 'got' + seen.push(e.data); onpageshow = e => window.restored = e.persisted</script>
     <iframe style="margin:90px" src="${await button('Near')}"></iframe><iframe src="${across(await button('Far'))}"></iframe><iframe src="${across(nest)}"></iframe>`)
   await gotoAndWait(await serveHtml('Away'))
@@ -59,13 +64,18 @@ test('frames are usable at once after history goes back', async () => {
 })
 
 test('a receipt tells where a click led', async () => {
-  const { url } = await openHtml(`<a id="hash" href="#part">Hash</a><a id="empty" href="/_status?code=204">Empty</a><a id="script" href="javascript:void 0">Script</a>
+  const { url } =
+    await openHtml(`<a id="hash" href="#part">Hash</a><a id="empty" href="/_status?code=204">Empty</a><a id="script" href="javascript:void 0">Script</a>
     <button id="push" onclick="history.pushState({}, '', '?pushed')">Push</button><a id="stay" href="/gone" onclick="return false">Stay</a>
     <a id="moved" href="/_redirect?to=/_status?code=500">Moved</a>`)
   assert.equal((await click('#hash')).url, `${url}#part`)
   for (const id of ['empty', 'script', 'stay']) assert.deepEqual(Object.keys(await click(`#${id}`)), ['target'])
   assert.equal((await click('#push')).url, `${url}?pushed`)
-  assert.deepEqual(await click('#moved'), { target: 'a#moved "Moved"', url: `${base}_status?code=500`, failure: 'HTTP 500' })
+  assert.deepEqual(await click('#moved'), {
+    target: 'a#moved "Moved"',
+    url: `${base}_status?code=500`,
+    failure: 'HTTP 500',
+  })
 })
 
 test('a slow form post is awaited and sent once, reload or not', async () => {
@@ -77,16 +87,30 @@ test('a slow form post is awaited and sent once, reload or not', async () => {
     assert.equal(await js('document.body.innerText'), 'ok')
   }
   await reload()
-  assert.deepEqual((await received(mark)).filter(request => request.method === 'POST').map(request => request.body), ['q=once', 'q=once'])
+  assert.deepEqual(
+    (await received(mark)).filter(request => request.method === 'POST').map(request => request.body),
+    ['q=once', 'q=once'],
+  )
 })
 
 test('popups of every kind join the space and the receipt', async () => {
   const next = await serveHtml('<title>Popup</title><button onclick="window.close()">Close</button>')
-  const main = await openHtml(`<a id="blank" target="_blank" href="${next}?blank">A</a> <a id="plain" href="${next}?ctrl">B</a>
+  const main =
+    await openHtml(`<a id="blank" target="_blank" href="${next}?blank">A</a> <a id="plain" href="${next}?ctrl">B</a>
     <button id="open" onclick="window.open('${next.replace(base, crossBase)}?open', '', 'noopener,width=300')">C</button>`)
-  const opened = [await click('#blank'), await click('#plain', { modifiers: 'ControlOrMeta' }), await click('#open')].map(receipt => receipt.newTab)
-  assert.deepEqual(opened.map(tab => tab?.url.split('?')[1]), ['blank', 'ctrl', 'open'])
-  assert.deepEqual((await listTabs()).map(tab => tab.active), [true, false, false, false])
+  const opened = [
+    await click('#blank'),
+    await click('#plain', { modifiers: 'ControlOrMeta' }),
+    await click('#open'),
+  ].map(receipt => receipt.newTab)
+  assert.deepEqual(
+    opened.map(tab => tab?.url.split('?')[1]),
+    ['blank', 'ctrl', 'open'],
+  )
+  assert.deepEqual(
+    (await listTabs()).map(tab => tab.active),
+    [true, false, false, false],
+  )
   await switchTab(opened[0])
   assert.match(await snapshotText(), /Popup/)
   assert.equal((await click('button')).tabClosed, true)
@@ -97,7 +121,8 @@ test('a dialog is in the receipt, blocks other calls at once, and takes its answ
   await openHtml(`<button onclick="document.title = prompt('Name?', 'offered'); alert('Done')">Ask</button>`)
   assert.deepEqual((await click('button')).dialog, { type: 'prompt', message: 'Name?' })
   assert.deepEqual(await pageInfo(), { dialog: { type: 'prompt', message: 'Name?' } })
-  for (const call of [() => snapshotText(), () => js('1'), () => click('button'), () => captureScreenshot()]) await assert.rejects(call(), { code: 'dialog_open' })
+  for (const call of [() => snapshotText(), () => js('1'), () => click('button'), () => captureScreenshot()])
+    await assert.rejects(call(), { code: 'dialog_open' })
   assert.equal((await handleDialog({ accept: true })).dialog.message, 'Done')
   await cdp('Page.handleJavaScriptDialog', { accept: true })
   assert.equal(await js('document.title'), 'offered')
@@ -109,7 +134,10 @@ test('a dialog in a popup is named when it blocks the opener, whose script is no
   await openHtml(`<button onclick="window.open('${popup}')">Open</button>`)
   const { targetId: tab } = (await click('button')).newTab
   await click('button', { tab })
-  assert.match((await assert.rejects(js('1', { timeout: 3 }), { code: 'dialog_open' })).message, new RegExp(`Sure.*tab: '${tab}'`))
+  assert.match(
+    (await assert.rejects(js('1', { timeout: 3 }), { code: 'dialog_open' })).message,
+    new RegExp(`Sure.*tab: '${tab}'`),
+  )
   assert.deepEqual(await pageInfo(), { dialog: { type: 'confirm', message: 'Sure?', tab } })
   await handleDialog({ accept: true, tab })
   assert.equal(await js('answer'), true)
@@ -131,7 +159,9 @@ test('a dialog during the load does not hang the navigation', async () => {
 })
 
 test('an unsaved-changes prompt can be declined, and stops neither goto nor closeTab', async () => {
-  const guarded = await serveHtml('<title>Draft</title><a href="/_echo">Leave</a><script>onbeforeunload = e => e.preventDefault()</script>')
+  const guarded = await serveHtml(
+    '<title>Draft</title><a href="/_echo">Leave</a><script>onbeforeunload = e => e.preventDefault()</script>',
+  )
   await gotoAndWait(guarded)
   assert.equal((await click('a')).dialog.type, 'beforeunload')
   await handleDialog({ accept: false })
@@ -155,10 +185,15 @@ test('downloads are in the receipt, however they begin', async () => {
 
 test('a save that a click began arrives although the tab is closed at once', async () => {
   const mark = unique()
-  await openHtml(`<button onclick="fetch('/_echo?${mark}', { method: 'POST', body: 'x'.repeat(200000) })">Save</button>`)
+  await openHtml(
+    `<button onclick="fetch('/_echo?${mark}', { method: 'POST', body: 'x'.repeat(200000) })">Save</button>`,
+  )
   await click('button')
   await closeTab()
-  assert.deepEqual((await received(mark)).map(request => request.body.length), [200000])
+  assert.deepEqual(
+    (await received(mark)).map(request => request.body.length),
+    [200000],
+  )
 })
 
 test('a form that the browser will not send says which field is in the way', async () => {

@@ -2,7 +2,9 @@
 async function inspect(paths, read) {
   await openHtml('<input type="file" multiple>')
   await uploadFile('input', paths)
-  const found = await js(`Promise.all([...document.querySelector('input').files].map(file => createImageBitmap(file).then(${read})))`)
+  const found = await js(
+    `Promise.all([...document.querySelector('input').files].map(file => createImageBitmap(file).then(${read})))`,
+  )
   await closeTab()
   return found
 }
@@ -10,13 +12,17 @@ async function inspect(paths, read) {
 const sizeOf = async path => (await inspect([path], 'image => [image.width, image.height]'))[0]
 
 /** The left, top, width and height of what is red in each. */
-const redOf = paths => inspect(paths, `image => {
+const redOf = paths =>
+  inspect(
+    paths,
+    `image => {
   const canvas = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true })
   canvas.drawImage(image, 0, 0)
   const pixels = new Uint32Array(canvas.getImageData(0, 0, image.width, image.height).data.buffer)
   const [first, last] = [pixels.indexOf(0xff0000ff), pixels.lastIndexOf(0xff0000ff)].map(at => [at % image.width, Math.floor(at / image.width)])
   return [...first, last[0] + 1 - first[0], last[1] + 1 - first[1]]
-}`)
+}`,
+  )
 
 test('a snapshot waits for what an action set off', async () => {
   await openHtml(`<button id="fetch" onclick="fetch('/_slow?ms=200').then(() => fetch('/_slow?ms=100')).then(() => out.append('Fetched '))">Fetch</button>
@@ -31,7 +37,9 @@ test('a snapshot waits for what an action set off', async () => {
 })
 
 test('a snapshot waits for a debounce that an earlier key or a checkbox began, and for a worker', async () => {
-  await openHtml(`<input oninput="window.waiting ??= setTimeout(() => out.append('Found ' + value), 300)"><p id="out"></p>`)
+  await openHtml(
+    `<input oninput="window.waiting ??= setTimeout(() => out.append('Found ' + value), 300)"><p id="out"></p>`,
+  )
   await fillInput('input', 'a')
   await fillInput('input', 'ab')
   assert.match(await snapshotText(), /Found a/)
@@ -59,7 +67,7 @@ test('a snapshot shows states, and narrows by root, use, change and size', async
   await click('button')
   const text = await snapshotText({ root: '#form' })
   assert.match(text, /"Plan"[^]*"Free" checked[^]*"Mail" = "wrong" invalid focused/)
-  assert.doesNotMatch(text + await snapshotText({ interactive: true }), /Some prose/)
+  assert.doesNotMatch(text + (await snapshotText({ interactive: true })), /Some prose/)
   assert.ok((await snapshotText({ maxTokens: 100 })).length < 600)
   assert.match(await snapshotText({ find: ['TITLE', 'send'] }), /h1 Title[^]*"Send"/)
   await snapshotRaw({ includeActionMarks: true, includeStableLocator: true })
@@ -68,7 +76,9 @@ test('a snapshot shows states, and narrows by root, use, change and size', async
 })
 
 test('readPage gives Markdown of the main content', async () => {
-  await openHtml('<nav>Menu</nav><main><h1>Title</h1><p>See <a href="https://example.com/">this</a>.</p><p hidden>Ghost</p></main>')
+  await openHtml(
+    '<nav>Menu</nav><main><h1>Title</h1><p>See <a href="https://example.com/">this</a>.</p><p hidden>Ghost</p></main>',
+  )
   assert.equal((await readPage()).trim(), '# Title\n\nSee [this](https://example.com/).')
   assert.equal((await readPage({ root: 'nav' })).trim(), 'Menu')
 })
@@ -86,35 +96,50 @@ test('readTable reads a table, and a virtual grid to its end', async () => {
     draw()</script>`)
   assert.deepEqual(await readTable('table'), [{ Name: 'Ada', Age: '36' }])
   assert.match(await snapshotText(), /rows 1-\d+ of 120/)
-  assert.deepEqual(await readTable('#grid'), Array.from({ length: 120 }, (_, id) => ({ Id: String(id) })))
+  assert.deepEqual(
+    await readTable('#grid'),
+    Array.from({ length: 120 }, (_, id) => ({ Id: String(id) })),
+  )
   assert.equal(await js('pane.scrollTop'), 0)
-  assert.deepEqual(await readTable('#grid', { until: { id: 77 } }), Array.from({ length: 78 }, (_, id) => ({ Id: String(id) })))
+  assert.deepEqual(
+    await readTable('#grid', { until: { id: 77 } }),
+    Array.from({ length: 78 }, (_, id) => ({ Id: String(id) })),
+  )
   assert.match(await snapshotText({ scope: 'only_within_viewport' }), /^ *77\b/m)
   await assert.rejects(readTable('table', { until: { Age: 'Ada' } }), /in 1 rows of table, {"Age":"Ada"} matched 0/)
   await assert.rejects(readTable('table', { until: { Years: 36 } }), /The columns are \["Name", "Age"]/)
 })
 
 test('a screenshot has one pixel to a CSS pixel', async () => {
-  await openHtml('<!doctype html><body style="margin:0;height:2000px"><button style="position:absolute;top:1500px;width:120px;height:50px">Go</button>')
+  await openHtml(
+    '<!doctype html><body style="margin:0;height:2000px"><button style="position:absolute;top:1500px;width:120px;height:50px">Go</button>',
+  )
   await setViewport({ width: 500, height: 400 })
   assert.deepEqual(await pageInfo().then(({ w, h, sx, sy, ph }) => [w, h, sx, sy, ph]), [500, 400, 0, 0, 2000])
   assert.equal(await captureScreenshot('view.png'), `${tmp}/view.png`)
   assert.deepEqual(await sizeOf('view.png'), [500, 400])
   assert.equal((await sizeOf(await captureScreenshot({ full: true })))[1], 2000)
-  assert.deepEqual(await sizeOf(await captureScreenshot('clip.jpg', { clip: { x: 0, y: 0, width: 30, height: 20, scale: 2 } })), [60, 40])
+  assert.deepEqual(
+    await sizeOf(await captureScreenshot('clip.jpg', { clip: { x: 0, y: 0, width: 30, height: 20, scale: 2 } })),
+    [60, 40],
+  )
   assert.deepEqual(await sizeOf(await captureScreenshot({ target: 'button', annotate: true })), [120, 50])
   assert.equal(await js('document.documentElement.children.length'), 2)
 })
 
 test('a screenshot shows the right place, whichever way the page runs', async () => {
-  const paths = [], wanted = []
+  const paths = [],
+    wanted = []
   for (const style of ['', 'direction:rtl', 'direction:rtl;writing-mode:vertical-rl']) {
-    await gotoAndWait(await serveHtml(`<!doctype html><html style="scrollbar-width:none;${style}"><body style="margin:0;width:1000px;height:800px;position:relative">
-      <div style="position:absolute;left:700px;top:500px;width:100px;height:60px;background:red"></div>`))
+    await gotoAndWait(
+      await serveHtml(`<!doctype html><html style="scrollbar-width:none;${style}"><body style="margin:0;width:1000px;height:800px;position:relative">
+      <div style="position:absolute;left:700px;top:500px;width:100px;height:60px;background:red"></div>`),
+    )
     await setViewport({ width: 400, height: 300 })
     paths.push(await captureScreenshot({ target: 'div' }))
     const { x, y } = await js(`document.querySelector('div').getBoundingClientRect().toJSON()`)
-    for (const options of [{}, { clip: { x: x - 20, y: y - 10, width: 60, height: 40 } }, { full: true }]) paths.push(await captureScreenshot(options))
+    for (const options of [{}, { clip: { x: x - 20, y: y - 10, width: 60, height: 40 } }, { full: true }])
+      paths.push(await captureScreenshot(options))
     wanted.push([0, 0, 100, 60], [x, y, 100, 60], [20, 10, 40, 30], [700, 500, 100, 60])
   }
   assert.deepEqual(await redOf(paths), wanted)
@@ -123,7 +148,13 @@ test('a screenshot shows the right place, whichever way the page runs', async ()
 test('on a dense screen only a raw screenshot has device pixels', async () => {
   await openHtml('Dense')
   await cdp('Emulation.setDeviceMetricsOverride', { width: 300, height: 200, deviceScaleFactor: 2, mobile: false })
-  assert.deepEqual([await sizeOf(await captureScreenshot()), await sizeOf(await captureScreenshot({ raw: true }))], [[300, 200], [600, 400]])
+  assert.deepEqual(
+    [await sizeOf(await captureScreenshot()), await sizeOf(await captureScreenshot({ raw: true }))],
+    [
+      [300, 200],
+      [600, 400],
+    ],
+  )
 })
 
 test('savePdf writes a PDF', async () => {
@@ -136,29 +167,56 @@ test('events, requests and messages are reported without secrets', async () => {
   await openHtml(`<button onclick="document.cookie = 'k=cookie-secret; path=/_slow'; console.warn('careful', { a: 1 });
     fetch('/_slow?ms=50', { method: 'POST', body: 'body-secret', headers: { authorization: 'token-secret' } }).then(answer => answer.text()); boom()">Go</button>`)
   await click('button')
-  assert.deepEqual(await waitForResponse('/_slow'), { method: 'POST', url: `${base}_slow?ms=50`, type: 'fetch', status: 200, body: 'ok' })
+  assert.deepEqual(await waitForResponse('/_slow'), {
+    method: 'POST',
+    url: `${base}_slow?ms=50`,
+    type: 'fetch',
+    status: 200,
+    body: 'ok',
+  })
   await assert.rejects(waitForResponse('/_slow', { timeout: 0.05 }), /no response came/)
-  assert.deepEqual((await networkRequests({ url: '_slow' })).map(request => request.status), [200])
-  assert.deepEqual((await consoleMessages()).filter(message => message.type !== 'error'),
-    [{ type: 'warning', text: 'careful {a: 1}' }, { type: 'pageerror', text: 'ReferenceError: boom is not defined' }])
+  assert.deepEqual(
+    (await networkRequests({ url: '_slow' })).map(request => request.status),
+    [200],
+  )
+  assert.deepEqual(
+    (await consoleMessages()).filter(message => message.type !== 'error'),
+    [
+      { type: 'warning', text: 'careful {a: 1}' },
+      { type: 'pageerror', text: 'ReferenceError: boom is not defined' },
+    ],
+  )
   const events = await drainEvents()
-  assert.ok(events.some(event => event.method === 'Page.frameNavigated') && events.some(event => event.params.request?.method === 'POST'))
+  assert.ok(
+    events.some(event => event.method === 'Page.frameNavigated') &&
+      events.some(event => event.params.request?.method === 'POST'),
+  )
   assert.doesNotMatch(JSON.stringify(events), /\w+-secret/)
   assert.ok(!(await drainEvents()).some(event => event.method === 'Page.frameNavigated'))
 })
 
-test('a worker\'s requests count as the tab\'s', async () => {
+test("a worker's requests count as the tab's", async () => {
   const worker = source => `new Worker(window.URL.createObjectURL(new Blob([${JSON.stringify(source)}])))`
-  const fetching = mark => `onmessage = async () => postMessage('${mark} ' + await (await fetch('${base}_slow?ms=500&${mark}')).text())`
+  const fetching = mark =>
+    `onmessage = async () => postMessage('${mark} ' + await (await fetch('${base}_slow?ms=500&${mark}')).text())`
   const nesting = `const inner = ${worker(fetching('inner')).replace('window.', 'self.')}; onmessage = () => inner.postMessage(0); inner.onmessage = e => postMessage(e.data)`
   await openHtml(`<button>Outer</button><button>Inner</button><script>[${worker(fetching('outer'))}, ${worker(nesting)}].forEach((worker, index) => {
     worker.onmessage = e => document.body.append(e.data)
     document.querySelectorAll('button')[index].onclick = () => worker.postMessage(0)
   })</script>`)
-  for (const [button, mark] of [['Outer', 'outer'], ['Inner', 'inner']]) {
+  for (const [button, mark] of [
+    ['Outer', 'outer'],
+    ['Inner', 'inner'],
+  ]) {
     await click(`text=${button}`)
     assert.match(await snapshotText(), new RegExp(`${mark} ok`))
-    assert.deepEqual(await waitForResponse(`&${mark}`), { method: 'GET', url: `${base}_slow?ms=500&${mark}`, type: 'fetch', status: 200, body: 'ok' })
+    assert.deepEqual(await waitForResponse(`&${mark}`), {
+      method: 'GET',
+      url: `${base}_slow?ms=500&${mark}`,
+      type: 'fetch',
+      status: 200,
+      body: 'ok',
+    })
   }
 })
 
@@ -176,7 +234,9 @@ test('workers that are shared, missing or ended leave no request open', async ()
 
 test('what a page logs is not kept alive', async () => {
   await openHtml('Chatty')
-  await js('window.logged = Array.from({ length: 2000 }, (_, n) => { const state = { n }; console.log(state); return new WeakRef(state) }); 0')
+  await js(
+    'window.logged = Array.from({ length: 2000 }, (_, n) => { const state = { n }; console.log(state); return new WeakRef(state) }); 0',
+  )
   await cdp('HeapProfiler.collectGarbage')
   // The engine itself keeps the last thousand.
   assert.equal(await js('logged.slice(0, 1000).filter(state => state.deref()).length'), 0)
@@ -193,10 +253,26 @@ test('past 10,000 events the oldest go, and one event counts them', async () => 
 test('waits give true, or false on a time-out', async () => {
   await openHtml(`<p id="late" hidden>Late</p><p id="spinner">Busy</p><p class="twin"></p><p class="twin"></p>`)
   const brief = { timeout: 0.05 }
-  assert.deepEqual([await waitForElement('#late'), await waitForElement('#late', { visible: true, ...brief }), await waitForElement('#none', brief),
-    await waitForElement('#spinner', { gone: true, ...brief }), await waitForUrl('#done', brief), await waitForElement('.twin')], [true, false, false, false, false, true])
+  assert.deepEqual(
+    [
+      await waitForElement('#late'),
+      await waitForElement('#late', { visible: true, ...brief }),
+      await waitForElement('#none', brief),
+      await waitForElement('#spinner', { gone: true, ...brief }),
+      await waitForUrl('#done', brief),
+      await waitForElement('.twin'),
+    ],
+    [true, false, false, false, false, true],
+  )
   await js(`void setTimeout(() => { late.hidden = false; spinner.remove(); location.hash = 'done' }, 100)`)
-  assert.deepEqual(await Promise.all([waitForElement('#late', { visible: true }), waitForElement('#spinner', { gone: true }), waitForUrl('#done')]), [true, true, true])
+  assert.deepEqual(
+    await Promise.all([
+      waitForElement('#late', { visible: true }),
+      waitForElement('#spinner', { gone: true }),
+      waitForUrl('#done'),
+    ]),
+    [true, true, true],
+  )
   await assert.rejects(waitForElement('loc=css:.twin'), /matched 2/)
   await js(`void fetch('/_hang')`)
   assert.equal(await waitForNetworkIdle({ timeout: 0.3, idleMs: 50 }), false)
@@ -209,19 +285,28 @@ test('an answer that the page never reads still ends its request', async () => {
   assert.equal(await waitForNetworkIdle({ timeout: 2, idleMs: 50 }), true)
 })
 
-test('after a load, a snapshot waits for the site\'s own data and not for another site', async () => {
+test("after a load, a snapshot waits for the site's own data and not for another site", async () => {
   await openHtml(`<script>fetch('/_slow?ms=300').then(() => document.body.append('Own data'))</script>Shell`)
   assert.match(await snapshotText(), /Own data/)
-  await openHtml(`<script>fetch('${crossBase}_slow?ms=1900', { mode: 'no-cors' }).then(() => document.body.append('Advert'))</script>Article`)
+  await openHtml(
+    `<script>fetch('${crossBase}_slow?ms=1900', { mode: 'no-cors' }).then(() => document.body.append('Advert'))</script>Article`,
+  )
   assert.doesNotMatch(await snapshotText(), /Advert/)
 })
 
 test('a tab keeps its last 1,000 requests in order, across actions', async () => {
   await openHtml('<button>Go</button>')
   for (const first of [0, 400, 800]) {
-    await js(`Promise.all(Array.from({ length: 400 }, (_, n) => fetch('/_status?code=204&n=' + (${first} + n)))).then(() => 0)`)
+    await js(
+      `Promise.all(Array.from({ length: 400 }, (_, n) => fetch('/_status?code=204&n=' + (${first} + n)))).then(() => 0)`,
+    )
     await click('button')
   }
-  const kept = (await networkRequests({ url: '&n=' })).map(request => `${request.status} ${request.url.split('&n=')[1]}`)
-  assert.deepEqual(kept, Array.from({ length: 1000 }, (_, n) => `204 ${200 + n}`))
+  const kept = (await networkRequests({ url: '&n=' })).map(
+    request => `${request.status} ${request.url.split('&n=')[1]}`,
+  )
+  assert.deepEqual(
+    kept,
+    Array.from({ length: 1000 }, (_, n) => `204 ${200 + n}`),
+  )
 })

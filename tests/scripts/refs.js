@@ -33,7 +33,9 @@ test('a ref never falls over to a look-alike', async () => {
 })
 
 test('a ref outlives a change of its own caption, and is its backend node id', async () => {
-  await openHtml('<button onclick="textContent = `Count ${++count}`">Count 0</button><button>Reset</button><script>let count = 0</script>')
+  await openHtml(
+    '<button onclick="textContent = `Count ${++count}`">Count 0</button><button>Reset</button><script>let count = 0</script>',
+  )
   const [{ ref, backendNodeId }] = (await snapshot()).refs
   await click(`@${ref}`)
   await click(`@${ref}`)
@@ -42,7 +44,9 @@ test('a ref outlives a change of its own caption, and is its backend node id', a
 })
 
 test('only the latest snapshot counts, and find narrows only what is printed', async () => {
-  await openHtml('<button>Near</button><div style="height:300vh"></div><button onclick="document.title = `far`">Far</button>')
+  await openHtml(
+    '<button>Near</button><div style="height:300vh"></div><button onclick="document.title = `far`">Far</button>',
+  )
   const far = refOf(await snapshotText(), 'Far')
   assert.doesNotMatch(await snapshotText({ scope: 'only_within_viewport' }), /Far/)
   await assert.rejects(click(far), /Unknown ref.*did not show/)

@@ -16,13 +16,17 @@ test('saveAs writes the body and gives the path', async () => {
 
 test('a failure status throws and saves nothing', async () => {
   await writeFile('kept.txt', 'before')
-  await assert.rejects(serverFetch(`${base}_status?code=404`, { saveAs: 'kept.txt' }), { message: /HTTP 404/, kind: 'permanent' })
+  await assert.rejects(serverFetch(`${base}_status?code=404`, { saveAs: 'kept.txt' }), {
+    message: /HTTP 404/,
+    kind: 'permanent',
+  })
   await assert.rejects(serverFetch(`${base}_status?code=503`), { message: /HTTP 503/, kind: 'transient' })
   assert.equal(await readFile('kept.txt'), 'before')
 })
 
 test('a server that never answers, or never ends, times out', async () => {
-  for (const route of ['_hang', '_sse']) await assert.rejects(serverFetch(base + route, { timeout: 0.1 }), { code: 'timeout' })
+  for (const route of ['_hang', '_sse'])
+    await assert.rejects(serverFetch(base + route, { timeout: 0.1 }), { code: 'timeout' })
 })
 
 test('bad input is refused before anything is sent', async () => {

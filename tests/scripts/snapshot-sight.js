@@ -13,7 +13,10 @@ test('text that a filter, a fill or a blank box hides is left out', async () => 
     ${patched('<b style="position:relative;z-index:1">shown-raised</b>', '')} ${patched('<button>shown-button</button>', '')}`)
   const shown = ['dim', 'gradient', 'above', 'through', 'beside', 'cut', 'page', 'menu', 'raised', 'button']
   const text = (await snapshotText()).replace(/\[ref=.*/g, '')
-  assert.deepEqual(wordsLike(/(ghost|shown)-\w+/g, text), shown.map(word => `shown-${word}`))
+  assert.deepEqual(
+    wordsLike(/(ghost|shown)-\w+/g, text),
+    shown.map(word => `shown-${word}`),
+  )
 })
 
 test('distant content that the browser has put off is judged by its styles', async () => {
@@ -28,7 +31,10 @@ test('an indeterminate box is mixed, in a shadow root too', async () => {
   await openHtml(`<label><input type="checkbox" id="all" checked>All</label>
     <p id="host"><template shadowrootmode="open"><label><input type="checkbox">Some</label></template></p>
     <script>all.indeterminate = host.shadowRoot.querySelector('input').indeterminate = true</script>`)
-  assert.deepEqual(wordsLike(/checkbox "[^[]*/g, await snapshotText()), ['checkbox "All" mixed ', 'checkbox "Some" mixed '])
+  assert.deepEqual(wordsLike(/checkbox "[^[]*/g, await snapshotText()), [
+    'checkbox "All" mixed ',
+    'checkbox "Some" mixed ',
+  ])
 })
 
 test('a listener for a pointer or a double click gives a ref', async () => {
@@ -46,7 +52,10 @@ test('the controls in an editable region follow it, with refs', async () => {
   await openHtml(`<div contenteditable aria-label="Notes">See <a href="/plan">the plan</a>
     <span contenteditable="false"><input type="checkbox" aria-label="Done"></span></div>`)
   const text = await snapshotText()
-  assert.match(text, /^textbox "Notes" = "See the plan" .*\n link "the plan" \[ref=\d+, url=\/plan\]\n checkbox "Done"/m)
+  assert.match(
+    text,
+    /^textbox "Notes" = "See the plan" .*\n link "the plan" \[ref=\d+, url=\/plan\]\n checkbox "Done"/m,
+  )
   await click(refOf(text, 'Done'))
   assert.equal(await js(`document.querySelector('input').checked`), true)
 })

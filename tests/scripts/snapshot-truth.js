@@ -1,6 +1,7 @@
 // Snapshots held against what Chromium itself says of the same page.
 
-const CONTROLS = /^(button|link|checkbox|radio|switch|textbox|searchbox|combobox|slider|spinbutton|option|tab|treeitem|menuitem\w*)$/
+const CONTROLS =
+  /^(button|link|checkbox|radio|switch|textbox|searchbox|combobox|slider|spinbutton|option|tab|treeitem|menuitem\w*)$/
 const OUR_WORDS = `page nav main header footer aside dialog alert status group region form toolbar tabpanel table treegrid pane iframe
   button link checkbox radiogroup switch textbox searchbox combobox slider spinbutton options tablist treeitem menuitemcheckbox
   listbox clickable draggable checked mixed pressed selected current expanded collapsed ascending descending multiple required
@@ -31,7 +32,8 @@ async function compareWithTree({ refs }) {
     const [ref, role, name] = [ours.get(node.backendDOMNodeId), node.role.value, plain(node.name?.value ?? '')]
     if (!ref && !(await isPainted(node.backendDOMNodeId))) continue
     outcome.controls++
-    if (ref?.role !== role || (name && plain(ref.name) !== name)) outcome.faults.push(`${role} "${name}" is ${ref?.role} "${ref?.name}"`)
+    if (ref?.role !== role || (name && plain(ref.name) !== name))
+      outcome.faults.push(`${role} "${name}" is ${ref?.role} "${ref?.name}"`)
   }
   return outcome
 }
@@ -49,19 +51,24 @@ async function strayLocs(locs) {
 
 function readTexts() {
   const texts = { seen: [], unseen: [] }
-  const isClipped = element => element && (element.offsetWidth <= 3 && getComputedStyle(element).overflow === 'hidden' || isClipped(element.parentElement))
+  const isClipped = element =>
+    element &&
+    ((element.offsetWidth <= 3 && getComputedStyle(element).overflow === 'hidden') || isClipped(element.parentElement))
   const visit = (node, parent) => {
     if (node instanceof Text && !parent.matches('script, style')) {
       const range = new Range()
       range.selectNode(node)
       const { right, height } = range.getBoundingClientRect()
       const hasRoom = height > 3 && right + scrollX > 0 && !isClipped(parent)
-      texts[hasRoom && parent.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ? 'seen' : 'unseen'].push(node.data)
+      texts[
+        hasRoom && parent.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ? 'seen' : 'unseen'
+      ].push(node.data)
     }
     if (!(node instanceof Element)) return
     texts.unseen.push(...['aria-label', 'title', 'alt', 'placeholder', 'value'].map(name => node.getAttribute(name)))
     const slotted = node.assignedNodes?.() ?? []
-    for (const child of slotted.length ? slotted : (node.shadowRoot ?? node).childNodes) visit(child, slotted.length ? parent : node)
+    for (const child of slotted.length ? slotted : (node.shadowRoot ?? node).childNodes)
+      visit(child, slotted.length ? parent : node)
   }
   visit(document.body)
   return [texts.seen.join('\n'), texts.unseen.join('\n')]
@@ -70,11 +77,16 @@ function readTexts() {
 /** A word may come more often than it is seen only as part of a name, such as a tooltip. */
 async function compareWords({ content }) {
   const [seen, unseen] = (await js(`(${readTexts})()`)).map(text => text.toLowerCase())
-  const printed = content.replace(/^.*/, '').replace(/\[ref=\d+(?:(, url=[^\]]*)?\]|, loc=.*?\](?=[ |]|$))/gm, '').toLowerCase()
+  const printed = content
+    .replace(/^.*/, '')
+    .replace(/\[ref=\d+(?:(, url=[^\]]*)?\]|, loc=.*?\](?=[ |]|$))/gm, '')
+    .toLowerCase()
   const words = [...new Set(seen.match(/\p{L}{5,}/gu))]
   const count = (word, text) => text.split(word).length - 1
   const lost = words.filter(word => count(word, printed) < count(word, seen))
-  const repeated = words.filter(word => !OUR_WORDS.includes(word) && count(word, printed) > count(word, seen) + count(word, unseen))
+  const repeated = words.filter(
+    word => !OUR_WORDS.includes(word) && count(word, printed) > count(word, seen) + count(word, unseen),
+  )
   return { words: words.length, lost, repeated }
 }
 
@@ -86,7 +98,12 @@ async function audit(url, mostLocs = Infinity) {
   const locs = all.filter((_, index) => index % Math.max(Math.ceil(all.length / mostLocs), 1) === 0)
   const outcome = { ...(await compareWords(taken)), strays: await strayLocs(locs), ...(await compareWithTree(taken)) }
   await reload()
-  return { ...outcome, refs: taken.refs.length, locs: locs.length, strays: [...outcome.strays, ...(await strayLocs(locs))] }
+  return {
+    ...outcome,
+    refs: taken.refs.length,
+    locs: locs.length,
+    strays: [...outcome.strays, ...(await strayLocs(locs))],
+  }
 }
 
 function assertTrue({ controls, faults, words, lost, repeated, locs, strays }) {
@@ -104,9 +121,16 @@ test('a page with every kind of control', async () => {
 // Only Node can look for the folder. scripts/test.sh installs it wherever there is apt.
 const fs = host === 'nodejs' && (await import('node:fs'))
 if (fs && fs.existsSync('/usr/bin/apt-get')) {
-  const folders = fs.readdirSync('/usr/share/doc').filter(name => name.startsWith('python3')).map(name => `/usr/share/doc/${name}/html`)
+  const folders = fs
+    .readdirSync('/usr/share/doc')
+    .filter(name => name.startsWith('python3'))
+    .map(name => `/usr/share/doc/${name}/html`)
   const docs = folders.find(folder => fs.existsSync(`${folder}/library/json.html`))
-  for (const [page, mostLocs] of [['library/getpass.html', Infinity], ['library/json.html', 5], ['index.html', 8]]) {
+  for (const [page, mostLocs] of [
+    ['library/getpass.html', Infinity],
+    ['library/json.html', 5],
+    ['index.html', 8],
+  ]) {
     test(`Python's ${page}`, async () => {
       assert.ok(docs, 'install python3-doc')
       assertTrue(await audit(`file://${docs}/${page}`, mostLocs))

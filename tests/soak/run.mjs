@@ -42,7 +42,10 @@ const residentMb = pid => Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${
 const processesOf = folder =>
   fs.readdirSync('/proc').filter(pid => {
     try {
-      return /^\d+$/.test(pid) && (fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') + fs.readlinkSync(`/proc/${pid}/cwd`)).includes(folder)
+      return (
+        /^\d+$/.test(pid) &&
+        (fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') + fs.readlinkSync(`/proc/${pid}/cwd`)).includes(folder)
+      )
     } catch {
       return false
     }
@@ -61,7 +64,9 @@ async function injectFault(home) {
 }
 
 await runMain(async () => {
-  const { values } = parseArgs({ options: { rounds: { type: 'string', default: '10000' }, faults: { type: 'boolean' } } })
+  const { values } = parseArgs({
+    options: { rounds: { type: 'string', default: '10000' }, faults: { type: 'boolean' } },
+  })
   const [home, orders, wrong, errors] = [new EgoHome(), new Map(), [], new Map()]
   const url = await startShop(orders)
   let [started, faults, earlyMb] = [0, 0, 0]
@@ -70,19 +75,35 @@ await runMain(async () => {
     while (started < Number(values.rounds)) {
       const round = ++started
       if (round === 1000 && !values.faults) earlyMb = residentMb((await status(home)).daemonPid)
-      if (values.faults && Math.random() < 1 / ROUNDS_PER_FAULT) await injectFault(home).then(() => faults++, () => {})
+      if (values.faults && Math.random() < 1 / ROUNDS_PER_FAULT)
+        await injectFault(home).then(
+          () => faults++,
+          () => {},
+        )
       const item = `${name}-${round}.`
-      const ran = home.run(name, script(url, item, round % 25 === 0)).then(({ output }) => output.trim(), error => error)
+      const ran = home.run(name, script(url, item, round % 25 === 0)).then(
+        ({ output }) => output.trim(),
+        error => error,
+      )
       const outcome = await Promise.race([ran, pause(HANG_MS, 'hung', { ref: false })])
       if (outcome instanceof Error && values.faults) {
-        const kind = messageOf(outcome).split('\n').find(line => line.startsWith('Error'))?.replace(/\d+/g, 'N').slice(0, 90)
+        const kind = messageOf(outcome)
+          .split('\n')
+          .find(line => line.startsWith('Error'))
+          ?.replace(/\d+/g, 'N')
+          .slice(0, 90)
         errors.set(kind, (errors.get(kind) ?? 0) + 1)
-      } else if (outcome !== 'ordered' || orders.get(item) !== 1) wrong.push(`${item} ${messageOf(outcome)}, ${orders.get(item) ?? 0} orders`)
+      } else if (outcome !== 'ordered' || orders.get(item) !== 1)
+        wrong.push(`${item} ${messageOf(outcome)}, ${orders.get(item) ?? 0} orders`)
     }
   }
   await Promise.all(Array.from({ length: AGENTS }, (_, number) => agent(`agent-${number}`)))
 
-  wrong.push(...[...orders].filter(([item, count]) => count > 1 || !/^agent-\d-\d+\.$/.test(item)).map(([item, count]) => `${JSON.stringify(item)} was ordered ${count} times`))
+  wrong.push(
+    ...[...orders]
+      .filter(([item, count]) => count > 1 || !/^agent-\d-\d+\.$/.test(item))
+      .map(([item, count]) => `${JSON.stringify(item)} was ordered ${count} times`),
+  )
   if (earlyMb) {
     const lateMb = residentMb((await status(home)).daemonPid)
     console.log(`The daemon held ${earlyMb.toFixed(1)} MB at round 1,000 and ${lateMb.toFixed(1)} MB at the end.`)

@@ -1,6 +1,7 @@
 // Finds a point where the pointer would reach an element.
 
-const CONTROLS = 'a[href], button, input, select, textarea, summary, label, [role=button], [role=link], [role=checkbox], [role=switch]'
+const CONTROLS =
+  'a[href], button, input, select, textarea, summary, label, [role=button], [role=link], [role=checkbox], [role=switch]'
 const FRACTIONS = [0.5, 0.2, 0.8, 0.04, 0.96]
 /** @type {ScrollLogicalPosition[]} Later ones clear sticky bars. */
 const ALIGNMENTS = ['center', 'end', 'start']
@@ -14,7 +15,8 @@ function surfacesOf(element) {
   }
   const labels = labelsOf(element)
   const wrapper = element.parentElement
-  const wraps = !labels.length && wrapper && !is(wrapper, 'body, form') && wrapper.querySelectorAll(CONTROLS).length === 1
+  const wraps =
+    !labels.length && wrapper && !is(wrapper, 'body, form') && wrapper.querySelectorAll(CONTROLS).length === 1
   return [element, ...labels, ...(wraps && wrapper.clientHeight < 60 && !textOf(wrapper) ? [wrapper] : [])]
 }
 
@@ -27,15 +29,20 @@ const inViewport = ({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < inner
 /** Points on the part of the element that is in the viewport, the most central first. @param {Element} element */
 function* pointsOn(element) {
   for (const box of boxesOf(element).slice(0, 20)) {
-    const left = Math.max(box.left, 0), top = Math.max(box.top, 0)
-    const width = Math.min(box.right, innerWidth) - left, height = Math.min(box.bottom, innerHeight) - top
+    const left = Math.max(box.left, 0),
+      top = Math.max(box.top, 0)
+    const width = Math.min(box.right, innerWidth) - left,
+      height = Math.min(box.bottom, innerHeight) - top
     if (width <= 1 && height <= 1 && element instanceof HTMLInputElement) continue
     if (width <= 0 || height <= 0) continue
-    for (const down of FRACTIONS) for (const across of FRACTIONS) yield { x: left + width * across, y: top + height * down }
+    for (const down of FRACTIONS)
+      for (const across of FRACTIONS) yield { x: left + width * across, y: top + height * down }
   }
   if (element instanceof SVGGeometryElement) {
     for (const along of FRACTIONS) {
-      const { x, y } = element.getPointAtLength(element.getTotalLength() * along).matrixTransform(element.getScreenCTM() ?? undefined)
+      const { x, y } = element
+        .getPointAtLength(element.getTotalLength() * along)
+        .matrixTransform(element.getScreenCTM() ?? undefined)
       yield { x, y }
     }
   }
@@ -48,9 +55,13 @@ function offsetPoint(element, offset) {
 }
 
 /** @param {Element} surface @param {Element | null} hit */
-const reaches = (surface, hit) => !!hit && (encloses(surface, hit) || labelsOf(surface).some(label => encloses(label, hit)) ||
-  // Slotted text is hit as its host.
-  (hit === /** @type {ShadowRoot} */ (surface.getRootNode()).host && !!(is(surface, 'slot') || surface.querySelector('slot'))))
+const reaches = (surface, hit) =>
+  !!hit &&
+  (encloses(surface, hit) ||
+    labelsOf(surface).some(label => encloses(label, hit)) ||
+    // Slotted text is hit as its host.
+    (hit === /** @type {ShadowRoot} */ (surface.getRootNode()).host &&
+      !!(is(surface, 'slot') || surface.querySelector('slot'))))
 
 /** A point on the surface itself; failing that, one on a control inside it. @param {Element} surface */
 function clearPointOn(surface) {
@@ -82,9 +93,13 @@ function obstacleAt(element, point) {
   const hit = point && inViewport(point) && elementAt(point)
   if (!hit) return blocked('outOfView')
   if (encloses(hit, element) && !document.querySelector(':modal')) {
-    return getComputedStyle(element).pointerEvents === 'none' || closestDeep(element, '[inert]') ? blocked('disabled') : blocked('hidden')
+    return getComputedStyle(element).pointerEvents === 'none' || closestDeep(element, '[inert]')
+      ? blocked('disabled')
+      : blocked('hidden')
   }
-  const layer = lineage(hit).find(each => !encloses(each, element) && /fixed|sticky|absolute/.test(getComputedStyle(each).position))
+  const layer = lineage(hit).find(
+    each => !encloses(each, element) && /fixed|sticky|absolute/.test(getComputedStyle(each).position),
+  )
   return blocked('covered', describe(layer ?? hit))
 }
 
@@ -95,7 +110,8 @@ function obstacleAt(element, point) {
  * @param {Element} element @param {Aim} options @returns {Promise<{point: Point, surface: Element}>}
  */
 async function findPoint(element, { offset, enabled, patient }) {
-  if (element instanceof HTMLOptionElement && !isShown(element)) throw unsuitable('is an option of a closed list. Use selectOption on the list.')
+  if (element instanceof HTMLOptionElement && !isShown(element))
+    throw unsuitable('is an option of a closed list. Use selectOption on the list.')
   if (patient && isUsable(element) && (await isMoving(element))) throw blocked('moving')
   if (!element.isConnected) throw blocked('detached')
   const surfaces = surfacesOf(element).filter(isShown)
@@ -125,14 +141,17 @@ async function findPoint(element, { offset, enabled, patient }) {
 }
 
 /** @param {Element} element */
-const isInnerPane = element => element !== document.scrollingElement && (element.scrollTop > 0 || element.scrollLeft !== 0)
+const isInnerPane = element =>
+  element !== document.scrollingElement && (element.scrollTop > 0 || element.scrollLeft !== 0)
 
 /** @param {Element} element @param {Point} offset */
 function pointAtOffset(element, offset) {
   const locate = () => offsetPoint(element, offset)
   const { width, height } = element.getBoundingClientRect()
   if (offset.x < 0 || offset.y < 0 || offset.x > width || offset.y > height) {
-    throw unsuitable(`is ${Math.round(width)}×${Math.round(height)}, so the offset ${offset.x},${offset.y} lies outside it.`)
+    throw unsuitable(
+      `is ${Math.round(width)}×${Math.round(height)}, so the offset ${offset.x},${offset.y} lies outside it.`,
+    )
   }
   if (!reaches(element, elementAt(locate()))) centreOn(element, locate)
   if (!reaches(element, elementAt(locate()))) throw obstacleAt(element, locate())
@@ -146,16 +165,23 @@ const withView = ({ x, y }) => ({ x, y, width: innerWidth, height: innerHeight }
 
 /** Where a point of a frame's viewport lies in ours, whatever the frame's scale and turn. @param {Element} frame @param {PointInView} inner */
 function outOfFrame(frame, inner) {
-  const { offsetWidth, offsetHeight, clientWidth, clientHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (frame)
+  const { offsetWidth, offsetHeight, clientWidth, clientHeight, clientLeft, clientTop } = /** @type {HTMLElement} */ (
+    frame
+  )
   const style = getComputedStyle(frame)
-  const [left, right, top, bottom] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(parseFloat)
+  const [left, right, top, bottom] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(
+    parseFloat,
+  )
   const fromCentre = {
     x: clientLeft + left + (inner.x / inner.width) * (clientWidth - left - right) - offsetWidth / 2,
     y: clientTop + top + (inner.y / inner.height) * (clientHeight - top - bottom) - offsetHeight / 2,
   }
   let matrix = new DOMMatrix().scale(frame.currentCSSZoom)
   for (const { transform, rotate, scale } of lineage(frame).map(each => getComputedStyle(each))) {
-    const own = [rotate === 'none' || rotate.includes(' ') ? '' : `rotate(${rotate})`, scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2)})`]
+    const own = [
+      rotate === 'none' || rotate.includes(' ') ? '' : `rotate(${rotate})`,
+      scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2)})`,
+    ]
     matrix = new DOMMatrix(own.join(' ').trim()).multiply(new DOMMatrix(transform)).multiply(matrix)
   }
   const box = frame.getBoundingClientRect()
@@ -184,10 +210,19 @@ function centreOf(element, { offset, reveal }) {
     const [box] = boxesOf(surface)
     return pointsOn(surface).next().value ?? { x: box.x + box.width / 2, y: box.y + box.height / 2 }
   }
-  const clipped = () => !inViewport(locate()) || lineage(surface).slice(1).some(pane => {
-    const { x, y } = locate(), box = pane.getBoundingClientRect()
-    return !is(pane, 'html, body') && /auto|scroll/.test(getComputedStyle(pane).overflow) && (x < box.left || x > box.right || y < box.top || y > box.bottom)
-  })
+  const clipped = () =>
+    !inViewport(locate()) ||
+    lineage(surface)
+      .slice(1)
+      .some(pane => {
+        const { x, y } = locate(),
+          box = pane.getBoundingClientRect()
+        return (
+          !is(pane, 'html, body') &&
+          /auto|scroll/.test(getComputedStyle(pane).overflow) &&
+          (x < box.left || x > box.right || y < box.top || y > box.bottom)
+        )
+      })
   if (reveal && clipped()) centreOn(surface, locate)
   return locate()
 }
@@ -195,8 +230,10 @@ function centreOf(element, { offset, reveal }) {
 /** Refuses an element that lies under a modal, or under a layer fixed over most of the page. @param {Element} element @param {Point} point */
 function checkNotVeiled(element, point) {
   const hit = inViewport(point) ? elementAt(point) : null
-  const isVeil = (/** @type {Element} */ layer) => is(layer, ':modal, [aria-modal=true]') ||
-    (getComputedStyle(layer).position === 'fixed' && layer.clientWidth * layer.clientHeight > innerWidth * innerHeight * 0.8)
+  const isVeil = (/** @type {Element} */ layer) =>
+    is(layer, ':modal, [aria-modal=true]') ||
+    (getComputedStyle(layer).position === 'fixed' &&
+      layer.clientWidth * layer.clientHeight > innerWidth * innerHeight * 0.8)
   const veil = !reaches(element, hit) && lineage(hit).find(layer => !encloses(layer, element) && isVeil(layer))
   if (veil) throw blocked('covered', describe(veil))
 }

@@ -1,26 +1,47 @@
 // Lists, boxes and file inputs.
 
-const CHECKABLE = 'input:is([type=checkbox], [type=radio]), [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]'
+const CHECKABLE =
+  'input:is([type=checkbox], [type=radio]), [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]'
 
 /** Picks options of a native list. Gives null for any other widget. @param {Element} element @param {{wanted: string[]}} options */
 async function selectNative(element, { wanted }) {
   const list = controlFor(element, 'select') ?? closestDeep(element, 'select')
   if (!(list instanceof HTMLSelectElement) || (list !== element && !isShown(list))) return null
   // A widget that stands in for a hidden list lies beside it.
-  if (!isShown(list) && !(list.parentElement && isShown(list.parentElement) && [...list.parentElement.querySelectorAll(':scope > *')].some(isShown))) throw blocked('hidden')
+  if (
+    !isShown(list) &&
+    !(
+      list.parentElement &&
+      isShown(list.parentElement) &&
+      [...list.parentElement.querySelectorAll(':scope > *')].some(isShown)
+    )
+  )
+    throw blocked('hidden')
   if (isDisabled(list)) throw blocked('disabled')
   if (wanted.length !== 1 && !list.multiple) throw unsuitable(`takes one option, not ${wanted.length}.`)
   const all = [...list.options]
   const chosen = wanted.map(want => {
-    const named = [all.filter(option => option.value === want), all.filter(option => collapse(option.label) === collapse(want))]
+    const named = [
+      all.filter(option => option.value === want),
+      all.filter(option => collapse(option.label) === collapse(want)),
+    ]
     const matches = named.find(some => some.length) ?? []
     const usable = matches.filter(option => !is(option, ':disabled') && !option.hidden)
     if (new Set(usable.map(option => option.value)).size > 1) {
-      throw unsuitable(`has ${usable.length} options named ${JSON.stringify(want)}. Give a value: ${usable.map(option => JSON.stringify(option.value)).join(', ')}.`)
+      throw unsuitable(
+        `has ${usable.length} options named ${JSON.stringify(want)}. Give a value: ${usable.map(option => JSON.stringify(option.value)).join(', ')}.`,
+      )
     }
     if (usable.length) return usable[0]
-    const labels = all.slice(0, 30).map(option => JSON.stringify(collapse(option.label))).join(', ') + (all.length > 30 ? ', …' : '')
-    throw blocked('noOption', matches.length ? `${JSON.stringify(want)} is disabled.` : `${JSON.stringify(want)}. It has ${labels}.`)
+    const labels =
+      all
+        .slice(0, 30)
+        .map(option => JSON.stringify(collapse(option.label)))
+        .join(', ') + (all.length > 30 ? ', …' : '')
+    throw blocked(
+      'noOption',
+      matches.length ? `${JSON.stringify(want)} is disabled.` : `${JSON.stringify(want)}. It has ${labels}.`,
+    )
   })
   if (isShown(list)) {
     checkNotVeiled(list, centreOf(list, { reveal: true }))
@@ -33,7 +54,10 @@ async function selectNative(element, { wanted }) {
   announceChange(list)
   await nextTask()
   const now = [...list.selectedOptions]
-  return { labels: now.map(option => collapse(option.label)), kept: values.every(value => now.some(option => option.value === value)) }
+  return {
+    labels: now.map(option => collapse(option.label)),
+    kept: values.every(value => now.some(option => option.value === value)),
+  }
 }
 
 /** @param {Element} element */
@@ -44,7 +68,10 @@ function holdWidget(element) {
   const label = /** @type {HTMLLabelElement | undefined} */ (closestDeep(element, 'label'))
   const id = (label ?? element).getAttribute('id')
   const root = /** @type {Document | ShadowRoot} */ ((label ?? element).getRootNode())
-  const named = id && comboboxOf(element) === element && !is(element, '[role], [aria-haspopup], [aria-expanded]') &&
+  const named =
+    id &&
+    comboboxOf(element) === element &&
+    !is(element, '[role], [aria-haspopup], [aria-expanded]') &&
     root.querySelector(`:is([role=combobox], [aria-haspopup])[aria-labelledby~="${CSS.escape(id)}"]`)
   return hold([named || label?.control || element])
 }
@@ -55,12 +82,17 @@ function readWidget(element) {
   const field = controlFor(element, TEXT_FIELD)
   const texts = []
   // The chosen option shows in the widget, or in a chip beside its field.
-  const frame = isTextControl(element) ? lineage(element).slice(1, 4).findLast(each => each.querySelectorAll(TEXT_FIELD).length <= 1 && !is(each, 'html, body, form')) ?? element : element
+  const frame = isTextControl(element)
+    ? (lineage(element)
+        .slice(1, 4)
+        .findLast(each => each.querySelectorAll(TEXT_FIELD).length <= 1 && !is(each, 'html, body, form')) ?? element)
+    : element
   for (const scope of scopesIn(frame)) {
     const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT)
     while (walker.nextNode()) {
       const parent = walker.currentNode.parentElement
-      if (parent && isShown(parent) && !closestDeep(parent, '[role=option], [role^=menuitem]')) texts.push(collapse(walker.currentNode.textContent ?? ''))
+      if (parent && isShown(parent) && !closestDeep(parent, '[role=option], [role^=menuitem]'))
+        texts.push(collapse(walker.currentNode.textContent ?? ''))
     }
   }
   const typable = !!field && isTextControl(field) && !field.readOnly && isShown(field)
@@ -71,8 +103,13 @@ function readWidget(element) {
   return {
     open: expanded || is(element, '[role=listbox], [role=radiogroup], [role=menu], [role=tree]'),
     expanded,
-    namesList: lists.some(list => is(list, '[role=listbox]') || list.querySelector('[role=option], [role=radio], [role^=menuitem]')),
-    multiple: lists.some(list => is(list, '[aria-multiselectable=true], .multiple') || queryDeep(list, '[aria-multiselectable=true]').length),
+    namesList: lists.some(
+      list => is(list, '[role=listbox]') || list.querySelector('[role=option], [role=radio], [role^=menuitem]'),
+    ),
+    multiple: lists.some(
+      list =>
+        is(list, '[aria-multiselectable=true], .multiple') || queryDeep(list, '[aria-multiselectable=true]').length,
+    ),
     typable,
     texts,
   }
@@ -88,23 +125,44 @@ function listsOf(element) {
 
 /** `text` is given for an element with no option's role, which must then say just that. @param {Element} option @param {{widget: Handle, text: string | null}} options */
 const standingOf = (option, { widget, text }) => ({
-  isOption: text === null || (textOf(option) === text && !isTextControl(option) && !closestDeep(option, '[role=option], [role=status], [aria-live]')),
-  belongs: listsOf(held(widget)).some(list => encloses(list, option)) && (text === null || !!closestDeep(option, '[role=listbox], [role=menu]')),
-  ticked: lineage(option).slice(0, 3).some(each => each.ariaChecked === 'true' || is(each, '.checked')),
+  isOption:
+    text === null ||
+    (textOf(option) === text &&
+      !isTextControl(option) &&
+      !closestDeep(option, '[role=option], [role=status], [aria-live]')),
+  belongs:
+    listsOf(held(widget)).some(list => encloses(list, option)) &&
+    (text === null || !!closestDeep(option, '[role=listbox], [role=menu]')),
+  ticked: lineage(option)
+    .slice(0, 3)
+    .some(each => each.ariaChecked === 'true' || is(each, '.checked')),
   disabled: isDisabled(option) || is(option, '.disabled'),
 })
 
 /** @param {Element} option */
-const isChosen = option => lineage(option).slice(0, 3).some(each =>
-  each.ariaSelected === 'true' || each.ariaChecked === 'true' || is(each, 'input:checked, .checked, .selected'))
+const isChosen = option =>
+  lineage(option)
+    .slice(0, 3)
+    .some(
+      each =>
+        each.ariaSelected === 'true' || each.ariaChecked === 'true' || is(each, 'input:checked, .checked, .selected'),
+    )
 
 /** @param {Element} element */
 function readChecked(element) {
   const box = controlFor(element, CHECKABLE) ?? closestDeep(element, CHECKABLE)
   if (!box) throw unsuitable('is not a checkbox, radio button or switch, and does not hold exactly one. Use click.')
   const native = box instanceof HTMLInputElement
-  const state = native ? (box.indeterminate ? 'mixed' : String(box.checked)) : (box.ariaChecked ?? box.ariaPressed ?? 'false')
-  return { box: hold([isUsable(box) ? box : element]), checked: state === 'mixed' ? null : state === 'true', radio: is(box, '[type=radio], [role=radio]') }
+  const state = native
+    ? box.indeterminate
+      ? 'mixed'
+      : String(box.checked)
+    : (box.ariaChecked ?? box.ariaPressed ?? 'false')
+  return {
+    box: hold([isUsable(box) ? box : element]),
+    checked: state === 'mixed' ? null : state === 'true',
+    radio: is(box, '[type=radio], [role=radio]'),
+  }
 }
 
 /** The file input that the element stands for, if any. @param {Element} element @param {{count: number, folder: boolean}} options */
@@ -127,5 +185,6 @@ function giveFiles(input, { files }) {
     chosen.items.add(new File([bytes], name, { type }))
   }
   Object.assign(input, { files: chosen.files })
-  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }))
+  for (const type of ['input', 'change'])
+    input.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }))
 }

@@ -61,7 +61,7 @@ const queryDeep = (scope, selector) => scopesIn(scope).flatMap(each => [...each.
 /** @param {(scope: Document | ShadowRoot) => Element | null} pick */
 function innermost(pick) {
   let found = pick(document)
-  for (let root; found && (root = shadowOf(found)); ) {
+  for (let root; found && (root = shadowOf(found));) {
     const inner = pick(root)
     if (!inner || inner === found) break
     found = inner
@@ -88,7 +88,8 @@ function boxesOf(element) {
     const { x, y, width, height } = element.getBoundingClientRect()
     return width + height > 0 ? [new DOMRect(x - 1, y - 1, width + 2, height + 2)] : []
   }
-  if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes().flatMap(node => solid(rangeOver(node).getClientRects()))
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length)
+    return element.assignedNodes().flatMap(node => solid(rangeOver(node).getClientRects()))
   const content = document.createRange()
   content.selectNodeContents(shadowOf(element) ?? element)
   return solid(content.getClientRects())
@@ -103,7 +104,8 @@ function rangeOver(node) {
 
 /** @param {Element} element */
 function isShown(element) {
-  const rendered = element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents'
+  const rendered =
+    element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents'
   return rendered && boxesOf(element).length > 0
 }
 
@@ -114,7 +116,7 @@ const collapse = text => text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
 const textOf = element => collapse(element instanceof HTMLElement ? element.innerText : (element.textContent ?? ''))
 
 /** @param {Element} element @returns {Element[]} */
-const labelsOf = element => (is(element, 'form') ? [] : [.../** @type {HTMLInputElement} */ (element).labels ?? []])
+const labelsOf = element => (is(element, 'form') ? [] : [...(/** @type {HTMLInputElement} */ (element).labels ?? [])])
 
 /** @param {Element} element */
 const isDisabled = element =>
@@ -126,8 +128,13 @@ function describe(element) {
   const attribute = (/** @type {string} */ name) => collapse(element.getAttribute(name) ?? '')
   const mark = attribute('id') ? `#${attribute('id')}` : attribute('class') && `.${attribute('class').split(' ')[0]}`
   const speaks = !is(element, 'html, body, select, textarea') && element.querySelectorAll('*').length < 200
-  const words = attribute('aria-label') || labelsOf(element).map(textOf)[0] || (speaks && textOf(element)) ||
-    attribute('placeholder') || attribute('title') || attribute('alt')
+  const words =
+    attribute('aria-label') ||
+    labelsOf(element).map(textOf)[0] ||
+    (speaks && textOf(element)) ||
+    attribute('placeholder') ||
+    attribute('title') ||
+    attribute('alt')
   const shortened = words.length > 50 ? `${words.slice(0, 50)}…` : words
   return element.localName + mark.slice(0, 40) + (words && ` ${JSON.stringify(shortened)}`)
 }

@@ -22,7 +22,9 @@ class Excerpt {
   scopes = []
   /** Elements that may hold a closed shadow root, one for each custom tag. @type {Map<unknown, Element>} */
   suspects = new Map()
-  members = [Element, Node].flatMap(kind => Object.keys(kind.prototype)).filter(name => name !== 'id' && name !== 'role')
+  members = [Element, Node]
+    .flatMap(kind => Object.keys(kind.prototype))
+    .filter(name => name !== 'id' && name !== 'role')
   right = innerWidth + VIEW_MARGIN
   bottom = innerHeight + VIEW_MARGIN
 
@@ -44,7 +46,8 @@ class Excerpt {
   /** @param {Document | Element | ShadowRoot} scope */
   addScope(scope) {
     // A field named `matches` replaces `form.matches`.
-    for (const form of scope.querySelectorAll('form')) if (this.members.some(name => Object.hasOwn(form, name))) throw new NeedsCapture()
+    for (const form of scope.querySelectorAll('form'))
+      if (this.members.some(name => Object.hasOwn(form, name))) throw new NeedsCapture()
     this.scopes.push(scope)
   }
 
@@ -62,7 +65,8 @@ class Excerpt {
   visit(element) {
     const drawn = isDrawn(element)
     if (!drawn && getComputedStyle(element).display !== 'contents') {
-      if (element.firstElementChild || shadowOf(element)) for (const scope of scopesIn(element).slice(1)) this.addScope(scope)
+      if (element.firstElementChild || shadowOf(element))
+        for (const scope of scopesIn(element).slice(1)) this.addScope(scope)
       return false
     }
     const { localName: tag, shadowRoot } = element
@@ -74,10 +78,12 @@ class Excerpt {
     if (tag === 'slot') {
       for (const child of flatChildren(element)) if (child instanceof Element && this.visit(child)) isKept = true
     } else {
-      for (let child = (shadowRoot ?? element).firstElementChild; child; child = nextElement.call(child)) if (this.visit(child)) isKept = true
+      for (let child = (shadowRoot ?? element).firstElementChild; child; child = nextElement.call(child))
+        if (this.visit(child)) isKept = true
     }
     if (isKept) this.kept.add(element)
-    if (isNear && (!element.getElementsByTagName('*')[SMALL_SUBTREE] || element.matches(this.indivisible))) this.whole.add(element)
+    if (isNear && (!element.getElementsByTagName('*')[SMALL_SUBTREE] || element.matches(this.indivisible)))
+      this.whole.add(element)
     return isKept
   }
 
@@ -88,7 +94,9 @@ class Excerpt {
   }
 }
 
-const nextElement = /** @type {(this: Element) => Element | null} */ (Object.getOwnPropertyDescriptor(Element.prototype, 'nextElementSibling')?.get)
+const nextElement = /** @type {(this: Element) => Element | null} */ (
+  Object.getOwnPropertyDescriptor(Element.prototype, 'nextElementSibling')?.get
+)
 const UNLESS_DEFERRED = { contentVisibilityAuto: true }
 
 /** @param {Element} element */

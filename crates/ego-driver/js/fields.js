@@ -1,12 +1,19 @@
 // Text fields and editors: which element takes the text, and what it holds afterwards.
 
 const SET_DIRECTLY = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']
-const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image], [type=hidden])'
+const TEXT_FIELD =
+  'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image], [type=hidden])'
 const FILLABLE = `${TEXT_FIELD}, [contenteditable]:not([contenteditable=false]), [role=textbox], iframe`
 /** @type {Record<string, string>} */
 const EXAMPLES = {
-  date: '2031-03-09', time: '14:05', 'datetime-local': '2031-03-09T14:05', month: '2031-03', week: '2031-W10',
-  color: '#ff8800', number: '-12.5', range: 'a number within its min, max and step',
+  date: '2031-03-09',
+  time: '14:05',
+  'datetime-local': '2031-03-09T14:05',
+  month: '2031-03',
+  week: '2031-W10',
+  color: '#ff8800',
+  number: '-12.5',
+  range: 'a number within its min, max and step',
 }
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextControl */
@@ -15,10 +22,12 @@ const EXAMPLES = {
 const isTextControl = element => is(element, TEXT_FIELD)
 
 /** @param {Element} element */
-const isEditable = element => element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'))
+const isEditable = element =>
+  element instanceof HTMLElement && (element.isContentEditable || !!Reflect.get(element, 'editContext'))
 
 /** @param {Element} element */
-const isSecret = element => is(element, 'input:is([type=password], [autocomplete$=-password])') ||
+const isSecret = element =>
+  is(element, 'input:is([type=password], [autocomplete$=-password])') ||
   !['none', ''].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
 
 /** A code editor draws its own text, and takes keys through a field that nobody sees. @param {Element} field */
@@ -33,7 +42,8 @@ function isEditorProxy(field) {
 
 /** @param {Element} element @returns {Element | undefined} */
 function fieldFor(element) {
-  if (isEditable(element)) return lineage(element).findLast((each, index, line) => line.slice(0, index + 1).every(isEditable))
+  if (isEditable(element))
+    return lineage(element).findLast((each, index, line) => line.slice(0, index + 1).every(isEditable))
   if (element instanceof HTMLTextAreaElement && !element.checkVisibility()) {
     // An editor that replaces a textarea stands beside it.
     for (const sibling of [element.nextElementSibling, element.previousElementSibling]) {
@@ -56,7 +66,8 @@ function fieldFor(element) {
 
 /** @param {Element} field */
 function checkWritable(field) {
-  if (!(isEditorProxy(field) ? field.checkVisibility({ visibilityProperty: true }) : isShown(field))) throw blocked('hidden')
+  if (!(isEditorProxy(field) ? field.checkVisibility({ visibilityProperty: true }) : isShown(field)))
+    throw blocked('hidden')
   if (isDisabled(field)) throw blocked('disabled')
   if (!isEditorProxy(field)) checkNotVeiled(field, centreOf(field, { reveal: true }))
   // Some fields are read-only until they have the focus, to keep autofill out.
@@ -66,26 +77,38 @@ function checkWritable(field) {
 
 /** @param {Element} field */
 function takeFocus(field) {
-  /** @type {HTMLElement} */ (field).focus()
+  ;/** @type {HTMLElement} */ (field).focus()
   const focus = focusedElement()
   if (encloses(field, focus)) return
   const modal = document.querySelector(':modal')
   if (modal && !encloses(modal, field)) throw blocked('covered', describe(modal))
-  throw closestDeep(field, '[inert]') ? blocked('disabled') : blocked('focusLost', describe(focus ?? document.documentElement))
+  throw closestDeep(field, '[inert]')
+    ? blocked('disabled')
+    : blocked('focusLost', describe(focus ?? document.documentElement))
 }
 
 /** Refuses a value that the field would drop or cut, before the old one is lost. @param {TextControl} field @param {string} value */
 function checkFits(field, value) {
   if (field.maxLength >= 0 && value.length > field.maxLength && !(field.type in EXAMPLES)) {
-    throw unsuitable(`holds at most ${field.maxLength} characters, not ${value.length}. For a code spread over several boxes, click the first and use typeText.`)
+    throw unsuitable(
+      `holds at most ${field.maxLength} characters, not ${value.length}. For a code spread over several boxes, click the first and use typeText.`,
+    )
   }
   if (field instanceof HTMLTextAreaElement) return
   if (value.includes('\n')) throw unsuitable('holds one line, and the value has several.')
   if (!(field.type in EXAMPLES) || (value === '' && field.type !== 'color' && field.type !== 'range')) return
   const trial = /** @type {HTMLInputElement} */ (field.cloneNode())
   trial.value = value
-  const kept = field.type === 'range' ? trial.valueAsNumber === Number(value) : field.type === 'color' ? trial.value === value.toLowerCase() : trial.value !== ''
-  if (!kept) throw unsuitable(`is a ${field.type} field and cannot hold ${JSON.stringify(value)}. Write it like ${EXAMPLES[field.type]}.`)
+  const kept =
+    field.type === 'range'
+      ? trial.valueAsNumber === Number(value)
+      : field.type === 'color'
+        ? trial.value === value.toLowerCase()
+        : trial.value !== ''
+  if (!kept)
+    throw unsuitable(
+      `is a ${field.type} field and cannot hold ${JSON.stringify(value)}. Write it like ${EXAMPLES[field.type]}.`,
+    )
 }
 
 /** @param {Element} element */
@@ -103,7 +126,13 @@ let framesBeforeEdit = 0
 function prepareFill(element, { value, append, byKeys }) {
   const field = fieldFor(element)
   if (!field) {
-    const hint = is(element, 'select') ? 'selectOption' : is(element, '[type=file]') ? 'uploadFile' : is(element, '[type=checkbox], [type=radio]') ? 'check' : ''
+    const hint = is(element, 'select')
+      ? 'selectOption'
+      : is(element, '[type=file]')
+        ? 'uploadFile'
+        : is(element, '[type=checkbox], [type=radio]')
+          ? 'check'
+          : ''
     if (is(element, '[contenteditable=false]')) throw blocked('readOnly')
     throw unsuitable(`is not a text field, and does not hold exactly one.${hint && ` Use ${hint}.`}`)
   }
@@ -127,7 +156,10 @@ function prepareFill(element, { value, append, byKeys }) {
     arm(textGuard(field), field)
     return { ...plan, kind: isEditorProxy(field) ? 'code' : 'rich' }
   }
-  arm({ ...textGuard(field), isLast: ({ type }) => type === 'keyup' && !byKeys, conclude: () => commitFill(field) }, field)
+  arm(
+    { ...textGuard(field), isLast: ({ type }) => type === 'keyup' && !byKeys, conclude: () => commitFill(field) },
+    field,
+  )
   field.select()
   if (append) getSelection()?.modify('move', 'forward', 'documentboundary')
   return { ...plan, kind: 'plain', before }
@@ -185,7 +217,10 @@ function offerPaste(element, { text, html }) {
 /** @param {Element} field @param {{text: string, asLines: boolean}} content */
 function pasteText(field, { text, asLines }) {
   const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
-  const html = escaped.split('\n').map(line => `<p style="white-space:pre-wrap">${line}</p>`).join('')
+  const html = escaped
+    .split('\n')
+    .map(line => `<p style="white-space:pre-wrap">${line}</p>`)
+    .join('')
   return offerPaste(field, { text, html: asLines ? html : undefined })
 }
 
@@ -206,7 +241,12 @@ function linesOf(region) {
     open = false
   }
   const visit = (/** @type {Node} */ node) => {
-    if (node instanceof Text && (node.data.trim() || !node.data.includes('\n') || getComputedStyle(node.parentElement ?? region).whiteSpace !== 'normal')) {
+    if (
+      node instanceof Text &&
+      (node.data.trim() ||
+        !node.data.includes('\n') ||
+        getComputedStyle(node.parentElement ?? region).whiteSpace !== 'normal')
+    ) {
       text += node.data
       if (node.data) open = !node.data.endsWith('\n')
     }
@@ -227,7 +267,8 @@ function linesOf(region) {
 function readEditor(field) {
   const clipboard = new DataTransfer()
   const handled = clipboardEvent(field, 'copy', clipboard)
-  const copied = handled || clipboard.types.length ? clipboard.getData('text/plain') : isTextControl(field) ? field.value : null
+  const copied =
+    handled || clipboard.types.length ? clipboard.getData('text/plain') : isTextControl(field) ? field.value : null
   return { copied, shown: isEditorProxy(field) ? null : linesOf(field) }
 }
 

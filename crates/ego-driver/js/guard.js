@@ -30,7 +30,14 @@ let conclusion
 /** @param {Event} event */
 function onGuardedEvent(event) {
   // The driver lets go of a button beyond the corner when its action is stopped. That is no click.
-  if (CLICKS.includes(event.type) && event instanceof MouseEvent && event.clientX < 0 && event.clientY < 0 && event.isTrusted) stop(event)
+  if (
+    CLICKS.includes(event.type) &&
+    event instanceof MouseEvent &&
+    event.clientX < 0 &&
+    event.clientY < 0 &&
+    event.isTrusted
+  )
+    stop(event)
   if (guard && event.type === 'ego-probe') guard.hears = true
   else if (guard && event.isTrusted && performance.now() < guard.until) {
     guard.see(event)
@@ -93,8 +100,15 @@ function receiverOf(event) {
 
 /** @param {Element} element @param {Element} surface @param {Point} point @param {{clicks: number, primary: boolean}} press @returns {Guard} */
 function clickGuard(element, surface, point, { clicks, primary }) {
-  const states = () => lineage(element).map(each => `${each.ariaExpanded}${each.ariaSelected}${each.ariaChecked}${each.ariaPressed}`).join()
-  const before = { states: states(), text: textOf(surface).slice(0, 500), box: JSON.stringify(surface.getBoundingClientRect()) }
+  const states = () =>
+    lineage(element)
+      .map(each => `${each.ariaExpanded}${each.ariaSelected}${each.ariaChecked}${each.ariaPressed}`)
+      .join()
+  const before = {
+    states: states(),
+    text: textOf(surface).slice(0, 500),
+    box: JSON.stringify(surface.getBoundingClientRect()),
+  }
   const needsClick = !!closestDeep(element, NEEDS_CLICK) && !is(element, `${TEXT_FIELD}, select`)
   const isOurs = (/** @type {Element | null} */ hit) => reaches(surface, hit) || reaches(element, hit)
   /** @type {Event[]} */
@@ -120,7 +134,8 @@ function clickGuard(element, surface, point, { clicks, primary }) {
       if (MOVES.includes(type) || !(event instanceof MouseEvent)) return
       const hit = receiverOf(event)
       if (type === 'pointerdown' && !fault && landed < clicks) {
-        const rebuilt = landed > 0 && !surface.isConnected && lineage(hit).some(each => textOf(each).slice(0, 500) === before.text)
+        const rebuilt =
+          landed > 0 && !surface.isConnected && lineage(hit).some(each => textOf(each).slice(0, 500) === before.text)
         if (rebuilt) surface = hit
         pressed = isOurs(hit)
         if (!pressed) fault = { outcome: landed ? 'partial' : 'missed', by: describe(hit) }
@@ -223,7 +238,8 @@ function noteDrag(event) {
 /** A form that the browser will not send puts the focus on its first invalid field. @param {Event} event */
 function noteInvalid({ target, isTrusted }) {
   const field = /** @type {HTMLInputElement} */ (target)
-  const tell = () => focusedElement() === field && report({ invalid: `${describe(field)}: ${collapse(field.validationMessage)}` })
+  const tell = () =>
+    focusedElement() === field && report({ invalid: `${describe(field)}: ${collapse(field.validationMessage)}` })
   if (isTrusted) scheduler.postTask(tell, { priority: 'user-blocking' })
 }
 

@@ -2,7 +2,8 @@
 
 const RECENT_MS = 100
 const WATCH_MS = 3000
-const GEOMETRY = /^(transform|translate|scale|rotate|left|right|top|bottom|inset|offsetDistance|margin|padding|flex|grid|(min|max)?([wW]idth|[hH]eight))/
+const GEOMETRY =
+  /^(transform|translate|scale|rotate|left|right|top|bottom|inset|offsetDistance|margin|padding|flex|grid|(min|max)?([wW]idth|[hH]eight))/
 
 /** When each element last scrolled, or had its style attribute set. @type {WeakMap<EventTarget, number>} */
 const nudged = new WeakMap()
@@ -23,11 +24,15 @@ function trackMotion() {
     const now = performance.now()
     for (const { target } of records) nudged.set(target, now)
   }).observe(document, { subtree: true, attributeFilter: ['style'] })
-  addEventListener('scroll', ({ target }) => {
-    const pane = target === document ? document.documentElement : target
-    scrolledAt = performance.now()
-    if (pane) nudged.set(pane, scrolledAt)
-  }, { capture: true, passive: true })
+  addEventListener(
+    'scroll',
+    ({ target }) => {
+      const pane = target === document ? document.documentElement : target
+      scrolledAt = performance.now()
+      if (pane) nudged.set(pane, scrolledAt)
+    },
+    { capture: true, passive: true },
+  )
   addEventListener('input', () => (editedAt = performance.now()), true)
 }
 
@@ -41,17 +46,26 @@ async function awaitScrollEnd() {
 }
 
 /** Running animations that will end. @param {Document | ShadowRoot} scope */
-const passingAnimations = scope => scope.getAnimations().filter(animation =>
-  animation.playState === 'running' && animation.timeline instanceof DocumentTimeline &&
-  Number(animation.effect?.getComputedTiming().endTime) < Infinity)
+const passingAnimations = scope =>
+  scope
+    .getAnimations()
+    .filter(
+      animation =>
+        animation.playState === 'running' &&
+        animation.timeline instanceof DocumentTimeline &&
+        Number(animation.effect?.getComputedTiming().endTime) < Infinity,
+    )
 
 /** Spends frames only on an element that shows signs of motion. @param {Element} element */
 async function isMoving(element) {
   const line = lineage(element)
   const scopes = new Set(line.map(each => /** @type {Document | ShadowRoot} */ (each.getRootNode())))
   const effects = [...scopes].flatMap(passingAnimations).map(({ effect }) => /** @type {KeyframeEffect} */ (effect))
-  const reshaping = effects.filter(effect =>
-    !effect.pseudoElement && effect.getKeyframes().some(frame => Object.keys(frame).some(name => GEOMETRY.test(name))))
+  const reshaping = effects.filter(
+    effect =>
+      !effect.pseudoElement &&
+      effect.getKeyframes().some(frame => Object.keys(frame).some(name => GEOMETRY.test(name))),
+  )
   if (reshaping.some(({ target }) => target && line.includes(target))) return true
   const now = performance.now()
   if (!reshaping.length && !line.some(each => now - (nudged.get(each) ?? -Infinity) < RECENT_MS)) return false

@@ -33,7 +33,12 @@ function queryAll({ css, xpath = '', text }) {
     const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index))
     return [...new Set(nodes.flatMap(node => (node instanceof Element ? node : (node?.parentElement ?? []))))]
   } catch {
-    throw new Refusal({ invalid: css === undefined ? 'not an XPath that gives elements' : 'not CSS. For text use text=…, for a role loc=role:button[name="…"]' })
+    throw new Refusal({
+      invalid:
+        css === undefined
+          ? 'not an XPath that gives elements'
+          : 'not CSS. For text use text=…, for a role loc=role:button[name="…"]',
+    })
   }
 }
 
@@ -60,7 +65,11 @@ const elementSteps = {
     const { point, surface } = await findPoint(element, args)
     if (args.record) checkRecord(element, args.record)
     if (args.guard === 'press') watchDrag()
-    const next = { click: () => clickGuard(element, surface, point, args), hover: () => hoverGuard(surface), press: () => pressGuard(surface) }
+    const next = {
+      click: () => clickGuard(element, surface, point, args),
+      hover: () => hoverGuard(surface),
+      press: () => pressGuard(surface),
+    }
     if (args.guard) arm(next[/** @type {keyof typeof next} */ (args.guard)](), element)
     return withView(point)
   },
@@ -98,7 +107,21 @@ const elementSteps = {
   },
   connected: element => element.isConnected,
   announceEdit: field => void field.dispatchEvent(new Event('change', { bubbles: true })),
-  checkDestination, prepareFill, readBack, paste, pasteText, readEditor, selectNative, holdWidget, readWidget, standingOf, isChosen, readChecked, findFileInput, giveFiles, scrollPaneTo,
+  checkDestination,
+  prepareFill,
+  readBack,
+  paste,
+  pasteText,
+  readEditor,
+  selectNative,
+  holdWidget,
+  readWidget,
+  standingOf,
+  isChosen,
+  readChecked,
+  findFileInput,
+  giveFiles,
+  scrollPaneTo,
 }
 
 /** Steps on the document. @type {Record<string, (args: any) => unknown>} */
@@ -117,7 +140,23 @@ const documentSteps = {
   holdBody: () => hold([document.body ?? document.documentElement]),
   readDrag: () => ({ native: !!drag.start && !drag.start.defaultPrevented, dropped: drag.dropped }),
   elements: ({ handles }) => handles.map(held),
-  disarm, conclude, readFocus, watchDrag, nextFrame, twoFrames, awaitScrollEnd, nextTask, awaitStillness, scrollMainPane, readPageInfo, takeAlerts, survey, layOutDeferred, transcribeViewport, fetchAsPage, drawMarks,
+  disarm,
+  conclude,
+  readFocus,
+  watchDrag,
+  nextFrame,
+  twoFrames,
+  awaitScrollEnd,
+  nextTask,
+  awaitStillness,
+  scrollMainPane,
+  readPageInfo,
+  takeAlerts,
+  survey,
+  layOutDeferred,
+  transcribeViewport,
+  fetchAsPage,
+  drawMarks,
 }
 
 /**
@@ -141,8 +180,10 @@ async function serve({ step, args, handle, query, record, bare, loose }, node) {
     }
     if (node) {
       learnRoots(node)
-      const element = node instanceof Element ? node : (node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode)?.host)
-      if (!element || !(loose || element.isConnected)) throw new Refusal({ stale: 'its element was removed from the page' })
+      const element =
+        node instanceof Element ? node : (node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode)?.host)
+      if (!element || !(loose || element.isConnected))
+        throw new Refusal({ stale: 'its element was removed from the page' })
       if (record) checkRecord(element, record)
       handle = hold([element])
     } else if (query) {

@@ -5,13 +5,20 @@ function survey() {
   takeAlerts()
   const marked = queryDeep(document, ':user-invalid, input[type=checkbox]:indeterminate')
   const invalid = marked.filter(field => is(field, ':user-invalid'))
-  return [innerWidth, focusedElement(), invalid.length, ...invalid, ...marked.filter(field => is(field, ':indeterminate'))]
+  return [
+    innerWidth,
+    focusedElement(),
+    invalid.length,
+    ...invalid,
+    ...marked.filter(field => is(field, ':indeterminate')),
+  ]
 }
 
 /** Gives boxes to what `content-visibility: auto` has put off. */
 function layOutDeferred() {
   const { checkVisibility, getBoundingClientRect } = Element.prototype
-  const isDeferred = (/** @type {Element} */ element) => !checkVisibility.call(element, { contentVisibilityAuto: true }) && checkVisibility.call(element)
+  const isDeferred = (/** @type {Element} */ element) =>
+    !checkVisibility.call(element, { contentVisibilityAuto: true }) && checkVisibility.call(element)
   const deferred = queryDeep(document, '*').filter(isDeferred)
   for (const element of deferred) getBoundingClientRect.call(element)
 }

@@ -16,7 +16,12 @@ const startTimer = (callback, ms) => drawn(timers, setTimeout(callback, ms))
 
 /** How many frame callbacks the page has asked for so far. */
 function framesAsked() {
-  cancelAnimationFrame(drawn(frameCallbacks, requestAnimationFrame(() => {})))
+  cancelAnimationFrame(
+    drawn(
+      frameCallbacks,
+      requestAnimationFrame(() => {}),
+    ),
+  )
   return frameCallbacks.ofPage
 }
 
@@ -27,16 +32,21 @@ function workPutOff() {
 }
 
 /** A task of our own, which runs after those that the input handlers queued. @returns {Promise<void>} */
-const nextTask = () => new Promise(resolve => {
-  scheduler.postTask(resolve)
-  startTimer(resolve)
-})
+const nextTask = () =>
+  new Promise(resolve => {
+    scheduler.postTask(resolve)
+    startTimer(resolve)
+  })
 
 /** A frame, or what one would take where the browser draws none. @returns {Promise<void>} */
-const nextFrame = () => new Promise(resolve => {
-  drawn(frameCallbacks, requestAnimationFrame(() => resolve()))
-  startTimer(resolve, 100)
-})
+const nextFrame = () =>
+  new Promise(resolve => {
+    drawn(
+      frameCallbacks,
+      requestAnimationFrame(() => resolve()),
+    )
+    startTimer(resolve, 100)
+  })
 
 async function twoFrames() {
   await nextFrame()

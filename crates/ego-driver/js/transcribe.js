@@ -71,7 +71,8 @@ class Transcript {
     const box = isDrawn(element) ? element.getBoundingClientRect() : null
     const styles = box || style.display === 'contents' ? this.read(style) : null
     if (box && styles) {
-      if (this.excerpt.isNear(box) && element.matches('iframe, frame, object, embed, [usemap]')) throw new NeedsCapture()
+      if (this.excerpt.isNear(box) && element.matches('iframe, frame, object, embed, [usemap]'))
+        throw new NeedsCapture()
       this.addBox(node, box, styles, element.localName === 'br' ? '\n' : '')
       if (style.display.includes('list-item')) this.addMarker(element, node, box, style, styles)
       if (this.excerpt.isNear(box) || inWhole || this.excerpt.whole.has(element)) {
@@ -109,7 +110,8 @@ class Transcript {
     const node = this.addNode(parent, Node.TEXT_NODE, '', text.data)
     // The space at which a line wraps has no box, but still parts two words.
     const isWrap = isSpace && !/flex|grid/.test(style.display)
-    if (box && (box.height || isWrap || this.range.getClientRects().length)) this.addBox(node, box, styles, asPainted(text.data, style))
+    if (box && (box.height || isWrap || this.range.getClientRects().length))
+      this.addBox(node, box, styles, asPainted(text.data, style))
   }
 
   /** @param {Element} element @param {number} parent @param {DOMRect} box @param {string} kind */
@@ -123,7 +125,12 @@ class Transcript {
     if (isComputed || (/[\p{L}\p{N}]/u.test(text) && mayStray(style))) throw new NeedsCapture()
     const node = this.addNode(parent, Node.ELEMENT_NODE)
     this.note(node, 'pseudoType', kind)
-    this.addBox(node, this.generatedBox(element, box, style, kind === 'before'), this.read(style), asPainted(text, style))
+    this.addBox(
+      node,
+      this.generatedBox(element, box, style, kind === 'before'),
+      this.read(style),
+      asPainted(text, style),
+    )
   }
 
   /**
@@ -134,7 +141,13 @@ class Transcript {
     const height = parseFloat(style.height === 'auto' ? style.fontSize : style.height)
     this.range.selectNodeContents(element)
     const beside = style.display.startsWith('inline') && [...this.range.getClientRects()].at(leads ? 0 : -1)
-    if (!beside) return new DOMRect(box.x, leads ? box.y : box.bottom - height, style.width === 'auto' ? box.width : parseFloat(style.width), height)
+    if (!beside)
+      return new DOMRect(
+        box.x,
+        leads ? box.y : box.bottom - height,
+        style.width === 'auto' ? box.width : parseFloat(style.width),
+        height,
+      )
     const width = Math.max(leads ? beside.x - box.x - parseFloat(style.marginRight) : box.right - beside.right, 1)
     return new DOMRect(leads ? box.x : beside.right + parseFloat(style.marginLeft), beside.y, width, height)
   }
@@ -144,10 +157,14 @@ class Transcript {
     if (getComputedStyle(item, '::marker').content !== 'normal') throw new NeedsCapture()
     if (WORDLESS_MARKERS.test(listStyleType)) return
     const list = item.parentElement
-    const isPlain = listStyleType === 'decimal' && list instanceof HTMLOListElement && !list.matches('[reversed], :has(> [value], > :not(li))')
+    const isPlain =
+      listStyleType === 'decimal' &&
+      list instanceof HTMLOListElement &&
+      !list.matches('[reversed], :has(> [value], > :not(li))')
     if (!isPlain || getComputedStyle(list).counterReset !== 'none') throw new NeedsCapture()
     let number = list.start
-    for (let other = item.previousElementSibling; other; other = other.previousElementSibling) if (isDrawn(other)) number++
+    for (let other = item.previousElementSibling; other; other = other.previousElementSibling)
+      if (isDrawn(other)) number++
     const node = this.addNode(parent, Node.ELEMENT_NODE)
     this.note(node, 'pseudoType', 'marker')
     this.addBox(node, new DOMRect(box.x, box.y, parseFloat(fontSize), parseFloat(fontSize)), styles, `${number}. `)
@@ -156,9 +173,16 @@ class Transcript {
   /** An invisible box stands for the content left out of a pane. @param {Element} pane @param {number} parent @param {DOMRect} box @param {CSSStyleDeclaration} style */
   addScrolledArea({ scrollLeft, scrollTop, scrollWidth, scrollHeight }, parent, box, { direction, flexDirection }) {
     if (direction === 'rtl' || flexDirection.endsWith('reverse')) throw new NeedsCapture()
-    const unseen = new Map([['visibility', 'hidden'], ['background-color', 'rgba(0, 0, 0, 0)']])
+    const unseen = new Map([
+      ['visibility', 'hidden'],
+      ['background-color', 'rgba(0, 0, 0, 0)'],
+    ])
     const styles = this.properties.map(property => this.string(unseen.get(property) ?? ''))
-    this.addBox(this.addNode(parent, Node.ELEMENT_NODE, 'div'), new DOMRect(box.x - scrollLeft, box.y - scrollTop, scrollWidth, scrollHeight), styles)
+    this.addBox(
+      this.addNode(parent, Node.ELEMENT_NODE, 'div'),
+      new DOMRect(box.x - scrollLeft, box.y - scrollTop, scrollWidth, scrollHeight),
+      styles,
+    )
   }
 
   /** The attributes, as names and values, that an element left out shares with one written down. @param {string[]} names */
@@ -193,10 +217,27 @@ function transcribeViewport(order) {
     const excerpt = new Excerpt(order)
     const transcript = new Transcript(excerpt, order.styles)
     const { nodes, sparse, layout, places, scroll } = transcript
-    const { scrollWidth: contentWidth, scrollHeight: contentHeight } = document.scrollingElement ?? document.documentElement
-    const [documentURL, baseURL, title, frameId] = [document.URL, document.baseURI, document.title, order.frameId].map(text => transcript.string(text))
-    const page = { documentURL, baseURL, title, frameId, nodes: { ...nodes, ...sparse }, layout, contentWidth, contentHeight, scrollOffsetX: scroll.x, scrollOffsetY: scroll.y }
-    const rest = { sharedAttributes: transcript.sharedAttributes(order.attributes), hasAllControls: excerpt.hasAllControls }
+    const { scrollWidth: contentWidth, scrollHeight: contentHeight } =
+      document.scrollingElement ?? document.documentElement
+    const [documentURL, baseURL, title, frameId] = [document.URL, document.baseURI, document.title, order.frameId].map(
+      text => transcript.string(text),
+    )
+    const page = {
+      documentURL,
+      baseURL,
+      title,
+      frameId,
+      nodes: { ...nodes, ...sparse },
+      layout,
+      contentWidth,
+      contentHeight,
+      scrollOffsetX: scroll.x,
+      scrollOffsetY: scroll.y,
+    }
+    const rest = {
+      sharedAttributes: transcript.sharedAttributes(order.attributes),
+      hasAllControls: excerpt.hasAllControls,
+    }
     const strings = [...transcript.strings.keys()].map(text => text.toWellFormed())
     const json = JSON.stringify({ documents: [page], strings, rest, places: [...places.values()] })
     return [json, ...places.keys(), ...[...excerpt.suspects.values()].filter(element => !places.has(element))]

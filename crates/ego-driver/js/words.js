@@ -14,10 +14,14 @@ function soleExactMatch(words) {
   const wanted = squash(words)
   const scopes = wanted ? scopesIn(document) : []
   const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(text => rangeOver(text).getClientRects().length)
-  const buttons = scopes.flatMap(scope => [...scope.querySelectorAll('input:is([type=submit], [type=button], [type=reset])')])
+  const buttons = scopes.flatMap(scope => [
+    ...scope.querySelectorAll('input:is([type=submit], [type=button], [type=reset])'),
+  ])
   const element = starts.length === 1 && starts[0].parentElement
   if (!element || buttons.some(button => squash(/** @type {HTMLInputElement} */ (button).value) === wanted)) return []
-  const isWhole = [starts[0].data, element.textContent].every(text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase())
+  const isWhole = [starts[0].data, element.textContent].every(
+    text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase(),
+  )
   return isWhole && !shadowOf(element) && isPlainlyInSight(element) ? [element] : []
 }
 
@@ -26,10 +30,16 @@ function isPlainlyInSight(element) {
   const { checkVisibility, getBoundingClientRect } = Element.prototype
   const own = getBoundingClientRect.call(element)
   const overlaps = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
-    Math.min(right, own.right) - Math.max(left, own.left) > SPECK && Math.min(bottom, own.bottom) - Math.max(top, own.top) > SPECK
-  const boxes = lineage(element).filter(each => !is(each, 'html, body')).map(each => getBoundingClientRect.call(each))
+    Math.min(right, own.right) - Math.max(left, own.left) > SPECK &&
+    Math.min(bottom, own.bottom) - Math.max(top, own.top) > SPECK
+  const boxes = lineage(element)
+    .filter(each => !is(each, 'html, body'))
+    .map(each => getBoundingClientRect.call(each))
   const page = new DOMRect(-scrollX, -scrollY, Infinity, Infinity)
-  return [page, ...boxes].every(overlaps) && checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+  return (
+    [page, ...boxes].every(overlaps) &&
+    checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+  )
 }
 
 /** The first node of each run of whole text nodes that spells `wanted`. @param {Node} scope @param {string} wanted */

@@ -34,7 +34,9 @@ const newIssue = {
     return { title: `Checkout crashes, run ${round}`, body, labels: ['bug', 'urgent'], milestone: 'v1.0', attachment }
   },
   async check({ app, input }) {
-    const issues = (await (await get(app, 'issues?state=all&limit=5')).json()).filter(issue => issue.title === input.title)
+    const issues = (await (await get(app, 'issues?state=all&limit=5')).json()).filter(
+      issue => issue.title === input.title,
+    )
     assert.equal(issues.length, 1, 'one issue has the title')
     const [{ body, labels, milestone, assets }] = issues
     assert.equal(body.replaceAll('\r\n', '\n'), input.body)
@@ -79,9 +81,13 @@ export default {
     async check({ app, input, home }) {
       const [issue] = await (await get(app, 'issues?limit=1')).json()
       assert.deepEqual([issue.title, issue.body, issue.user.login], [input.title, input.body, 'alice'])
-      const { output } = await home.run('read it back', `await gotoAndWait(${JSON.stringify(issue.html_url)}); cliLog(await snapshotText())`)
+      const { output } = await home.run(
+        'read it back',
+        `await gotoAndWait(${JSON.stringify(issue.html_url)}); cliLog(await snapshotText())`,
+      )
       await home.close('read it back')
-      for (const text of [input.title, input.body, 'Close Issue']) assert.ok(output.includes(text), `another space sees ${text}`)
+      for (const text of [input.title, input.body, 'Close Issue'])
+        assert.ok(output.includes(text), `another space sees ${text}`)
     },
   },
   'gitea-python-file': {

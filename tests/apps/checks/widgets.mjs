@@ -49,7 +49,8 @@ export default {
   'editors-fill': {
     prepare({ app, round }) {
       forgetSaves(app)
-      const method = number => `def f${number}(x):\n    if x < ${round}:\n        return [x, "é"]\n\n    else:\n        pass`
+      const method = number =>
+        `def f${number}(x):\n    if x < ${round}:\n        return [x, "é"]\n\n    else:\n        pass`
       return { text: Array.from({ length: round % 2 ? 40 : 1 }, (_, number) => method(number)).join('\n') }
     },
     check: ({ app, input }) => assert.deepEqual(saves(app), [[input.text, input.text, input.text]]),

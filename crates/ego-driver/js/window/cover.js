@@ -4,7 +4,11 @@
    * @typedef {{helper: string, args: {label?: string}, point?: {x: number, y: number}}} CoverStep
    * @typedef {{name: string, ownership: 'agent' | 'agentDelegatedToUser' | 'user', message?: string, steps: CoverStep[]}} CoverSpace
    */
-  const STATES = { agent: 'The agent is working', agentDelegatedToUser: 'The agent needs you', user: 'You are in control' }
+  const STATES = {
+    agent: 'The agent is working',
+    agentDelegatedToUser: 'The agent needs you',
+    user: 'You are in control',
+  }
   const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id))
   /** @type {string[]} */
   const wishes = []
@@ -38,7 +42,8 @@
       document.title = `${name} · ${STATES[ownership]}`
       document.body.dataset.owner = ownership
       part('state').textContent = `${STATES[ownership]} · ${name}`
-      part('words').textContent = message ?? step?.args.label ?? step?.helper ?? 'Come back to this tab when you are done.'
+      part('words').textContent =
+        message ?? step?.args.label ?? step?.helper ?? 'Come back to this tab when you are done.'
       part('give').textContent = ownership === 'user' ? 'Give back' : 'Continue'
       part('take').hidden = !agentDrives
       for (const id of ['give', 'show', 'close']) part(id).hidden = agentDrives

@@ -111,7 +111,8 @@ function countBytesOf(library) {
     Object.defineProperty(owner, method, { value })
   }
   if (library === 'text') count(TextEncoder.prototype, 'encode')
-  if (library === 'buffer') for (const method of ['alloc', 'allocUnsafe', 'allocUnsafeSlow', 'from', 'concat']) count(Buffer, method)
+  if (library === 'buffer')
+    for (const method of ['alloc', 'allocUnsafe', 'allocUnsafeSlow', 'from', 'concat']) count(Buffer, method)
 }
 
 // QuickJS has no locale data. Its locale methods would give wrong answers without a word.

@@ -50,7 +50,7 @@ function startNode() {
   replies.on('close', () => process.exit(1))
   replies.on('error', () => process.exit(1))
   replies.on('data', (/** @type {Buffer} */ chunk) => {
-    for (let offset = 0; offset < chunk.length; ) {
+    for (let offset = 0; offset < chunk.length;) {
       const count = chunk.copy(frames.space(), 0, offset)
       offset += count
       frames.filled(count)
@@ -102,7 +102,7 @@ function compile(source) {
 
 /** @type {(fd: number, bytes: Buffer) => void} */
 function writeAll(fd, bytes) {
-  for (let offset = 0; offset < bytes.length; ) {
+  for (let offset = 0; offset < bytes.length;) {
     try {
       offset += require('node:fs').writeSync(fd, bytes, offset)
     } catch (error) {
@@ -151,7 +151,10 @@ function frameReader() {
     complete: () => target !== lengths && used === target.length,
     take() {
       const bodyStart = lengths.readUInt32LE(0)
-      const frame = { head: JSON.parse(target.toString('utf8', 0, bodyStart)), body: target.toString('utf8', bodyStart) }
+      const frame = {
+        head: JSON.parse(target.toString('utf8', 0, bodyStart)),
+        body: target.toString('utf8', bodyStart),
+      }
       target = lengths
       used = 0
       return frame

@@ -150,9 +150,12 @@ function toError({ code, kind, message }, site) {
 function toFailure(thrown, host) {
   const { lines } = host.setup
   const hint = thrown === null ? '. The embedded engine throws that when it is out of memory.' : ''
-  if (!(thrown instanceof Error)) return { code: 'script_error', kind: 'permanent', message: `Uncaught ${show(thrown)}${hint}` }
+  if (!(thrown instanceof Error))
+    return { code: 'script_error', kind: 'permanent', message: `Uncaught ${show(thrown)}${hint}` }
   const { code, kind, stack } = /** @type {Error & Partial<Failure>} */ (thrown)
-  const frames = String(stack).replace(thrown.message, '').replace(/\?learned=\w+/g, '')
+  const frames = String(stack)
+    .replace(thrown.message, '')
+    .replace(/\?learned=\w+/g, '')
   const places = [...frames.matchAll(/(?:^|at |\()(?:async )?(script|(?:file:|\/|[A-Z]:\\)[^()\n]*?):(\d+)/gm)].map(
     ([, file, line]) => `\n    at ${file}:${file === 'script' ? Math.min(Number(line), lines) : line}`,
   )
@@ -168,7 +171,10 @@ function toFailure(thrown, host) {
 /** @param {Error} error @param {Host} host */
 function adviceFor({ name, message }, host) {
   const missing = name === 'ReferenceError' && /^(\w+) is not defined/.exec(message)?.[1]
-  if (!missing) return name === 'SyntaxError' && host.setup.imports ? '. Use await import(…), and `ego-browser nodejs` for its modules and packages.' : ''
+  if (!missing)
+    return name === 'SyntaxError' && host.setup.imports
+      ? '. Use await import(…), and `ego-browser nodejs` for its modules and packages.'
+      : ''
   if (/^(document|window|location|localStorage)$/.test(missing)) return '. Page code goes inside js(`…`).'
   if (/^(process|crypto|structuredClone|AbortController|AbortSignal|fs|path|os)$/.test(missing)) {
     return '. It needs `ego-browser nodejs`.'

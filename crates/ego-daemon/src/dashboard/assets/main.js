@@ -35,7 +35,8 @@ function choose(id) {
 function render() {
   const { spaces, allStopped } = overview
   const space = spaces.find(space => space.id === chosen)
-  if (!space && spaces.length) return choose((spaces.find(needsPerson) ?? spaces.findLast(each => each.ownership === 'user') ?? spaces[0]).id)
+  if (!space && spaces.length)
+    return choose((spaces.find(needsPerson) ?? spaces.findLast(each => each.ownership === 'user') ?? spaces[0]).id)
   const waiting = spaces.filter(needsPerson).length
   const count = `${spaces.length} ${spaces.length === 1 ? 'space' : 'spaces'}${waiting ? `, ${waiting} waiting for you` : ''}`
   document.title = waiting ? `(${waiting}) ego-browser` : 'ego-browser'
@@ -128,7 +129,9 @@ connect({
   },
   picture(space, picture) {
     pictures.set(space, picture)
-    document.querySelector(`.card[data-id="${space}"] img`)?.setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
+    document
+      .querySelector(`.card[data-id="${space}"] img`)
+      ?.setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
     if (space === chosen) showPicture(picture)
   },
   error(message) {

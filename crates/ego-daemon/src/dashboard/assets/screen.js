@@ -46,7 +46,10 @@ export function showScreen(next) {
   byId('dialog').hidden = !next.dialog
   byId('dialog-text').hidden = next.dialog?.type !== 'prompt'
   byId('dialog-cancel').hidden = next.dialog?.type === 'alert'
-  setText(byId('dialog-message'), next.dialog?.type === 'beforeunload' ? 'Leave this page?' : (next.dialog?.message ?? ''))
+  setText(
+    byId('dialog-message'),
+    next.dialog?.type === 'beforeunload' ? 'Leave this page?' : (next.dialog?.message ?? ''),
+  )
   if (next.dialog && !previous?.dialog) byId(next.dialog.type === 'prompt' ? 'dialog-text' : 'dialog-accept').focus()
 
   byId('chooser').hidden = next.wantsManyFiles === null
@@ -151,7 +154,9 @@ function answerDialog(accept) {
 const encode = file =>
   new Promise((resolve, reject) => {
     const reader = new FileReader()
-    reader.addEventListener('load', () => resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) ?? '' }))
+    reader.addEventListener('load', () =>
+      resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) ?? '' }),
+    )
     reader.addEventListener('error', () => reject(reader.error))
     reader.readAsDataURL(file)
   })
@@ -170,7 +175,9 @@ async function sendFiles() {
 keys.addEventListener('pointerdown', event => keys.setPointerCapture(event.pointerId))
 keys.addEventListener('mousedown', onButton)
 keys.addEventListener('mouseup', onButton)
-keys.addEventListener('mousemove', event => sendMouse('mouseMoved', event, { button: event.buttons & 1 ? 'left' : 'none' }))
+keys.addEventListener('mousemove', event =>
+  sendMouse('mouseMoved', event, { button: event.buttons & 1 ? 'left' : 'none' }),
+)
 keys.addEventListener('contextmenu', event => event.preventDefault())
 keys.addEventListener('wheel', event => {
   event.preventDefault()

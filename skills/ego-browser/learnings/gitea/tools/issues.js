@@ -34,7 +34,8 @@ async function choose(ctx, field, names) {
   const ids = new Map(items)
   await ctx.click(`${menu} .dropdown`)
   for (const name of new Set(names)) {
-    if (!ids.has(name)) throw new Error(`No issue was opened: "${name}" is not one of ${JSON.stringify([...ids.keys()])}.`)
+    if (!ids.has(name))
+      throw new Error(`No issue was opened: "${name}" is not one of ${JSON.stringify([...ids.keys()])}.`)
     await ctx.click(`${menu} .menu .item[data-value="${ids.get(name)}"]`)
   }
   await ctx.click('#issue_title')
