@@ -13,25 +13,37 @@
 //! }
 //! ```
 //!
-//! Data flows one way: `capture` (the wire format) → `model` (nodes, boxes, what can be seen) → `meaning` (roles,
-//! names, what can be used) → `outline` (the snapshot's lines), `locate` (locators) and `read` (Markdown, tables).
+//! Data flows one way, and each module uses only those listed before it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `text`, `stable_names` | Pure functions on strings. |
+//! | `model` | Nodes, boxes and styles; what is visible; which values are sensitive. |
+//! | `capture` | Reads the wire format into the model. |
+//! | `semantics` | [`Page`]: roles, names, values, states, and what can be used. |
+//! | `read` | Markdown and tables. |
+//! | `locate` | Parses targets, finds their matches and writes locators. |
+//! | `outline` | The snapshot's lines and refs. |
+//! | `excerpt` | What the script in the page must record of the viewport. |
 
 mod capture;
+mod excerpt;
 mod locate;
-mod meaning;
 mod model;
 mod outline;
-mod page;
 mod read;
-mod refs;
+mod semantics;
+mod stable_names;
 mod text;
 
-pub use capture::{Capture, Part, capture_params, excerpt_params};
+pub use capture::{Capture, Part, capture_params};
+pub use excerpt::excerpt_params;
 pub use locate::find::Match;
-pub use locate::record::Record;
+pub use locate::row_identity::Record;
 pub use locate::target::{InvalidSelector, Query, Selector, Step, Target};
+pub use model::dom::NodeRef;
+pub use outline::refs::{RefEntry, RefMap};
 pub use outline::{Options, RefInfo, Snapshot};
-pub use page::{Choice, Page, may_host_shadow_root};
 pub use read::table::{Table, TableRow};
-pub use refs::{NodeRef, RefEntry, RefMap};
+pub use semantics::page::{Choice, Page, may_host_shadow_root};
 pub use text::{clip, defuse, is_unprintable};

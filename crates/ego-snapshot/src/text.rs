@@ -37,8 +37,8 @@ pub(crate) fn collapse(text: &str) -> String {
     collapsed
 }
 
-/// Whether `whole` says everything that `part` says, case and spacing aside.
-pub(crate) fn says(whole: &str, part: &str) -> bool {
+/// Whether `whole` contains `part`, ignoring case and spaces.
+pub(crate) fn contains_loosely(whole: &str, part: &str) -> bool {
     let squash = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
     whole == part || squash(whole).contains(&squash(part))
 }

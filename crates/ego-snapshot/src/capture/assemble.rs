@@ -13,7 +13,7 @@ const DOCUMENT_NODE: u8 = 9;
 
 pub(crate) fn assemble(mut parts: Vec<Part>) -> Dom {
     let mut dom = Dom::default();
-    dom.rest = parts.first_mut().and_then(|part| part.capture.rest.take());
+    dom.omitted = parts.first_mut().and_then(|part| part.capture.rest.take());
     let mut string_ranges = Vec::new();
     for part in &mut parts {
         string_ranges.push(dom.add_strings(std::mem::take(&mut part.capture.strings)));
@@ -52,7 +52,7 @@ struct Assembler<'a> {
     /// The part that each out-of-process `<iframe>` shows.
     hosted: HashMap<(usize, i64), usize>,
     /// One for each frame of `dom`.
-    sources: Vec<Source<'a>>,
+    sources: Vec<FrameSource<'a>>,
     pending: Vec<Pending>,
     tags: HashMap<Symbol, Symbol>,
     styles: HashMap<(usize, &'a [StringIndex]), u32>,
@@ -60,7 +60,7 @@ struct Assembler<'a> {
     first_letter: String,
 }
 
-struct Source<'a> {
+struct FrameSource<'a> {
     part: usize,
     document: &'a Document,
     last_child: Vec<Option<u32>>,
@@ -76,7 +76,7 @@ struct Pending {
     parent: Id,
 }
 
-impl<'a> Source<'a> {
+impl<'a> FrameSource<'a> {
     fn new(part: usize, document: &'a Document) -> Self {
         let count = document.nodes.parent_index.len();
         let (mut last_child, mut previous_sibling) = (vec![None; count], vec![None; count]);
@@ -91,7 +91,7 @@ impl<'a> Source<'a> {
                 *slot = Some(index as u32);
             }
         }
-        Source { part, document, last_child, previous_sibling, first_box, origin: [0.0; 2], scale: 1.0 }
+        FrameSource { part, document, last_child, previous_sibling, first_box, origin: [0.0; 2], scale: 1.0 }
     }
 
     /// Finds the frame's viewport inside the box of its `<iframe>`, which is larger by a border, or scaled.
@@ -135,7 +135,7 @@ impl<'a> Assembler<'a> {
         if document.nodes.node_type.first() != Some(&DOCUMENT_NODE) || document.nodes.parent_index.is_empty() {
             return;
         }
-        let mut source = Source::new(key.0, document);
+        let mut source = FrameSource::new(key.0, document);
         let [_, _, width, height] = document.layout.bounds.first().copied().unwrap_or_default();
         if let Some(node) = self.dom.nodes.get(owner) {
             source.fit([width, height], self.dom.rect(owner), self.sources[node.frame].scale);
@@ -158,7 +158,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn add(&mut self, Pending { frame, index, parent }: Pending) {
-        let Source { part, document, .. } = self.sources[frame];
+        let FrameSource { part, document, .. } = self.sources[frame];
         let nodes = &document.nodes;
         let mut drawn = self.drawn_text(frame, index);
         let kind = match (nodes.node_type.get(index).copied(), self.string(part, nodes.pseudo_type.get(index))) {

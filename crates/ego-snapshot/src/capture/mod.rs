@@ -7,32 +7,15 @@ use std::collections::{HashMap, HashSet};
 
 pub(crate) use assemble::assemble;
 use serde::Deserialize;
+pub(crate) use style::PROPERTIES as STYLE_PROPERTIES;
 
-use crate::locate::css;
-use crate::meaning::{editor, role};
-use crate::model::dom::Rest;
+use crate::model::dom::Omitted;
 
 /// The parameters for `DOMSnapshot.captureSnapshot`.
 ///
 /// `includeDOMRects` would double the time of a capture, so how far a pane scrolls is worked out from boxes instead.
 pub fn capture_params() -> serde_json::Value {
-    serde_json::json!({ "computedStyles": style::PROPERTIES, "includePaintOrder": true })
-}
-
-/// What a walk in the page must record to write an excerpt: a capture of the viewport alone, in the same format.
-pub fn excerpt_params(frame_id: &str) -> serde_json::Value {
-    let written: Vec<_> =
-        role::controls().filter(|&role| role != "link").map(|role| format!("[role~={role} i]")).collect();
-    let controls =
-        format!("button,input:not([type=hidden]),select,textarea,summary,[contenteditable],{}", written.join(","));
-    let editors: String = editor::root_classes().map(|class| format!(",.{class}")).collect();
-    serde_json::json!({
-        "frameId": frame_id,
-        "styles": style::PROPERTIES,
-        "attributes": Vec::from_iter(css::indexed_attributes()),
-        "controls": format!("{controls}{editors}"),
-        "indivisible": format!("{controls}{editors},a,label,svg,tr,[role=link],[role=row],[role=listbox]"),
-    })
+    serde_json::json!({ "computedStyles": STYLE_PROPERTIES, "includePaintOrder": true })
 }
 
 /// The documents of one renderer process.
@@ -41,7 +24,7 @@ pub struct Capture {
     documents: Vec<Document>,
     strings: Vec<String>,
     /// Only in an excerpt.
-    rest: Option<Rest>,
+    rest: Option<Omitted>,
     /// The nodes of an excerpt that still lack their ids.
     #[serde(default)]
     places: Vec<usize>,

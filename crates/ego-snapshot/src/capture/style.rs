@@ -3,7 +3,7 @@
 use crate::model::style::{Color, Cursor, Display, Overflow, Position, Spacing, Style};
 
 /// Each one adds about 2% to the time of a capture.
-pub(super) const PROPERTIES: [&str; 17] = [
+pub(crate) const PROPERTIES: [&str; 17] = [
     "display",
     "visibility",
     "opacity",
@@ -80,7 +80,7 @@ pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
         has_background_image: !matches!(image, "none" | ""),
         clipped_away: (position.is_out_of_flow() && clip_is_empty(clip)) || clip_path_is_empty(clip_path),
         is_shaped: !matches!(clip_path, "none" | ""),
-        sinks: z_index.starts_with('-'),
+        has_negative_z_index: z_index.starts_with('-'),
         hides_content: content_visibility == "hidden",
         defers_content: content_visibility == "auto",
         masks_text: !matches!(text_security, "none" | ""),

@@ -3,32 +3,32 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::stable::{is_numbered, is_stable};
 use crate::model::dom::{Dom, Id};
+use crate::stable_names::{is_numbered, is_stable};
 use crate::text::{defuse, is_legible};
 
 const TEST_IDS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
-const CAPTIONS: [&str; 3] = ["aria-label", "placeholder", "title"];
+const LABELS: [&str; 3] = ["aria-label", "placeholder", "title"];
 /// A longer list of elements with one attribute value is not searched for one that a tag or a name would single out.
 const MAX_RIVALS: usize = 64;
 const MAX_VALUE_LENGTH: usize = 60;
 
-type Holders<'a> = HashMap<(usize, &'a str, &'a str), Vec<Id>>;
+type Index<'a> = HashMap<(usize, &'a str, &'a str), Vec<Id>>;
 
 pub(crate) fn indexed_attributes() -> impl Iterator<Item = &'static str> {
-    ["id", "name", "value", "src"].into_iter().chain(TEST_IDS).chain(CAPTIONS)
+    ["id", "name", "value", "src"].into_iter().chain(TEST_IDS).chain(LABELS)
 }
 
 pub(super) struct CssIndex<'a> {
     dom: &'a Dom,
-    attributes: Holders<'a>,
-    classes: OnceCell<Holders<'a>>,
-    settings: OnceCell<Holders<'a>>,
+    attributes: Index<'a>,
+    classes: OnceCell<Index<'a>>,
+    settings: OnceCell<Index<'a>>,
 }
 
 impl<'a> CssIndex<'a> {
     pub fn new(dom: &'a Dom) -> Self {
-        let mut attributes = Holders::new();
+        let mut attributes = Index::new();
         for (id, node) in dom.nodes.iter().enumerate() {
             for (name, value) in dom.attributes(id) {
                 if indexed_attributes().any(|indexed| indexed == name) {
@@ -59,11 +59,11 @@ impl<'a> CssIndex<'a> {
             })
     }
 
-    pub fn by_caption(&self, id: Id) -> Option<String> {
+    pub fn by_label(&self, id: Id) -> Option<String> {
         let value = matches!(self.dom.input_type(id), "submit" | "button" | "reset").then_some("value");
         let is_lasting_frame = self.dom.tag(id) == "iframe"
             && self.dom.attribute(id, "src").is_some_and(|src| !src.contains(['?', '@']) && !src.starts_with("blob:"));
-        CAPTIONS
+        LABELS
             .into_iter()
             .chain(value)
             .chain(is_lasting_frame.then_some("src"))
@@ -85,7 +85,7 @@ impl<'a> CssIndex<'a> {
             ["active", "selected", "current", "focus", "hover", "open", "first", "last", "checked"];
         let dom = self.dom;
         let classes = self.classes.get_or_init(|| {
-            let mut classes = Holders::new();
+            let mut classes = Index::new();
             for (id, node) in dom.nodes.iter().enumerate() {
                 dom.classes(id).for_each(|class| classes.entry((node.frame, "", class)).or_default().push(id));
             }
@@ -103,7 +103,7 @@ impl<'a> CssIndex<'a> {
         let dom = self.dom;
         let settings = move |id| dom.attributes(id).filter(move |(name, _)| is_setting(dom.tag(id), name));
         let holders = self.settings.get_or_init(|| {
-            let mut holders = Holders::new();
+            let mut holders = Index::new();
             for (id, node) in dom.nodes.iter().enumerate() {
                 settings(id).for_each(|(name, value)| holders.entry((node.frame, name, value)).or_default().push(id));
             }
@@ -124,7 +124,7 @@ impl<'a> CssIndex<'a> {
         let dom = self.dom;
         let pairs = names.iter().map(|&name| Some((name, dom.filled(id, name).filter(|value| is_printable(value))?)));
         let pairs: Vec<_> = pairs.collect::<Option<_>>()?;
-        if let Some(rest) = &dom.rest
+        if let Some(rest) = &dom.omitted
             && pairs.iter().all(|&(name, value)| rest.shared_attributes.contains(&(name.into(), value.into())))
         {
             return None;
@@ -148,9 +148,9 @@ impl<'a> CssIndex<'a> {
 }
 
 fn is_setting(tag: &str, name: &str) -> bool {
-    const PASSING: [&str; 12] =
+    const CHANGING: [&str; 12] =
         ["aria-", "class", "style", "id", "index", "pos", "row", "state", "status", "value", "active", "selected"];
-    (name.starts_with("data-") || tag.contains('-')) && !PASSING.iter().any(|word| name.contains(word))
+    (name.starts_with("data-") || tag.contains('-')) && !CHANGING.iter().any(|word| name.contains(word))
 }
 
 fn is_identifier(name: &str) -> bool {

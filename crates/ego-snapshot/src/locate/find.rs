@@ -2,13 +2,13 @@
 
 use url::Position;
 
-use super::record::Records;
+use super::row_identity::Records;
 use super::target::Selector;
-use super::{link, words};
-use crate::meaning::role;
-use crate::model::dom::Id;
+use super::text_search;
+use crate::model::dom::{Id, NodeRef};
+use crate::model::link;
+use crate::semantics::{Page, role};
 use crate::text::{clip, collapse};
-use crate::{NodeRef, Page};
 
 /// A locator gives only the start of a longer name.
 const MAX_NAME_LENGTH: usize = 60;
@@ -27,7 +27,7 @@ impl Page {
     /// The name by which `role:` knows an element best.
     pub(super) fn locator_name(&self, id: Id) -> String {
         let name = &self.name(id).text;
-        short_name(self.caption(id).as_ref().filter(|_| name.is_empty()).unwrap_or(name))
+        short_name(self.dropdown_text(id).as_ref().filter(|_| name.is_empty()).unwrap_or(name))
     }
 
     /// The elements that a text, role or link selector matches, in reading order; CSS and XPath match nothing here.
@@ -68,13 +68,13 @@ impl Page {
         let in_scope = |&id: &Id| {
             self.dom.is_element(id)
                 && counts(id)
-                && self.sights[id].shows == visible
+                && self.visibility[id].shows == visible
                 && frames.binary_search(&self.dom.nodes[id].frame).is_ok()
         };
         let elements = (0..self.dom.nodes.len()).filter(in_scope);
         match selector {
             Selector::Css(_) | Selector::XPath(_) => Vec::new(),
-            Selector::Text(text) => words::search(self, frames, text, visible, counts),
+            Selector::Text(text) => text_search::search(self, frames, text, visible, counts),
             Selector::Href(href) => self.by_href(elements, href),
             Selector::Role { role, name } => self.by_role(elements, role, name.as_deref()),
             Selector::RoleIn { role, name, context } => {
@@ -98,7 +98,7 @@ impl Page {
                 &|&id| self.locator_name(id) == wanted,
                 &|&id| name(id) == wanted,
                 &|&id| name(id).to_lowercase() == loose,
-                &|&id| self.caption(id).is_some_and(|caption| caption.to_lowercase() == loose),
+                &|&id| self.dropdown_text(id).is_some_and(|text| text.to_lowercase() == loose),
             ],
         )
     }

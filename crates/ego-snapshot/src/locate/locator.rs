@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use super::css::CssIndex;
-use super::link;
-use super::record::Records;
+use super::row_identity::Records;
 use super::target::{Selector, Step};
-use crate::Page;
-use crate::meaning::role;
-use crate::model::dom::Id;
+use crate::model::dom::{Id, Omitted};
+use crate::model::link;
+use crate::semantics::{Page, role};
 
 /// Past this depth of frames a locator would be longer than it is useful.
 const MAX_FRAME_DEPTH: usize = 16;
@@ -28,14 +27,14 @@ pub(crate) struct Locators<'a> {
     destinations: HashMap<Id, url::Url>,
     link_counts: HashMap<(usize, String), usize>,
     indexed_roles: Vec<&'static str>,
-    namesakes: HashMap<RoleKey, Vec<Id>>,
+    same_name: HashMap<RoleKey, Vec<Id>>,
     context_counts: HashMap<RoleKey, HashMap<String, usize>>,
 }
 
 impl<'a> Locators<'a> {
     pub fn new(page: &'a Page) -> Self {
         let dom = &page.dom;
-        let shown = (0..dom.nodes.len()).filter(|&id| page.sights[id].shows);
+        let shown = (0..dom.nodes.len()).filter(|&id| page.visibility[id].shows);
         let destinations: HashMap<_, _> = shown.filter_map(|id| Some((id, link::destination(dom, id)?))).collect();
         let mut link_counts = HashMap::new();
         for (&id, url) in &destinations {
@@ -49,7 +48,7 @@ impl<'a> Locators<'a> {
             destinations,
             link_counts,
             indexed_roles: Vec::new(),
-            namesakes: HashMap::new(),
+            same_name: HashMap::new(),
             context_counts: HashMap::new(),
         }
     }
@@ -66,7 +65,7 @@ impl<'a> Locators<'a> {
 
     /// The locator by role and name, if those single the element out.
     pub fn by_name(&mut self, id: Id) -> Option<String> {
-        let key = self.role_key(id).filter(|key| self.namesakes[key].len() == 1)?;
+        let key = self.role_key(id).filter(|key| self.same_name[key].len() == 1)?;
         self.through_frames(id, &role_step(key, None))
     }
 
@@ -88,32 +87,32 @@ impl<'a> Locators<'a> {
         let plain = |selector| Step { selector, nth: None };
         let css = |selector: Option<String>| selector.map(|css| plain(Selector::Css(css)));
         let direct = self.by_destination(id).map(plain).or_else(|| css(self.css.by_identity(id)));
-        if let Some(step) = direct.or_else(|| css(self.css.by_caption(id))) {
+        if let Some(step) = direct.or_else(|| css(self.css.by_label(id))) {
             return Some(step);
         }
-        if self.page.dom.rest.is_some() {
+        if self.page.dom.omitted.is_some() {
             // The other kinds could match something that the excerpt leaves out.
-            return self.role_key(id).filter(|key| self.namesakes[key].len() == 1).map(|key| role_step(key, None));
+            return self.role_key(id).filter(|key| self.same_name[key].len() == 1).map(|key| role_step(key, None));
         }
         let Some(key) = self.role_key(id) else { return css(self.css.by_class(id)) };
-        let is_alone = self.namesakes[&key].len() == 1;
+        let is_alone = self.same_name[&key].len() == 1;
         if is_alone && !key.2.is_empty() {
             let shorter = (key.2.len() > LONG_NAME && self.records.item(id).is_none()).then(|| self.css.by_class(id));
             return css(shorter.flatten()).or(Some(role_step(key, None)));
         }
-        if !is_alone && let Some(context) = self.telling_context(id, &key) {
+        if !is_alone && let Some(context) = self.unique_context(id, &key) {
             let (_, role, name) = key;
             return Some(plain(Selector::RoleIn { role: role.to_owned(), name: Some(name), context }));
         }
         let by_markup = self.css.by_tag(id).or_else(|| self.css.by_class(id)).or_else(|| self.css.by_field_name(id));
         css(by_markup.or_else(|| self.css.by_setting(id).filter(|_| !is_alone))).or_else(|| {
-            let nth = self.namesakes[&key].binary_search(&id).ok().filter(|_| !is_alone);
+            let nth = self.same_name[&key].binary_search(&id).ok().filter(|_| !is_alone);
             Some(role_step(key, nth))
         })
     }
 
     fn by_destination(&self, id: Id) -> Option<Selector> {
-        let url = self.destinations.get(&id).filter(|_| self.page.dom.rest.is_none())?;
+        let url = self.destinations.get(&id).filter(|_| self.page.dom.omitted.is_none())?;
         let is_alone = self.link_counts[&(self.page.dom.nodes[id].frame, url.to_string())] == 1;
         (is_alone && link::is_place(url))
             .then(|| Selector::Href(link::escaped(&link::relative(url, self.page_url.as_ref()))))
@@ -122,29 +121,28 @@ impl<'a> Locators<'a> {
     /// `None` if `role:` cannot find the element.
     fn role_key(&mut self, id: Id) -> Option<RoleKey> {
         let page = self.page;
-        let role = Some(page.roles[id]).filter(|role| !role.is_empty() && page.sights[id].shows)?;
-        if page
-            .dom
-            .rest
-            .as_ref()
-            .is_some_and(|rest| !rest.has_all_controls || !role::is_control(role) || role == "link")
-        {
+        let role = Some(page.roles[id]).filter(|role| !role.is_empty() && page.visibility[id].shows)?;
+        // An excerpt can vouch that a name is unique only if it holds every element of that role.
+        let holds_all = |omitted: &Omitted| omitted.has_all_controls && role::is_control(role) && role != "link";
+        if !page.dom.omitted.as_ref().is_none_or(holds_all) {
             return None;
         }
         let key = |id: Id| (page.dom.nodes[id].frame, role, page.locator_name(id));
         if !self.indexed_roles.contains(&role) {
             self.indexed_roles.push(role);
-            for other in (0..page.roles.len()).filter(|&other| page.roles[other] == role && page.sights[other].shows) {
-                self.namesakes.entry(key(other)).or_default().push(other);
+            for other in
+                (0..page.roles.len()).filter(|&other| page.roles[other] == role && page.visibility[other].shows)
+            {
+                self.same_name.entry(key(other)).or_default().push(other);
             }
         }
         Some(key(id))
     }
 
-    fn telling_context(&mut self, id: Id, key: &RoleKey) -> Option<String> {
+    fn unique_context(&mut self, id: Id, key: &RoleKey) -> Option<String> {
         if !self.context_counts.contains_key(key) {
             let mut counts = HashMap::new();
-            for context in self.namesakes[key].iter().flat_map(|&namesake| self.records.contexts(namesake)) {
+            for context in self.same_name[key].iter().flat_map(|&other| self.records.contexts(other)) {
                 *counts.entry(context).or_default() += 1;
             }
             self.context_counts.insert(key.clone(), counts);

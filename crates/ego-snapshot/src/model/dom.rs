@@ -5,7 +5,14 @@ use std::ops::Range;
 
 use super::geometry::Rect;
 use super::style::Style;
-use crate::NodeRef;
+
+/// A node of one document. A `backendNodeId` alone is not enough: processes reuse each other's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeRef {
+    pub frame: String,
+    pub document: String,
+    pub node: i64,
+}
 
 /// An index into [`Dom::nodes`]. The main document is 0.
 pub(crate) type Id = usize;
@@ -69,7 +76,7 @@ pub(crate) struct Frame {
 /// What is known of the elements that an excerpt leaves out.
 #[derive(Clone, Debug, serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Rest {
+pub(crate) struct Omitted {
     /// Names and values that occur both in the excerpt and outside it.
     pub shared_attributes: HashSet<(String, String)>,
     /// No control but links is left out.
@@ -79,7 +86,7 @@ pub(crate) struct Rest {
 #[derive(Debug)]
 pub(crate) struct Dom {
     /// `None` if this is the whole tab.
-    pub rest: Option<Rest>,
+    pub omitted: Option<Omitted>,
     pub nodes: Vec<Node>,
     pub frames: Vec<Frame>,
     pub attributes: Vec<[Symbol; 2]>,
@@ -91,7 +98,7 @@ pub(crate) struct Dom {
 impl Default for Dom {
     fn default() -> Self {
         Dom {
-            rest: None,
+            omitted: None,
             nodes: Vec::new(),
             frames: Vec::new(),
             attributes: Vec::new(),
@@ -128,7 +135,9 @@ impl Dom {
             let Node { parent, end, .. } = self.nodes[id];
             self.nodes[parent].end = self.nodes[parent].end.max(end);
         }
-        self.mend();
+        self.guess_deferred_layout();
+        self.drop_sensitive_values();
+        self.drop_icon_ligatures();
         self
     }
 
@@ -253,7 +262,7 @@ impl Dom {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Visit {
+pub(crate) enum WalkEvent {
     Enter(Id),
     Exit(Id),
 }
@@ -275,15 +284,15 @@ impl Walk<'_> {
 }
 
 impl Iterator for Walk<'_> {
-    type Item = Visit;
+    type Item = WalkEvent;
 
-    fn next(&mut self) -> Option<Visit> {
+    fn next(&mut self) -> Option<WalkEvent> {
         if let Some(id) = self.open.pop_if(|&mut id| self.dom.nodes[id].end <= self.next) {
-            return Some(Visit::Exit(id));
+            return Some(WalkEvent::Exit(id));
         }
         let id = Some(self.next).filter(|&id| id < self.end)?;
         self.open.push(id);
         self.next += 1;
-        Some(Visit::Enter(id))
+        Some(WalkEvent::Enter(id))
     }
 }

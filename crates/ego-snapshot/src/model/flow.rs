@@ -1,9 +1,9 @@
 //! Joins text nodes as they are painted: a word split by markup stays whole, and words set apart stay apart.
 
-use super::dom::{Dom, Id, Kind, Visit};
+use super::dom::{Dom, Id, Kind, WalkEvent};
 use super::geometry::{Rect, X, Y};
-use super::sight::Sight;
 use super::style::{Display, Spacing};
+use super::visibility::Visibility;
 use crate::text::{is_blank, is_legible};
 
 #[derive(Default)]
@@ -19,16 +19,16 @@ pub(crate) struct Flow {
 
 impl Flow {
     /// The visible text of a subtree, a line for each painted line break or block.
-    pub fn read(dom: &Dom, sights: &[Sight], root: Id) -> String {
+    pub fn read(dom: &Dom, visibility: &[Visibility], root: Id) -> String {
         let mut flow = Flow::default();
         for visit in dom.walk(root) {
-            flow.visit(dom, visit, |id| sights[id].seen);
+            flow.visit(dom, visit, |id| visibility[id].visible);
         }
         flow.take().trim_end().to_owned()
     }
 
-    pub fn visit(&mut self, dom: &Dom, visit: Visit, is_wanted: impl Fn(Id) -> bool) {
-        let (Visit::Enter(id) | Visit::Exit(id)) = visit;
+    pub fn visit(&mut self, dom: &Dom, visit: WalkEvent, is_wanted: impl Fn(Id) -> bool) {
+        let (WalkEvent::Enter(id) | WalkEvent::Exit(id)) = visit;
         let node = &dom.nodes[id];
         if node.layout.is_none() {
             return;
@@ -40,7 +40,7 @@ impl Flow {
         }
         // Flex items can touch. Spans that do are parts of a word; paragraphs and cells never are.
         self.space |= is_edge && style.display == Display::Block && !dom.is_inline_by_default(id);
-        if node.drawn == 0 || matches!(visit, Visit::Exit(_)) {
+        if node.drawn == 0 || matches!(visit, WalkEvent::Exit(_)) {
             return;
         }
         let text = dom.drawn(id);

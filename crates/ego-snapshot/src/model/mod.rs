@@ -1,11 +1,16 @@
 //! A tab as nodes with boxes and styles, however it was captured, and what a person can see of it.
 
-mod cover;
+mod clipping;
+mod deferred_layout;
 pub(crate) mod dom;
 pub(crate) mod flow;
 pub(crate) mod geometry;
-mod mend;
-mod patch;
+pub(crate) mod labels;
+pub(crate) mod link;
+mod markup;
+mod modal;
+mod occlusion;
 pub(crate) mod scroll;
-pub(crate) mod sight;
+mod sensitive;
 pub(crate) mod style;
+pub(crate) mod visibility;

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use super::clipping::overflow;
 use super::dom::{Dom, Id, Kind};
 use super::geometry::{Rect, X, Y};
-use super::sight::{Sight, overflow};
 use super::style::{Overflow, Position};
+use super::visibility::Visibility;
 
 /// Glyphs and shadows overhang a box by a few pixels without giving it anything to scroll to.
 const OVERHANG: f32 = 12.0;
@@ -31,7 +32,7 @@ impl Scroll {
     }
 }
 
-pub(crate) fn panes(dom: &Dom, sights: &[Sight]) -> HashMap<Id, Scroll> {
+pub(crate) fn panes(dom: &Dom, visibility: &[Visibility]) -> HashMap<Id, Scroll> {
     let mut panes = HashMap::new();
     let mut contents: Vec<Option<Rect>> = vec![None; dom.nodes.len()];
     for (id, node) in dom.nodes.iter().enumerate().rev() {
@@ -53,14 +54,10 @@ pub(crate) fn panes(dom: &Dom, sights: &[Sight]) -> HashMap<Id, Scroll> {
             extent = Some(spilled);
         }
         let position = dom.style(id).position;
-        let is_parked = position == Position::Absolute
-            && sights[id].rendered
-            && !sights[id].placed
-            && !sights[id].shows
-            && node.layout.is_some_and(|layout| layout.rect.area() > 0.0);
-        if let Some(extent) =
-            extent.filter(|_| node.kind != Kind::Document && position != Position::Fixed && !is_parked)
-        {
+        let is_out_of_reach = visibility[id].rendered && !visibility[id].placed && !visibility[id].shows;
+        let is_moved_off_page = position == Position::Absolute && is_out_of_reach && dom.rect(id).area() > 0.0;
+        let extends_parent = node.kind != Kind::Document && position != Position::Fixed && !is_moved_off_page;
+        if let Some(extent) = extent.filter(|_| extends_parent) {
             let around = &mut contents[node.parent];
             *around = Some(around.map_or(extent, |around| around.union(extent)));
         }

@@ -18,8 +18,7 @@ pub(crate) struct Style {
     pub clipped_away: bool,
     /// Has a `clip-path`, so it may paint less than its box.
     pub is_shaped: bool,
-    /// Has a negative `z-index`.
-    pub sinks: bool,
+    pub has_negative_z_index: bool,
     pub hides_content: bool,
     /// The content gets no layout until it nears the viewport.
     pub defers_content: bool,

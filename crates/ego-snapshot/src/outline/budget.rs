@@ -6,17 +6,17 @@ const CUT_NOTE_TOKENS: usize = 30;
 /// A line on its way out.
 pub(super) struct Shown {
     pub text: String,
-    /// Context, or a line that went: left out first when room is short.
-    pub is_aside: bool,
+    /// Context, or a removed line. These are left out first when room is short.
+    pub is_context: bool,
 }
 
 impl From<String> for Shown {
     fn from(text: String) -> Self {
-        Self { text, is_aside: false }
+        Self { text, is_context: false }
     }
 }
 
-/// The note on the cut repeats those of `messages` that fell to it.
+/// Drops lines until the rest fit. The note on the cut repeats any of `messages` that was dropped.
 pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize, messages: impl Iterator<Item = String>) {
     let cost = |line: &Shown| estimate_tokens(&line.text);
     let (total, count) = (lines.iter().map(cost).sum::<usize>(), lines.len());
@@ -29,8 +29,8 @@ pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize, messages: impl Iterator<
     let mut spare = limit.saturating_sub(CUT_NOTE_TOKENS + estimate_tokens(&messages.concat()) - 1);
     let mut kept = vec![false; count];
     kept[0] = true;
-    'filling: for asides in [false, true] {
-        for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_aside == asides) {
+    'filling: for context in [false, true] {
+        for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_context == context) {
             let Some(left) = spare.checked_sub(cost(line)) else { break 'filling };
             (spare, kept[index]) = (left, true);
         }

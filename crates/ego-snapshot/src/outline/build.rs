@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use super::line::{Cell, Item, Line, Piece, Row};
 use super::rows;
-use crate::Page;
-use crate::meaning::role;
-use crate::model::dom::{Id, Kind, Visit};
+use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
-use crate::text::{collapse, defuse, says};
+use crate::semantics::{Page, role};
+use crate::text::{collapse, contains_loosely, defuse};
 
 /// Holds an element's place in the flow of text, so that what follows it on the same line is not taken to be indented.
 const PLACEHOLDER: &str = "\u{fffc}";
@@ -22,7 +21,7 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
         page,
         root,
         viewport_only,
-        spoken: spoken_labels(page, root),
+        used_as_names: labels_used_as_names(page, root),
         muted_until: 0,
         flow: Flow::default(),
         lines: Vec::new(),
@@ -37,9 +36,9 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
     let mut walk = page.dom.walk(root);
     while let Some(visit) = walk.next() {
         match visit {
-            Visit::Enter(id) if builder.enter(id) == Content::Done => walk.skip_children(),
-            Visit::Enter(_) => {}
-            Visit::Exit(id) => builder.exit(id),
+            WalkEvent::Enter(id) if builder.enter(id) == Content::Done => walk.skip_children(),
+            WalkEvent::Enter(_) => {}
+            WalkEvent::Exit(id) => builder.exit(id),
         }
     }
     builder.flush();
@@ -47,12 +46,13 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
 }
 
 /// The labels whose words are printed as the name of a control or group, and so not again as text.
-fn spoken_labels(page: &Page, root: Id) -> HashSet<Id> {
-    let Page { dom, roles, usage, sights, .. } = page;
-    let mut spoken = HashSet::new();
+fn labels_used_as_names(page: &Page, root: Id) -> HashSet<Id> {
+    let Page { dom, roles, usage, visibility, .. } = page;
+    let mut used_as_names = HashSet::new();
     let takes_label = |&id: &Id| {
         (usage[id].usable && !usage[id].holds_usable)
-            || (sights[id].shows && matches!(roles[id], "group" | "radiogroup" | "listbox" | "progressbar" | "meter"))
+            || (visibility[id].shows
+                && matches!(roles[id], "group" | "radiogroup" | "listbox" | "progressbar" | "meter"))
     };
     for id in dom.subtree(root).filter(takes_label) {
         let is_plain = |&label: &Id| {
@@ -60,11 +60,12 @@ fn spoken_labels(page: &Page, root: Id) -> HashSet<Id> {
             !is_structure(label) && !dom.ancestors(label).take(2).any(is_structure)
         };
         let listed = page.labels.listed(dom, id, "aria-labelledby").into_iter().filter(is_plain);
-        let is_said =
-            |&label: &Id| dom.subtree(label).len() < 300 && says(&page.name(id).text, &page.visible_text(label));
-        spoken.extend(page.visible_labels(id).into_iter().chain(listed).filter(is_said));
+        let is_in_name = |&label: &Id| {
+            dom.subtree(label).len() < 300 && contains_loosely(&page.name(id).text, &page.visible_text(label))
+        };
+        used_as_names.extend(page.visible_labels(id).into_iter().chain(listed).filter(is_in_name));
     }
-    spoken
+    used_as_names
 }
 
 /// A pane that fills its group need not indent the content again, which would cost a token a line.
@@ -93,8 +94,8 @@ struct Builder<'a> {
     page: &'a Page,
     root: Id,
     viewport_only: bool,
-    spoken: HashSet<Id>,
-    /// Text before this node has been said already.
+    used_as_names: HashSet<Id>,
+    /// Text before this node has been printed already, as a name.
     muted_until: Id,
     flow: Flow,
     lines: Vec<Line>,
@@ -110,26 +111,27 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn shows(&self, id: Id) -> bool {
-        let sight = self.page.sights[id];
-        if self.viewport_only { sight.on_screen } else { sight.shows }
+        let own = self.page.visibility[id];
+        if self.viewport_only { own.on_screen } else { own.shows }
     }
 
-    fn feed(&mut self, visit: Visit) {
-        let (Visit::Enter(id) | Visit::Exit(id)) = visit;
+    fn feed(&mut self, visit: WalkEvent) {
+        let (WalkEvent::Enter(id) | WalkEvent::Exit(id)) = visit;
         let is_wanted = self.shows(id) && id >= self.muted_until;
-        self.flow.visit(&self.page.dom, visit, |other| is_wanted || (other != id && self.page.sights[other].seen));
+        self.flow
+            .visit(&self.page.dom, visit, |other| is_wanted || (other != id && self.page.visibility[other].visible));
     }
 
     fn enter(&mut self, id: Id) -> Content {
         let Page { dom, roles, usage, labels, .. } = self.page;
         if dom.nodes[id].kind == Kind::Marker && self.row.is_none() {
             let number = collapse(dom.drawn(id));
-            if self.page.sights[id].seen && self.shows(id) && number.contains(char::is_alphanumeric) {
+            if self.page.visibility[id].visible && self.shows(id) && number.contains(char::is_alphanumeric) {
                 self.lead = defuse(&number) + " ";
             }
             return Content::Done;
         }
-        self.feed(Visit::Enter(id));
+        self.feed(WalkEvent::Enter(id));
         if !dom.is_element(id) {
             return Content::ToWalk;
         }
@@ -139,7 +141,7 @@ impl Builder<'_> {
         if !self.shows(id) {
             return Content::ToWalk;
         }
-        if !self.spoken.is_empty() && self.spoken.contains(&id) {
+        if !self.used_as_names.is_empty() && self.used_as_names.contains(&id) {
             self.muted_until = self.muted_until.max(dom.nodes[id].end);
         }
         if let Some(input) = labels.stood_in_by(id) {
@@ -165,7 +167,7 @@ impl Builder<'_> {
     }
 
     fn exit(&mut self, id: Id) {
-        self.feed(Visit::Exit(id));
+        self.feed(WalkEvent::Exit(id));
         while let Some((_, scope)) = self.scopes.pop_if(|(owner, _)| *owner == id) {
             self.flush();
             match scope {
@@ -190,7 +192,7 @@ impl Builder<'_> {
 
     fn is_group(&self, id: Id) -> bool {
         let Page { dom, roles, usage, panes, .. } = self.page;
-        if panes.contains_key(&id) || (self.page.sights[id].is_modal && self.row.is_none()) {
+        if panes.contains_key(&id) || (self.page.visibility[id].is_modal && self.row.is_none()) {
             return true;
         }
         match roles[id] {
@@ -209,7 +211,7 @@ impl Builder<'_> {
         let page = self.page;
         let mut labels = page.labels.listed(&page.dom, id, "aria-labelledby");
         labels.extend(page.visible_labels(id));
-        let is_printed = |label: &Id| page.sights[*label].shows && !self.spoken.contains(label);
+        let is_printed = |label: &Id| page.visibility[*label].shows && !self.used_as_names.contains(label);
         let name = page.name(id);
         if name.from_content || labels.iter().any(is_printed) { "" } else { &name.text }
     }

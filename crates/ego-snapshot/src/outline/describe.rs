@@ -1,12 +1,11 @@
 //! What is said of one element.
 
 use super::line::Item;
-use crate::Page;
-use crate::meaning::{editor, role};
 use crate::model::dom::Id;
 use crate::model::geometry::{X, Y};
 use crate::model::scroll::Scroll;
-use crate::text::{collapse, quote, says};
+use crate::semantics::{Page, editor, role};
+use crate::text::{collapse, contains_loosely, quote};
 
 /// A closed `<select>` lists no more options than this.
 const MAX_OPTIONS: usize = 25;
@@ -15,7 +14,7 @@ impl Page {
     /// The element with its name, value and states. Its content is left to the lines under it.
     pub(super) fn describe(&self, id: Id) -> Item {
         let role = match self.roles[id] {
-            "" | "pane" if self.sights[id].is_modal => "dialog",
+            "" | "pane" if self.visibility[id].is_modal => "dialog",
             "navigation" => "nav",
             "banner" => "header",
             "contentinfo" => "footer",
@@ -48,10 +47,10 @@ impl Page {
             _ if shows_value || self.dom.tag(id) == "select" => String::new(),
             _ => collapse(&self.visible_text(id)),
         };
-        if says(&item.name, &seen) {
+        if contains_loosely(&item.name, &seen) {
             return item;
         }
-        if says(&seen, &item.name) || (self.name(id).from_content && seen.chars().count() > 2) {
+        if contains_loosely(&seen, &item.name) || (self.name(id).from_content && seen.chars().count() > 2) {
             item.name = seen;
         } else {
             item.after = format!(" shows {}", quote(&seen));
@@ -65,7 +64,10 @@ impl Page {
             _ if dom.nodes[id].holds_secret => " = (hidden)".to_owned(),
             Some(value) => format!(" = {}", quote(&value)),
             None => {
-                let hint = dom.filled(id, "placeholder").map(collapse).filter(|hint| !says(&self.name(id).text, hint));
+                let hint = dom
+                    .filled(id, "placeholder")
+                    .map(collapse)
+                    .filter(|hint| !contains_loosely(&self.name(id).text, hint));
                 hint.map(|hint| format!(" placeholder {}", quote(&hint))).unwrap_or_default()
             }
         };

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::meaning::role;
 use crate::model::dom::Id;
+use crate::semantics::role;
 use crate::text::{defuse, quote};
 
 /// Deeper groups are indented no further, so that the text stays linear in the size of the page.

@@ -2,23 +2,25 @@
 
 mod budget;
 mod build;
+mod candidates;
 mod describe;
-mod grant;
+mod filter;
 mod line;
-mod narrow;
+mod long_tables;
 mod nearest;
+pub(crate) mod refs;
 mod rows;
-mod shorten;
 
+use filter::Printed;
 use line::{Item, Line};
-pub(crate) use narrow::Printed;
+use refs::{RefEntry, RefMap};
 
-use crate::locate::link;
 use crate::locate::locator::Locators;
-use crate::model::dom::Id;
+use crate::model::dom::{Id, NodeRef};
+use crate::model::link;
 use crate::model::scroll::Scroll;
+use crate::semantics::Page;
 use crate::text::{clip, collapse, quote};
-use crate::{NodeRef, Page, RefEntry, RefMap};
 
 const MAX_PAGE_URL_LENGTH: usize = 300;
 
@@ -65,7 +67,7 @@ impl Page {
         // An excerpt holds no frames, and so does not say that they are gone.
         refs.restart(|node| match dom.frames.iter().find(|frame| frame.id == node.frame) {
             Some(frame) => frame.document == node.document,
-            None => dom.rest.is_some(),
+            None => dom.omitted.is_some(),
         });
         let root = options.root.as_ref().map_or(Some(0), |root| dom.lookup(root));
         let mut lines = root.map_or_else(Vec::new, |root| build::lines(self, root, options.viewport_only));
@@ -89,15 +91,15 @@ impl Page {
         let print = |lines: &[Line]| Printed::new(header.clone(), lines, options, dom.node_ref(0));
         // A row that is found must make sense alone.
         let in_full = (options.find.is_some() && !options.diff).then(|| print(&lines));
-        shorten::long_tables(&mut lines, &mut locators);
+        long_tables::shorten(&mut lines, &mut locators);
         let printed = print(&lines);
-        let content = in_full.as_ref().unwrap_or(&printed).narrow(options, refs.last.as_ref());
+        let content = in_full.as_ref().unwrap_or(&printed).filter(options, refs.last.as_ref());
         refs.last = Some(printed);
         Snapshot { content, refs: shown }
     }
 
     fn is_covered(&self, id: Id) -> bool {
-        self.usage[id].usable && self.sights[id].covered
+        self.usage[id].usable && self.visibility[id].covered
     }
 
     fn title_line(&self) -> String {

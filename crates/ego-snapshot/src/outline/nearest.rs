@@ -2,11 +2,11 @@
 
 use super::build;
 use super::line::{Item, Line};
+use super::refs::RefMap;
 use crate::locate::locator::Locators;
-use crate::meaning::role;
 use crate::model::dom::Id;
+use crate::semantics::{Page, role};
 use crate::text::clip;
-use crate::{Page, RefMap};
 
 const MOST_SHOWN: usize = 8;
 /// Words of the target's syntax, which say nothing of the element.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::line::{Cell, Line};
-use crate::Page;
 use crate::model::dom::Id;
 use crate::model::geometry::Y;
+use crate::semantics::Page;
 
 const MAX_COLUMNS: usize = 1000;
 const MAX_LIST_NODES: usize = 5000;
@@ -87,7 +87,7 @@ fn extent(page: &Page, table: Id, body_rows: Vec<Id>) -> Option<String> {
 /// Says of a virtual list which items it has drawn, as `aria-setsize` and `aria-posinset` tell.
 pub(super) fn note_missing_items(page: &Page, list: Id, head: &mut Line) {
     let dom = &page.dom;
-    let is_item = |&id: &Id| dom.has(id, "aria-setsize") && page.sights[id].shows && page.roles[id] != "treeitem";
+    let is_item = |&id: &Id| dom.has(id, "aria-setsize") && page.visibility[id].shows && page.roles[id] != "treeitem";
     let Some(first) = dom.descendants(list).take(MAX_LIST_NODES).find(is_item) else { return };
     let items: Vec<Id> = dom.descendants(list).filter(is_item).collect();
     let total = dom.number(first, "aria-setsize");

@@ -1,12 +1,11 @@
 //! The visible main content as Markdown.
 
-use crate::locate::link;
-use crate::meaning::role;
-use crate::model::dom::{Id, Kind, Visit};
+use crate::model::dom::{Id, Kind, NodeRef, WalkEvent};
 use crate::model::flow::Flow;
+use crate::model::link;
 use crate::model::style::Display;
+use crate::semantics::{Page, role};
 use crate::text::{collapse, defuse, is_blank, is_legible};
-use crate::{NodeRef, Page};
 
 const MAX_NESTING: usize = 12;
 
@@ -14,7 +13,7 @@ impl Page {
     /// The visible content of `root`, or else of the page without its navigation, as Markdown.
     pub fn markdown(&self, root: Option<&NodeRef>) -> String {
         let main = (0..self.roles.len())
-            .find(|&id| self.roles[id] == "main" && self.sights[id].shows && self.dom.nodes[id].frame == 0);
+            .find(|&id| self.roles[id] == "main" && self.visibility[id].shows && self.dom.nodes[id].frame == 0);
         match root {
             Some(root) => self.dom.lookup(root).map(|root| write(self, root, false)).unwrap_or_default(),
             None => {
@@ -42,9 +41,9 @@ fn write(page: &Page, root: Id, omits_navigation: bool) -> String {
     let mut walk = page.dom.walk(root);
     while let Some(visit) = walk.next() {
         match visit {
-            Visit::Enter(id) if writer.enter(id) => {}
-            Visit::Enter(_) => walk.skip_children(),
-            Visit::Exit(id) => writer.exit(id),
+            WalkEvent::Enter(id) if writer.enter(id) => {}
+            WalkEvent::Enter(_) => walk.skip_children(),
+            WalkEvent::Exit(id) => writer.exit(id),
         }
     }
     writer.flush();
@@ -71,16 +70,16 @@ impl Writer<'_> {
     /// Whether the node's children are still to be written.
     fn enter(&mut self, id: Id) -> bool {
         let page = self.page;
-        let Page { dom, roles, sights, usage, .. } = page;
+        let Page { dom, roles, visibility, usage, .. } = page;
         let is_furniture = matches!(roles[id], "navigation" | "banner" | "contentinfo" | "complementary" | "search");
         if dom.nodes[id].kind == Kind::Marker || (self.omits_navigation && is_furniture) {
             return false;
         }
-        if sights[id].seen && dom.drawn(id).contains(|c: char| !c.is_whitespace() && is_legible(c)) {
+        if visibility[id].visible && dom.drawn(id).contains(|c: char| !c.is_whitespace() && is_legible(c)) {
             self.flow.open_markup(std::mem::take(&mut self.opener));
         }
-        self.flow.visit(dom, Visit::Enter(id), |id| sights[id].seen);
-        if !dom.is_element(id) || !sights[id].shows {
+        self.flow.visit(dom, WalkEvent::Enter(id), |id| visibility[id].visible);
+        if !dom.is_element(id) || !visibility[id].shows {
             return true;
         }
         if self.is_block(id) {
@@ -153,7 +152,7 @@ impl Writer<'_> {
     }
 
     fn exit(&mut self, id: Id) {
-        let Page { dom, sights, .. } = self.page;
+        let Page { dom, visibility, .. } = self.page;
         if let Some((_, opener, closer)) = self.closers.pop_if(|(owner, ..)| *owner == id) {
             match self.opener.strip_suffix(opener) {
                 Some(rest) => self.opener.truncate(rest.len()),
@@ -162,8 +161,8 @@ impl Writer<'_> {
                 None => self.out.insert_str(self.out.trim_end().len(), &closer),
             }
         }
-        self.flow.visit(dom, Visit::Exit(id), |id| sights[id].seen);
-        if sights[id].shows && self.is_block(id) {
+        self.flow.visit(dom, WalkEvent::Exit(id), |id| visibility[id].visible);
+        if visibility[id].shows && self.is_block(id) {
             self.flush();
             self.nesting.pop_if(|(owner, _)| *owner == id);
             self.lead.clear();

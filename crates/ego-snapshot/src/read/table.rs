@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::meaning::role;
-use crate::model::dom::{Id, Visit};
+use crate::model::dom::{Id, NodeRef, WalkEvent};
 use crate::model::flow::Flow;
 use crate::model::geometry::{X, Y};
+use crate::semantics::{Page, role};
 use crate::text::collapse;
-use crate::{NodeRef, Page};
 
-/// Spans and column indexes are the page's to choose, and must not cost memory beyond its size.
+/// The page chooses its column indexes, and they must not cost memory beyond its size.
 const MAX_COLUMNS: usize = 1000;
-const MAX_SPAN: usize = 50;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -35,7 +33,7 @@ pub struct TableRow {
 }
 
 /// A row as it is seen, which pinned columns split over several elements.
-struct SeenRow {
+struct VisualRow {
     node: Id,
     index: Option<usize>,
     cells: Vec<Id>,
@@ -46,13 +44,13 @@ impl Page {
     pub fn table(&self, node: &NodeRef) -> Option<Table> {
         let id = self.dom.lookup(node)?;
         let is_table =
-            |&id: &Id| (role::is_table(self.roles[id]) || self.dom.tag(id) == "table") && self.sights[id].shows;
+            |&id: &Id| (role::is_table(self.roles[id]) || self.dom.tag(id) == "table") && self.visibility[id].shows;
         self.dom.subtree(id).chain(self.dom.ancestors(id)).find(is_table).map(|table| self.read_table(table))
     }
 
     pub(super) fn read_table(&self, table: Id) -> Table {
         let dom = &self.dom;
-        let rows = self.seen_rows(table);
+        let rows = self.visual_rows(table);
         let mut grid = self.lay_out(&rows);
         let width = grid.iter().map(Vec::len).max().unwrap_or(0);
         grid.iter_mut().for_each(|cells| cells.resize(width, String::new()));
@@ -62,7 +60,7 @@ impl Page {
         let scroller = rows.get(header_count).and_then(|row| dom.ancestors(row.node).find(scrolls));
         let top = scroller
             .map_or(dom.frame(table).content.start[Y], |pane| dom.rect(pane).start[Y] - self.panes[&pane].before[Y]);
-        let row = |(row, cells): (&SeenRow, _)| TableRow {
+        let row = |(row, cells): (&VisualRow, _)| TableRow {
             index: row.index,
             offset: self.css_pixels(self.row_top(row) - top),
             cells,
@@ -75,68 +73,17 @@ impl Page {
         }
     }
 
-    /// The visible elements with a wanted role under `outer`, but none inside each other or inside a nested table.
-    fn parts(&self, outer: Id, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Id> {
-        let mut next = outer + 1;
-        std::iter::from_fn(move || {
-            while next < self.dom.nodes[outer].end {
-                let (id, role) = (next, self.roles[next]);
-                next = if is_wanted(role) || role::is_table(role) { self.dom.nodes[id].end } else { id + 1 };
-                if is_wanted(role) && (self.sights[id].rendered || self.sights[id].shows) {
-                    return Some(id);
-                }
-            }
-            None
-        })
-    }
-
-    fn rows(&self, table: Id) -> impl Iterator<Item = Id> {
-        self.parts(table, |role| role == "row").filter(|&row| self.sights[row].shows)
-    }
-
-    fn cells(&self, row: Id) -> impl Iterator<Item = Id> {
-        self.parts(row, role::is_cell)
-    }
-
-    pub(crate) fn is_header_row(&self, row: Id) -> bool {
-        let is_header = |cell| self.roles[cell] == "columnheader";
-        let is_corner = |cell| self.dom.descendants(cell).is_empty();
-        self.dom.tag(self.dom.parent(row)) == "thead"
-            || (self.cells(row).last().is_some_and(is_header)
-                && self.cells(row).all(|cell| is_header(cell) || is_corner(cell)))
-    }
-
-    pub(crate) fn header_row_count(&self, table: Id) -> usize {
-        let headers = self.rows(table).filter(|&row| self.is_header_row(row));
-        headers.map(|row| self.dom.number(row, "aria-rowindex").ok_or(row)).collect::<HashSet<_>>().len()
-    }
-
-    pub(crate) fn total_rows(&self, table: Id) -> Option<usize> {
-        Some(self.dom.number(table, "aria-rowcount")?.saturating_sub(self.header_row_count(table)))
-    }
-
-    fn span(&self, cell: Id, attributes: [&str; 2]) -> usize {
-        attributes.iter().find_map(|name| self.dom.number(cell, name)).unwrap_or(1).max(1)
-    }
-
-    pub(crate) fn column_span(&self, cell: Id) -> usize {
-        self.span(cell, ["colspan", "aria-colspan"]).min(MAX_SPAN)
-    }
-
-    pub(crate) fn row_span(&self, cell: Id) -> usize {
-        self.span(cell, ["rowspan", "aria-rowspan"])
-    }
-
     /// A row with `display: contents` has no box of its own.
-    fn row_top(&self, row: &SeenRow) -> f32 {
+    fn row_top(&self, row: &VisualRow) -> f32 {
         let boxed = if self.dom.nodes[row.node].layout.is_some() { row.node } else { row.cells[0] };
         self.dom.rect(boxed).start[Y]
     }
 
-    fn seen_rows(&self, table: Id) -> Vec<SeenRow> {
+    fn visual_rows(&self, table: Id) -> Vec<VisualRow> {
         let dom = &self.dom;
-        let row = |node| SeenRow { node, index: dom.number(node, "aria-rowindex"), cells: self.cells(node).collect() };
-        let mut rows: Vec<SeenRow> = self.rows(table).map(row).filter(|row| !row.cells.is_empty()).collect();
+        let row =
+            |node| VisualRow { node, index: dom.number(node, "aria-rowindex"), cells: self.cells(node).collect() };
+        let mut rows: Vec<VisualRow> = self.rows(table).map(row).filter(|row| !row.cells.is_empty()).collect();
         let by_index = rows.iter().all(|row| row.index.is_some());
         // A sticky header may be drawn below rows that have scrolled away.
         rows.sort_by_cached_key(|row| {
@@ -159,7 +106,7 @@ impl Page {
     }
 
     /// Gives each cell its columns. A cell that spans rows, or a header that spans columns, is repeated in each.
-    fn lay_out(&self, rows: &[SeenRow]) -> Vec<Vec<String>> {
+    fn lay_out(&self, rows: &[VisualRow]) -> Vec<Vec<String>> {
         let mut hanging: BTreeMap<usize, (usize, String)> = BTreeMap::new();
         let mut grid = Vec::new();
         for (number, row) in rows.iter().enumerate() {
@@ -194,8 +141,8 @@ impl Page {
         let mut flow = Flow::default();
         let mut walk = dom.walk(cell);
         while let Some(visit) = walk.next() {
-            flow.visit(dom, visit, |id| self.sights[id].seen);
-            if let Visit::Enter(id) = visit
+            flow.visit(dom, visit, |id| self.visibility[id].visible);
+            if let WalkEvent::Enter(id) = visit
                 && self.usage[id].usable
                 && let Some(value) = self.value(id)
             {
@@ -211,7 +158,7 @@ impl Page {
             }
             _ => None,
         };
-        let shown = dom.descendants(cell).filter(|&id| text.is_empty() && self.sights[id].shows);
+        let shown = dom.descendants(cell).filter(|&id| text.is_empty() && self.visibility[id].shows);
         shown.filter_map(stand_in).next().unwrap_or(text)
     }
 }

@@ -140,3 +140,17 @@ fn an_editors_line_numbers_are_left_out() {
     let lines = lines([el("div", [numbers, content])]);
     assert!(matches!(&lines[..], [only] if only.starts_with(r#"textbox = "pass""#)), "{lines:?}");
 }
+
+#[test]
+fn a_control_is_disabled_by_what_is_around_it() {
+    let body = [
+        el("div aria-disabled=true", [el("button", ["Send"]), el("button aria-disabled=false", ["Help"])]),
+        el("fieldset disabled", [el("legend", [el("button", ["Unlock"])]), el("button", ["Pay"])]),
+    ];
+    let buttons: Vec<_> = described(body).iter().map(|line| line.trim().to_owned()).collect();
+    let buttons: Vec<_> = buttons.iter().filter(|line| line.starts_with("button")).collect();
+    assert_eq!(
+        buttons,
+        [r#"button "Send" disabled"#, r#"button "Help""#, r#"button "Unlock""#, r#"button "Pay" disabled"#]
+    );
+}

@@ -2,6 +2,7 @@
 
 mod controls;
 mod fixture;
+mod layers;
 mod locators;
 mod narrowing;
 mod properties;

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::labels::Labels;
 use super::{editor, role};
 use crate::model::dom::{Dom, Id, Kind};
+use crate::model::labels::Labels;
 use crate::model::scroll::Scroll;
-use crate::model::sight::Sight;
 use crate::model::style::Cursor;
+use crate::model::visibility::Visibility;
 use crate::text::is_blank;
 
 /// A focusable element larger than this is a region to read, not a control.
@@ -25,7 +25,7 @@ pub(crate) struct Usage {
     pub in_field: bool,
     /// Inside an editable region, where links, buttons and checkboxes can still be used.
     in_editable: bool,
-    /// Part of the face of a link, button or label.
+    /// Inside a link, a button or a label.
     in_control: bool,
     /// Inside a tab or tree item, whose icons may be controls of their own, but whose words are not.
     in_item: bool,
@@ -33,10 +33,10 @@ pub(crate) struct Usage {
     holds_own_text: bool,
 }
 
-/// Also gives a role to what can be used, or scrolls, and has none.
-pub(crate) fn survey(
+/// The usage of every node. An element that can be used or scrolled, and has no role, is given one here.
+pub(crate) fn compute(
     dom: &Dom,
-    sights: &[Sight],
+    visibility: &[Visibility],
     labels: &Labels,
     panes: &HashMap<Id, Scroll>,
     roles: &mut [&'static str],
@@ -45,51 +45,51 @@ pub(crate) fn survey(
     for id in 1..usage.len() {
         let parent = dom.parent(id);
         let outer = usage[parent];
-        let in_field = outer.in_field || (outer.usable && swallows_content(dom, parent, roles[parent]));
+        let in_field = outer.in_field || (outer.usable && content_is_value(dom, parent, roles[parent]));
         let has_parts = matches!(roles[parent], "tab" | "treeitem");
-        let is_face = (outer.usable && role::is_named_by_content(roles[parent]) && !has_parts)
+        let is_in_control = (outer.usable && role::is_named_by_content(roles[parent]) && !has_parts)
             || (dom.tag(parent) == "label" && labels.control_of(parent).is_some());
-        let is_candidate = sights[id].shows && !in_field && dom.is_element(id);
+        let is_candidate = visibility[id].shows && !in_field && dom.is_element(id);
         if is_candidate && editor::is_code_editor(dom, id) {
             roles[id] = "textbox";
         }
         let is_native = matches!(dom.tag(id), "select" | "canvas") || dom.has(id, "controls");
         let in_editable = outer.in_editable || (outer.usable && role::is_editable(dom, parent));
-        let is_embedded = in_editable && sights[id].shows && matches!(roles[id], "link" | "button" | "checkbox");
+        let is_embedded = in_editable && visibility[id].shows && matches!(roles[id], "link" | "button" | "checkbox");
         let usable = is_embedded || (is_candidate && (role::is_control(roles[id]) || is_native));
         usage[id] = Usage {
             usable,
             in_field,
             in_editable,
-            in_control: outer.in_control || is_face,
+            in_control: outer.in_control || is_in_control,
             in_item: outer.in_item || has_parts,
             ..Usage::default()
         };
     }
     for id in (1..usage.len()).rev() {
         let own = usage[id];
-        if sights[id].shows && dom.is_element(id) && !(own.usable || own.in_field) {
+        if visibility[id].shows && dom.is_element(id) && !(own.usable || own.in_field) {
             if panes.contains_key(&id) && roles[id].is_empty() {
                 roles[id] = "pane";
-            } else if !own.in_control && labels.control_of(id).is_none() && invites_use(dom, id, roles[id], own) {
-                adopt(dom, sights, id, roles, &mut usage);
+            } else if !own.in_control && labels.control_of(id).is_none() && is_interactive(dom, id, roles[id], own) {
+                make_usable(dom, visibility, id, roles, &mut usage);
             }
         }
         let own = usage[id];
-        let is_text = dom.nodes[id].kind == Kind::Text && sights[id].seen && !is_blank(dom.drawn(id));
+        let is_text = dom.nodes[id].kind == Kind::Text && visibility[id].visible && !is_blank(dom.drawn(id));
         let is_layout = role::is_table(roles[id]) || matches!(roles[id], "heading" | "iframe" | "main" | "navigation");
         let is_listing =
             dom.tag(id) == "pre" && dom.subtree(id).take(500).any(|inner| dom.drawn(inner).trim_end().contains('\n'));
         let outer = &mut usage[dom.parent(id)];
         outer.holds_usable |= !own.in_field && (own.usable || own.holds_usable);
-        outer.holds_listing |= sights[id].shows && (is_listing || own.holds_listing);
-        outer.holds_layout |= sights[id].shows && (is_layout || is_listing || own.holds_layout);
+        outer.holds_listing |= visibility[id].shows && (is_listing || own.holds_listing);
+        outer.holds_layout |= visibility[id].shows && (is_layout || is_listing || own.holds_layout);
         outer.holds_own_text |= is_text || (own.holds_own_text && !own.usable && dom.tag(id) != "label");
     }
     usage
 }
 
-fn swallows_content(dom: &Dom, id: Id, role: &str) -> bool {
+fn content_is_value(dom: &Dom, id: Id, role: &str) -> bool {
     matches!(dom.tag(id), "select" | "textarea" | "video" | "audio")
         || role::is_editable(dom, id)
         || (role == "textbox" && editor::is_code_editor(dom, id))
@@ -107,7 +107,7 @@ pub(crate) fn is_draggable(dom: &Dom, id: Id) -> bool {
     dom.is_true(id, "draggable") || own_cursor(dom, id) == Cursor::Grab
 }
 
-fn invites_use(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
+fn is_interactive(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
     if matches!(dom.tag(id), "html" | "body" | "iframe")
         || role::is_table(role)
         || (usage.in_item && usage.holds_own_text)
@@ -118,16 +118,16 @@ fn invites_use(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
         return true;
     }
     let listens = dom.nodes[id].listens;
-    let announces =
+    let declares_click =
         (own_cursor(dom, id) == Cursor::Pointer && !dom.style(id).ignores_pointer) || dom.has(id, "onclick");
     // A box around controls that appear on hover shows nothing itself.
     if !usage.holds_own_text && dom.children(id).take(4).any(|child| dom.tag(child) == "button") {
         return false;
     }
     if usage.holds_usable {
-        // A listener around controls mostly serves them. It is the element's own when its neighbour has one too.
-        let is_item = || matches!(role, "row" | "listitem" | "columnheader") || has_listening_twin(dom, id);
-        return usage.holds_own_text && (announces || (listens && is_item()));
+        // A listener around controls usually handles their events. If a sibling has one too, each is an item to click.
+        let is_item = || matches!(role, "row" | "listitem" | "columnheader") || has_listening_sibling(dom, id);
+        return usage.holds_own_text && (declares_click || (listens && is_item()));
     }
     let tab_index = dom.attribute(id, "tabindex");
     let is_small = dom.subtree(id).len() <= MAX_FOCUSABLE_NODES && !usage.holds_layout;
@@ -136,7 +136,7 @@ fn invites_use(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
         && matches!(role, "" | "listitem" | "img" | "row" | "cell" | "separator")
         && dom.tag(id) != "pre";
     let is_delegate = dom.rect(id).area() > dom.frame(id).viewport.area() / 2.0;
-    announces
+    declares_click
         || is_tab_stop
         || (listens && !is_delegate && looks_usable(dom, id, role, usage))
         || (tab_index.is_some() && matches!(role, "gridcell" | "columnheader"))
@@ -159,27 +159,27 @@ fn looks_usable(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
         && (usage.holds_own_text || dom.subtree(id).take(MAX_FOCUSABLE_NODES).any(is_marked))
 }
 
-fn has_listening_twin(dom: &Dom, id: Id) -> bool {
-    let is_twin = |other: Id| {
+fn has_listening_sibling(dom: &Dom, id: Id) -> bool {
+    let is_alike = |other: Id| {
         other != id
             && dom.nodes[other].listens
             && dom.tag(other) == dom.tag(id)
             && dom.classes(other).next() == dom.classes(id).next()
             && dom.children(other).take(16).count() == dom.children(id).take(16).count()
     };
-    dom.children(dom.parent(id)).take(16).any(is_twin)
+    dom.children(dom.parent(id)).take(16).any(is_alike)
 }
 
 /// Makes the element usable. A list hands that on to its items, which are what a person clicks.
-fn adopt(dom: &Dom, sights: &[Sight], id: Id, roles: &mut [&'static str], usage: &mut [Usage]) {
-    let mut adopted = vec![id];
+fn make_usable(dom: &Dom, visibility: &[Visibility], id: Id, roles: &mut [&'static str], usage: &mut [Usage]) {
+    let mut targets = vec![id];
     if roles[id] == "list" && !is_draggable(dom, id) {
-        adopted = dom.children(id).filter(|&item| roles[item] == "listitem" && sights[item].shows).collect();
-        adopted.retain(|&item| usage[item].holds_own_text);
-        usage[id].holds_usable |= !adopted.is_empty();
-        usage[id].holds_own_text &= adopted.is_empty();
+        targets = dom.children(id).filter(|&item| roles[item] == "listitem" && visibility[item].shows).collect();
+        targets.retain(|&item| usage[item].holds_own_text);
+        usage[id].holds_usable |= !targets.is_empty();
+        usage[id].holds_own_text &= targets.is_empty();
     }
-    for id in adopted {
+    for id in targets {
         usage[id].usable = true;
         if matches!(roles[id], "" | "list" | "listitem" | "paragraph" | "article" | "figure") {
             roles[id] = match dom.tag(id) {

@@ -1,13 +1,13 @@
 //! `text=`: the innermost elements that hold some words, case aside. An exact match wins.
 
-use crate::Page;
-use crate::model::dom::{Id, Kind, Visit};
+use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::style::Display;
+use crate::semantics::Page;
 use crate::text::{collapse, is_legible};
 
 /// A frame's text in lower case, and the stretch of it that each element holds.
 #[derive(Default)]
-struct Transcript {
+struct TextIndex {
     text: String,
     /// Each element after its children.
     spans: Vec<(Id, usize, usize)>,
@@ -23,7 +23,7 @@ pub(super) fn search(
     let words: String = collapse(words).chars().flat_map(char::to_lowercase).collect();
     let (mut exact, mut partial) = (Vec::new(), Vec::new());
     for &frame in frames.iter().filter(|_| !words.is_empty()) {
-        let Transcript { text, spans } = transcribe(page, page.dom.frames[frame].root, visible);
+        let TextIndex { text, spans } = index_text(page, page.dom.frames[frame].root, visible);
         let hits: Vec<usize> = text.match_indices(&words).map(|(at, _)| at).collect();
         let mut last_found = None;
         for (id, start, end) in spans {
@@ -38,44 +38,44 @@ pub(super) fn search(
     if exact.is_empty() { partial } else { exact }
 }
 
-fn transcribe(page: &Page, root: Id, visible: bool) -> Transcript {
+fn index_text(page: &Page, root: Id, visible: bool) -> TextIndex {
     let dom = &page.dom;
-    let mut transcript = Transcript::default();
+    let mut index = TextIndex::default();
     let mut starts = Vec::new();
     let mut walk = dom.walk(root);
     while let Some(visit) = walk.next() {
-        let (Visit::Enter(id) | Visit::Exit(id)) = visit;
+        let (WalkEvent::Enter(id) | WalkEvent::Exit(id)) = visit;
         let node = &dom.nodes[id];
         let is_block = match node.layout {
             Some(_) => dom.style(id).display == Display::Block || dom.tag(id) == "br",
             None => !visible && !dom.is_inline_by_default(id),
         };
         if is_block && node.kind == Kind::Element {
-            transcript.push(" ");
+            index.push(" ");
         }
         match visit {
-            Visit::Enter(_) => {
-                starts.push(transcript.text.len());
+            WalkEvent::Enter(_) => {
+                starts.push(index.text.len());
                 if dom.holds_no_prose(id) || (node.kind == Kind::Document && id != root) {
                     walk.skip_children();
                 }
-                transcript.push(own_text(page, id, visible));
+                index.push(own_text(page, id, visible));
             }
-            Visit::Exit(_) => {
+            WalkEvent::Exit(_) => {
                 let start = starts.pop().unwrap_or_default();
                 // A slot has no box to click, so its text belongs to the element around it.
                 if node.kind == Kind::Element && (node.layout.is_some() || !visible) {
-                    transcript.spans.push((id, start, transcript.text.len()));
+                    index.spans.push((id, start, index.text.len()));
                 }
             }
         }
     }
-    transcript
+    index
 }
 
 fn own_text(page: &Page, id: Id, visible: bool) -> &str {
     let dom = &page.dom;
-    let counts = page.sights[id].seen || !visible;
+    let counts = page.visibility[id].visible || !visible;
     match dom.nodes[id].kind {
         Kind::Text if !visible => dom.value(id),
         Kind::Text | Kind::Generated if counts || dom.drawn(id).trim().is_empty() => dom.drawn(id),
@@ -84,7 +84,7 @@ fn own_text(page: &Page, id: Id, visible: bool) -> &str {
     }
 }
 
-impl Transcript {
+impl TextIndex {
     fn push(&mut self, text: &str) {
         for c in text.chars().filter(|&c| is_legible(c)) {
             if !c.is_whitespace() {

@@ -1,9 +1,12 @@
 //! What elements are to a person: their roles, names, values and states, and which of them can be used.
 
-mod borrow;
 pub(crate) mod editor;
-pub(crate) mod labels;
-pub(crate) mod name;
+mod fallback_name;
+mod name;
+pub(crate) mod page;
 pub(crate) mod role;
 mod state;
-pub(crate) mod usable;
+mod table;
+mod usable;
+
+pub use page::Page;

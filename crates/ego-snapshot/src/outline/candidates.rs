@@ -1,9 +1,10 @@
 //! Refs for the candidates of an ambiguous target.
 
+use super::refs::RefMap;
 use crate::locate::locator::Locators;
-use crate::model::dom::Id;
-use crate::text::{clip, collapse, quote, says};
-use crate::{NodeRef, Page, RefMap};
+use crate::model::dom::{Id, NodeRef};
+use crate::semantics::Page;
+use crate::text::{clip, collapse, contains_loosely, quote};
 
 const MAX_TEXT_LENGTH: usize = 100;
 const MAX_CONTEXT_NODES: usize = 400;
@@ -17,8 +18,10 @@ impl Page {
             let mut item = self.describe_whole(id);
             item.name = clip(&item.name, MAX_TEXT_LENGTH);
             item.after = match self.surrounding_text(id, locators.records.item(id).map(|(_, item)| item)) {
-                _ if !self.sights[id].shows => " hidden".to_owned(),
-                Some(text) if !says(&item.name, &text) => format!(" in {}", quote(&clip(&text, MAX_TEXT_LENGTH))),
+                _ if !self.visibility[id].shows => " hidden".to_owned(),
+                Some(text) if !contains_loosely(&item.name, &text) => {
+                    format!(" in {}", quote(&clip(&text, MAX_TEXT_LENGTH)))
+                }
                 _ => String::new(),
             };
             item.is_bare = false;

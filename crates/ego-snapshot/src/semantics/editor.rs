@@ -3,7 +3,7 @@
 use crate::model::dom::{Dom, Id};
 use crate::model::flow::Flow;
 use crate::model::geometry::Y;
-use crate::model::sight::Sight;
+use crate::model::visibility::Visibility;
 
 /// The class of an editor's root, and of its lines.
 const EDITORS: [(&str, &str); 4] = [
@@ -32,9 +32,11 @@ pub(crate) fn is_code_editor(dom: &Dom, id: Id) -> bool {
 }
 
 /// CodeMirror 6 draws its line numbers outside the element that we take for the editor.
-pub(crate) fn hide_line_numbers(dom: &Dom, sights: &mut [Sight]) {
+pub(crate) fn hide_line_numbers(dom: &Dom, visibility: &mut [Visibility]) {
     let is_gutter = |&id: &Id| dom.tag(id) == "div" && dom.classes(id).any(|class| class == "cm-gutters");
-    (0..dom.nodes.len()).filter(is_gutter).for_each(|gutter| sights[dom.subtree(gutter)].fill(Sight::default()));
+    (0..dom.nodes.len())
+        .filter(is_gutter)
+        .for_each(|gutter| visibility[dom.subtree(gutter)].fill(Visibility::default()));
 }
 
 /// The field that takes the keys, which carries the editor's label.
@@ -44,12 +46,12 @@ pub(crate) fn input(dom: &Dom, editor: Id) -> Option<Id> {
 }
 
 /// The lines that the editor has drawn, top to bottom. They scroll by script, so clipping hides none of them.
-pub(crate) fn text(dom: &Dom, sights: &[Sight], editor: Id) -> String {
-    let mut lines: Vec<Id> = lines(dom, editor).filter(|&line| sights[line].rendered).collect();
+pub(crate) fn text(dom: &Dom, visibility: &[Visibility], editor: Id) -> String {
+    let mut lines: Vec<Id> = lines(dom, editor).filter(|&line| visibility[line].rendered).collect();
     lines.sort_by(|&a, &b| dom.rect(a).start[Y].total_cmp(&dom.rect(b).start[Y]));
     let read = |line| {
         let mut flow = Flow::default();
-        dom.walk(line).for_each(|visit| flow.visit(dom, visit, |id| sights[id].rendered));
+        dom.walk(line).for_each(|visit| flow.visit(dom, visit, |id| visibility[id].rendered));
         flow.take().trim_end().to_owned()
     };
     lines.into_iter().map(read).collect::<Vec<_>>().join("\n")

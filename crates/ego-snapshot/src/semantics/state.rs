@@ -1,10 +1,12 @@
 //! The values and states of controls.
 
 use super::usable::is_draggable;
-use super::{editor, role};
-use crate::Page;
+use super::{Page, editor, role};
 use crate::model::dom::{Id, Kind};
 use crate::text::collapse;
+
+/// How many ancestors are checked for one that disables an element.
+const MAX_DISABLING_DEPTH: usize = 64;
 
 impl Page {
     /// What a field holds. A password field holds nothing.
@@ -22,7 +24,7 @@ impl Page {
                 ["aria-valuetext", "aria-valuenow", "value"].iter().find_map(|name| dom.filled(id, name))?.to_owned()
             }
             _ if !role::is_field(role) || self.usage[id].holds_usable => return None,
-            _ if editor::is_code_editor(dom, id) => editor::text(dom, &self.sights, id),
+            _ if editor::is_code_editor(dom, id) => editor::text(dom, &self.visibility, id),
             _ => self.visible_text(id),
         };
         Some(value).filter(|value| !value.is_empty())
@@ -44,13 +46,25 @@ impl Page {
         if self.dom.tag(id) == "input" { self.dom.nodes[id].checked } else { self.dom.is_true(id, "aria-checked") }
     }
 
+    /// The one definition of "disabled". The nearest `aria-disabled` at or around the element decides, so a part of a
+    /// disabled widget can opt out with `aria-disabled="false"`.
     pub(crate) fn is_disabled(&self, id: Id) -> bool {
         let dom = &self.dom;
-        let is_form_control = matches!(dom.tag(id), "input" | "button" | "select" | "textarea");
-        let disables = |outer| dom.tag(outer) == "fieldset" && dom.has(outer, "disabled");
-        dom.is_true(id, "aria-disabled")
-            || (dom.has(id, "disabled") && (is_form_control || dom.tag(id).contains('-')))
-            || (is_form_control && dom.ancestors(id).take(32).any(disables))
+        let lineage = || std::iter::once(id).chain(dom.ancestors(id)).take(MAX_DISABLING_DEPTH);
+        let is_form_control = |id| matches!(dom.tag(id), "input" | "button" | "select" | "textarea" | "option");
+        let is_disabled_natively = lineage().any(|outer| {
+            let applies = match dom.tag(outer) {
+                "fieldset" => is_form_control(id) && !self.is_in_legend_of(outer, id),
+                "optgroup" => true,
+                tag => is_form_control(outer) || (outer == id && tag.contains('-')),
+            };
+            applies && dom.has(outer, "disabled")
+        });
+        is_disabled_natively || lineage().find_map(|outer| dom.attribute(outer, "aria-disabled")) == Some("true")
+    }
+
+    fn is_in_legend_of(&self, fieldset: Id, id: Id) -> bool {
+        self.visible_labels(fieldset).iter().any(|&legend| self.dom.subtree(legend).contains(&id))
     }
 
     fn is_focused(&self, id: Id) -> bool {
@@ -90,11 +104,11 @@ impl Page {
             ("required", dom.has(id, "required") || dom.is_true(id, "aria-required")),
             ("invalid", is_set("aria-invalid") || self.invalid.contains(&id)),
             ("readonly", is_field && (dom.has(id, "readonly") || dom.is_true(id, "aria-readonly"))),
-            ("disabled", self.is_disabled(id)),
+            ("disabled", (self.usage[id].usable || dom.has(id, "aria-disabled")) && self.is_disabled(id)),
             ("busy", dom.is_true(id, "aria-busy")),
             ("draggable", !matches!(role, "draggable" | "link") && self.usage[id].usable && is_draggable(dom, id)),
             ("focused", self.is_focused(id)),
-            ("covered", self.sights[id].covered && self.usage[id].usable),
+            ("covered", self.visibility[id].covered && self.usage[id].usable),
         ];
         states.into_iter().filter_map(|(state, holds)| holds.then_some(state))
     }

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::dom::{Dom, Id};
-use crate::model::sight::Sight;
+use super::dom::{Dom, Id};
 
 /// How far into a `<label>` its control is looked for.
 const MAX_LABEL_NODES: usize = 2000;
@@ -19,8 +18,7 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
-    /// Also lets styled inputs count as seen: a person uses them through a label, or through what is drawn beneath.
-    pub fn new(dom: &Dom, sights: &mut [Sight]) -> Labels {
+    pub fn new(dom: &Dom) -> Labels {
         let mut labels = Labels { by_id: vec![HashMap::new(); dom.frames.len()], ..Labels::default() };
         for (id, node) in dom.nodes.iter().enumerate() {
             if let Some(name) = dom.attribute(id, "id") {
@@ -37,27 +35,11 @@ impl Labels {
                 labels.control_of.insert(label, control);
             }
         }
-        for id in 0..dom.nodes.len() {
-            if !sights[id].seen && matches!(dom.tag(id), "input" | "select") {
-                labels.reveal_styled(dom, sights, id);
-            }
-        }
-        reveal_areas(dom, sights);
         labels
     }
 
-    fn reveal_styled(&mut self, dom: &Dom, sights: &mut [Sight], input: Id) {
-        let is_pressed = matches!(dom.input_type(input), "checkbox" | "radio" | "file");
-        let label = self.of(input).iter().copied().find(|&label| is_pressed && sights[label].shows);
-        let is_overlay = (is_pressed || dom.input_type(input) == "range" || dom.tag(input) == "select")
-            && sights[input].placed
-            && dom.style(input).transparent;
-        let Some(face) = label.or(Some(dom.parent(input)).filter(|&parent| is_overlay && sights[parent].seen)) else {
-            return;
-        };
-        self.stand_ins.extend(label.map(|label| (input, label)));
-        let Sight { on_screen, covered, .. } = sights[face];
-        sights[input] = Sight { shows: true, on_screen, covered, ..sights[input] };
+    pub(super) fn set_stand_in(&mut self, input: Id, label: Id) {
+        self.stand_ins.insert(input, label);
     }
 
     /// The element with this `id` that is nearest to `from` in the tree, which stands for "in the same shadow root".
@@ -92,18 +74,6 @@ impl Labels {
     /// The hidden input that is used through this label.
     pub fn stood_in_by(&self, label: Id) -> Option<Id> {
         self.control_of(label).filter(|&input| self.stand_in_for(input) == Some(label))
-    }
-}
-
-/// The links of an image map have no boxes. They are seen where their image is.
-fn reveal_areas(dom: &Dom, sights: &mut [Sight]) {
-    let images = (0..sights.len()).filter(|&id| dom.tag(id) == "img" && sights[id].seen);
-    let users: HashMap<_, _> =
-        images.filter_map(|image| Some((dom.attribute(image, "usemap")?.strip_prefix('#')?, sights[image]))).collect();
-    for area in (0..sights.len()).filter(|&id| !users.is_empty() && dom.tag(id) == "area") {
-        if let Some(image) = dom.attribute(dom.parent(area), "name").and_then(|name| users.get(name)) {
-            sights[area] = Sight { seen: false, ..*image };
-        }
     }
 }
 

@@ -8,7 +8,7 @@ const LONG_TABLE: usize = 40;
 /// How many columns are tried as the one that a locator quotes.
 const MAX_SOURCE_COLUMNS: usize = 8;
 
-pub(super) fn long_tables(lines: &mut Vec<Line>, locators: &mut Locators) {
+pub(super) fn shorten(lines: &mut Vec<Line>, locators: &mut Locators) {
     let mut rest = std::mem::take(lines).into_iter().peekable();
     while let Some(first) = rest.next() {
         let (table, width, depth) = (first.row.map(|row| row.table), first.cells.len(), first.depth);

@@ -2,7 +2,7 @@
 
 use url::{Position, Url};
 
-use crate::model::dom::{Dom, Id};
+use super::dom::{Dom, Id};
 use crate::text::clip;
 
 const MAX_PRINTED_LENGTH: usize = 60;

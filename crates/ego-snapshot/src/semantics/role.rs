@@ -61,9 +61,13 @@ pub(crate) fn of(dom: &Dom, id: Id) -> &'static str {
 }
 
 pub(crate) fn is_editable(dom: &Dom, id: Id) -> bool {
-    matches!(dom.attribute(id, "contenteditable"), Some("" | "true" | "plaintext-only"))
-        // In design mode the body of a frame reacts to clicks without a listener, and so does its root.
-        || (dom.tag(id) == "body" && dom.nodes[id].frame != 0 && dom.subtree(dom.parent(id)).take(50).all(|inner| dom.nodes[inner].listens))
+    matches!(dom.attribute(id, "contenteditable"), Some("" | "true" | "plaintext-only")) || is_in_design_mode(dom, id)
+}
+
+/// A capture does not report design mode, but in it every node of the frame reacts to clicks.
+fn is_in_design_mode(dom: &Dom, body: Id) -> bool {
+    let is_frame_body = dom.tag(body) == "body" && dom.nodes[body].frame != 0;
+    is_frame_body && dom.subtree(dom.parent(body)).take(50).all(|inner| dom.nodes[inner].listens)
 }
 
 fn implied(dom: &Dom, id: Id) -> &'static str {

@@ -1,8 +1,7 @@
 //! Accessible names, after the W3C's Accessible Name and Description Computation as Chromium applies it.
 
-use super::{borrow, editor, role};
-use crate::Page;
-use crate::model::dom::{Id, Kind, Visit};
+use super::{Page, editor, fallback_name, role};
+use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
 use crate::model::style::Display;
 use crate::text::{collapse, is_blank};
@@ -49,26 +48,23 @@ impl Page {
             || (self.usage[id].usable && !role::is_field(role) && self.dom.tag(id) != "select")
             || role::is_cell(role)
             || matches!(role, "heading" | "row" | "tooltip");
-        if authored.is_none()
-            && takes_content
-            && let Some(text) = filled(if self.is_card(id) || (role == "row" && self.usage[id].usable) {
-                self.first_words(id)
-            } else {
-                self.content(id, id)
-            })
-        {
-            return Name { text, from_content: true };
+        if authored.is_none() && takes_content {
+            let is_too_large = self.is_card(id) || (role == "row" && self.usage[id].usable);
+            let text = if is_too_large { self.first_words(id) } else { self.content(id, id) };
+            if !text.is_empty() {
+                return Name { text, from_content: true };
+            }
         }
         let text = authored
             .or_else(|| ["title", "placeholder", "aria-placeholder"].into_iter().find_map(attribute))
             .or_else(|| self.editor_name(id))
             .or_else(|| (dom.input_type(id) == "file").then(|| "Choose File".to_owned()))
-            .or_else(|| self.wants_name(id).then(|| borrow::name(self, id)));
+            .or_else(|| self.wants_name(id).then(|| fallback_name::of(self, id)));
         Name { text: text.unwrap_or_default(), from_content: false }
     }
 
     /// The words on a custom dropdown. They are its value, but also what a person would call it.
-    pub(crate) fn caption(&self, id: Id) -> Option<String> {
+    pub(crate) fn dropdown_text(&self, id: Id) -> Option<String> {
         let is_dropdown = self.roles[id] == "combobox" && !matches!(self.dom.tag(id), "input" | "select" | "textarea");
         is_dropdown.then(|| self.first_words(id))
     }
@@ -77,7 +73,7 @@ impl Page {
     pub(crate) fn is_card(&self, id: Id) -> bool {
         let Page { dom, usage, roles, .. } = self;
         let is_long = || {
-            let texts = dom.descendants(id).take(MAX_NAME_STEPS).filter(|&text| self.is_seen_text(text));
+            let texts = dom.descendants(id).take(MAX_NAME_STEPS).filter(|&text| self.is_visible_text(text));
             dom.subtree(id).len() > MAX_NAME_STEPS / 2
                 || texts.map(|text| dom.drawn(text).trim().len()).sum::<usize>() > MAX_LEAF_TEXT
         };
@@ -95,13 +91,13 @@ impl Page {
         let mut walk = self.dom.walk(card);
         for _ in 0..MAX_NAME_STEPS {
             let Some(visit) = walk.next() else { break };
-            flow.visit(&self.dom, visit, |id| self.sights[id].seen);
+            flow.visit(&self.dom, visit, |id| self.visibility[id].visible);
             match visit {
-                Visit::Enter(id) if id != card && self.usage[id].usable && !role::is_cell(self.roles[id]) => {
+                WalkEvent::Enter(id) if id != card && self.usage[id].usable && !role::is_cell(self.roles[id]) => {
                     flow.end_line();
                     walk.skip_children();
                 }
-                Visit::Exit(id) if role::is_cell(self.roles[id]) => flow.end_line(),
+                WalkEvent::Exit(id) if role::is_cell(self.roles[id]) => flow.end_line(),
                 _ => {}
             }
         }
@@ -120,7 +116,7 @@ impl Page {
             "fieldset" => child("legend"),
             "table" => child("caption"),
             _ => {
-                let counts = |label: &Id| self.sights[*label].rendered || !self.sights[id].shows;
+                let counts = |label: &Id| self.visibility[*label].rendered || !self.visibility[id].shows;
                 self.labels.of(id).iter().copied().take(16).filter(counts).collect()
             }
         }
@@ -152,8 +148,8 @@ impl Page {
 
     /// The text of `root`, as part of the name of `named`.
     pub(crate) fn content(&self, root: Id, named: Id) -> String {
-        let sight = self.sights[root];
-        if !sight.rendered && !sight.shows {
+        let own = self.visibility[root];
+        if !own.rendered && !own.shows {
             return self.read_content(root, named, Reading::Everything);
         }
         let painted = self.read_content(root, named, Reading::Painted);
@@ -166,7 +162,7 @@ impl Page {
         let mut walk = dom.walk(root);
         for _ in 0..MAX_NAME_STEPS {
             let Some(visit) = walk.next() else { break };
-            let (Visit::Enter(id) | Visit::Exit(id)) = visit;
+            let (WalkEvent::Enter(id) | WalkEvent::Exit(id)) = visit;
             let node = &dom.nodes[id];
             let is_inline = match node.layout {
                 Some(_) => node.kind == Kind::Text || dom.style(id).display == Display::Inline,
@@ -175,7 +171,7 @@ impl Page {
             if !is_inline {
                 text.push(' ');
             }
-            if matches!(visit, Visit::Exit(_)) {
+            if matches!(visit, WalkEvent::Exit(_)) {
                 continue;
             }
             if self.is_left_out(id, root, named, reading) {
@@ -205,12 +201,12 @@ impl Page {
     }
 
     fn is_readable(&self, id: Id, reading: Reading) -> bool {
-        let sight = self.sights[id];
+        let own = self.visibility[id];
         let has_no_width = self.dom.nodes[id].kind == Kind::Text && self.dom.rect(id).area() == 0.0;
         match reading {
             Reading::Everything => true,
-            Reading::Rendered => sight.rendered,
-            Reading::Painted => sight.rendered && (!(sight.faded || has_no_width) || self.is_space(id)),
+            Reading::Rendered => own.rendered,
+            Reading::Painted => own.rendered && (!(own.faded || has_no_width) || self.is_space(id)),
         }
     }
 

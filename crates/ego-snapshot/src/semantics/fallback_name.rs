@@ -1,9 +1,8 @@
-//! A name for a control that has none: its tooltip, its icon, or what its author called it.
+//! A name for a control that has none: its tooltip, its icon, or the identifier that its author gave it.
 
-use super::role;
-use crate::Page;
-use crate::locate::stable::{is_numbered, is_stable};
+use super::{Page, role};
 use crate::model::dom::{Dom, Id};
+use crate::stable_names::{is_numbered, is_stable};
 use crate::text::{clip, collapse};
 
 const TOOLTIPS: [&str; 9] = [
@@ -24,7 +23,7 @@ const ICON_MODIFIERS: [&str; 10] = ["solid", "regular", "light", "brands", "fw",
 const MAX_ICON_NODES: usize = 12;
 const MAX_LENGTH: usize = 60;
 
-pub(super) fn name(page: &Page, id: Id) -> String {
+pub(super) fn of(page: &Page, id: Id) -> String {
     let dom = &page.dom;
     let is_leaf =
         !page.usage[id].holds_usable && !matches!(page.roles[id], "pane" | "iframe") && !role::is_field(page.roles[id]);
@@ -32,16 +31,16 @@ pub(super) fn name(page: &Page, id: Id) -> String {
     let tooltip = |part| TOOLTIPS.iter().find_map(|name| dom.filled(part, name));
     let wrapper =
         Some(dom.parent(id)).filter(|&parent| dom.children(parent).filter(|&c| dom.is_element(c)).nth(1).is_none());
-    let called =
+    let identifier =
         |name| dom.filled(id, name).filter(|value| if name == "name" { is_numbered(value) } else { is_stable(value) });
-    let borrowed = parts()
+    let found = parts()
         .find_map(tooltip)
         .or_else(|| wrapper.and_then(tooltip))
         .or_else(|| parts().find_map(|part| icon(dom, part)))
-        .or_else(|| ["id", "name", "data-testid", "data-action"].into_iter().find_map(called))
+        .or_else(|| ["id", "name", "data-testid", "data-action"].into_iter().find_map(identifier))
         .or_else(|| parts().find_map(|part| picture(dom, part)))
         .or_else(|| class(dom, id).filter(|_| is_leaf));
-    clip(&collapse(borrowed.unwrap_or_default()), MAX_LENGTH)
+    clip(&collapse(found.unwrap_or_default()), MAX_LENGTH)
 }
 
 /// The most specific class, which may be the parent's: `port-output` around `port`.

@@ -1,39 +1,37 @@
 //! The words, keys and links in an item that could identify its record.
 
-use super::link;
-use crate::Page;
-use crate::meaning::role;
-use crate::model::dom::{Id, Visit};
+use crate::model::dom::{Id, WalkEvent};
+use crate::model::link;
+use crate::semantics::{Page, role};
 use crate::text::collapse;
 
 /// Anything larger is a section of the page, unless its role says that it is an item.
 pub(super) const MAX_ITEM_NODES: usize = 400;
 const MAX_NEARBY_NODES: usize = 60;
-const MAX_CLUES: usize = 12;
+const MAX_MARKS: usize = 12;
 const MAX_MARK_LENGTH: usize = 300;
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(super) enum MarkKind {
     Words,
     Key,
     Link,
-    /// The text of a button.
-    Caption,
+    ButtonText,
     Number,
 }
 
 #[derive(Clone)]
-pub(super) struct Clue {
-    pub source: Source,
-    pub mark: String,
+pub(super) struct Mark {
+    pub kind: MarkKind,
+    pub text: String,
 }
 
-impl Clue {
-    /// What numbered captions such as "Invoice 7" and "Invoice 8" have in common.
+impl Mark {
+    /// What numbered buttons such as "Invoice 7" and "Invoice 8" have in common.
     pub fn template(&self) -> Option<String> {
-        let is_numbered = self.source == Source::Caption && self.mark.contains(char::is_numeric);
-        is_numbered.then(|| self.mark.replace(char::is_numeric, "") + "\0")
+        let is_numbered = self.kind == MarkKind::ButtonText && self.text.contains(char::is_numeric);
+        is_numbered.then(|| self.text.replace(char::is_numeric, "") + "\0")
     }
 }
 
@@ -41,7 +39,7 @@ impl Clue {
 pub(super) fn nearby_words(page: &Page, id: Id) -> Option<String> {
     let dom = &page.dom;
     let is_words = |&text: &Id| {
-        page.is_seen_text(text)
+        page.is_visible_text(text)
             && dom.nodes[text].frame == dom.nodes[id].frame
             && !page.usage[text].in_field
             && dom.value(text).contains(char::is_alphabetic)
@@ -52,17 +50,17 @@ pub(super) fn nearby_words(page: &Page, id: Id) -> Option<String> {
         before.chain((dom.nodes[id].end..dom.nodes[outer].end).take(MAX_NEARBY_NODES))
     });
     let text = inside.take(MAX_NEARBY_NODES).chain(beside).find(is_words)?;
-    Some(collapse(dom.value(text))).filter(|words| text_source(words).is_some())
+    Some(collapse(dom.value(text))).filter(|words| kind_of_text(words).is_some())
 }
 
-pub(super) fn gather(page: &Page, item: Id) -> Vec<Clue> {
+pub(super) fn gather(page: &Page, item: Id) -> Vec<Mark> {
     let Page { dom, roles, usage, .. } = page;
-    let mut clues: Vec<Clue> = Vec::new();
-    let mut caption_until = 0;
+    let mut candidates: Vec<Mark> = Vec::new();
+    let mut button_until = 0;
     let mut walk = dom.walk(item);
     while let Some(visit) = walk.next() {
-        let Visit::Enter(id) = visit else { continue };
-        if clues.len() == MAX_CLUES || id > item + MAX_ITEM_NODES {
+        let WalkEvent::Enter(id) = visit else { continue };
+        if candidates.len() == MAX_MARKS || id > item + MAX_ITEM_NODES {
             break;
         }
         if changes_by_itself(page, id) || (id != item && matches!(roles[id], "list" | "group" | "iframe")) {
@@ -78,24 +76,24 @@ pub(super) fn gather(page: &Page, item: Id) -> Vec<Clue> {
             _ => false,
         };
         if is_command {
-            caption_until = caption_until.max(dom.nodes[id].end);
+            button_until = button_until.max(dom.nodes[id].end);
         }
-        let clue = if page.is_seen_text(id) {
-            let mark = collapse(dom.value(id));
-            let is_faithful = mark.split(' ').eq(dom.value(id).split_whitespace());
-            let source = text_source(&mark).filter(|_| is_faithful);
-            source.map(|source| Clue { source: if id < caption_until { Source::Caption } else { source }, mark })
-        } else if let Some(href) = leads_somewhere.filter(|_| page.sights[id].shows) {
-            Some(Clue { source: Source::Link, mark: href.to_owned() })
+        let mark = if page.is_visible_text(id) {
+            let text = collapse(dom.value(id));
+            let is_faithful = text.split(' ').eq(dom.value(id).split_whitespace());
+            let kind = kind_of_text(&text).filter(|_| is_faithful);
+            kind.map(|kind| Mark { kind: if id < button_until { MarkKind::ButtonText } else { kind }, text })
+        } else if let Some(href) = leads_somewhere.filter(|_| page.visibility[id].shows) {
+            Some(Mark { kind: MarkKind::Link, text: href.to_owned() })
         } else {
-            key(page, id).map(|key| Clue { source: Source::Key, mark: key.to_owned() })
+            key(page, id).map(|key| Mark { kind: MarkKind::Key, text: key.to_owned() })
         };
-        let is_new = |clue: &Clue| clues.iter().all(|earlier| earlier.mark != clue.mark);
-        let clue = clue.filter(|clue| (1..=MAX_MARK_LENGTH).contains(&clue.mark.len()) && is_new(clue));
-        clues.extend(clue);
+        let is_new = |mark: &Mark| candidates.iter().all(|earlier| earlier.text != mark.text);
+        let mark = mark.filter(|mark| (1..=MAX_MARK_LENGTH).contains(&mark.text.len()) && is_new(mark));
+        candidates.extend(mark);
     }
-    clues.sort_by_key(|clue| clue.source);
-    clues
+    candidates.sort_by_key(|mark| mark.kind);
+    candidates
 }
 
 fn changes_by_itself(page: &Page, id: Id) -> bool {
@@ -120,10 +118,10 @@ fn key(page: &Page, id: Id) -> Option<&str> {
 }
 
 /// `None` for counters, times and row numbers.
-fn text_source(text: &str) -> Option<Source> {
+fn kind_of_text(text: &str) -> Option<MarkKind> {
     if !text.contains(char::is_alphabetic) {
         let is_long_number = text.len() >= 4 && text.chars().all(|c| c.is_ascii_digit() || matches!(c, '#' | '-'));
-        return is_long_number.then_some(Source::Number);
+        return is_long_number.then_some(MarkKind::Number);
     }
     let lower = text.to_lowercase();
     let is_time = lower.ends_with(" ago")
@@ -142,5 +140,5 @@ fn text_source(text: &str) -> Option<Source> {
         }
         _ => false,
     };
-    (!is_time && !is_counter).then_some(Source::Words)
+    (!is_time && !is_counter).then_some(MarkKind::Words)
 }

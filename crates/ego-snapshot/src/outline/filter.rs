@@ -8,16 +8,16 @@ use similar::{Algorithm, DiffTag};
 use super::Options;
 use super::budget::{self, Shown};
 use super::line::{Line, Piece};
-use crate::NodeRef;
+use crate::model::dom::NodeRef;
 use crate::text::{clip, collapse, quote};
 
 /// After this long a diff settles for more lines than the fewest possible.
-const DIFF_PATIENCE: Duration = Duration::from_millis(200);
+const DIFF_TIMEOUT: Duration = Duration::from_millis(200);
 const MAX_CONTEXT_CHARS: usize = 200;
 const MAX_MESSAGES: usize = 2;
 const MAX_MESSAGE_CHARS: usize = 100;
-/// The agent has read what went, so a long run of it is only counted.
-const MAX_GONE_IN_A_RUN: usize = 12;
+/// The agent has already read removed lines. After this many in a row, only their number is shown.
+const MAX_REMOVED_LINES: usize = 12;
 
 /// A whole snapshot as text.
 #[derive(Debug)]
@@ -36,7 +36,7 @@ struct PrintedLine {
     /// The group that the line is in.
     parent: Option<usize>,
     /// The header of its table, or else the heading that it comes under.
-    caption: Option<usize>,
+    heading: Option<usize>,
     is_interactive: bool,
     is_row: bool,
     /// An alert or a status, with its words.
@@ -44,7 +44,7 @@ struct PrintedLine {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum Relevance {
     Wanted,
     Context,
 }
@@ -60,13 +60,13 @@ impl PrintedLine {
         text
     }
 
-    fn shown_as(&self, part: Part) -> Shown {
-        let text = match part {
-            Part::Wanted => return self.text.clone().into(),
-            Part::Context if self.is_interactive || self.is_row => self.without_addresses(),
-            Part::Context => clip(&self.text, MAX_CONTEXT_CHARS),
+    fn shown_as(&self, relevance: Relevance) -> Shown {
+        let text = match relevance {
+            Relevance::Wanted => return self.text.clone().into(),
+            Relevance::Context if self.is_interactive || self.is_row => self.without_addresses(),
+            Relevance::Context => clip(&self.text, MAX_CONTEXT_CHARS),
         };
-        Shown { text, is_aside: true }
+        Shown { text, is_context: true }
     }
 }
 
@@ -87,7 +87,7 @@ impl Printed {
                 text,
                 addresses,
                 parent: groups.last().copied(),
-                caption: first_row.or(heading),
+                heading: first_row.or(heading),
                 is_interactive: line.has_ref() || line.is_heading || is_note || is_alert,
                 is_row,
                 is_message: line.pieces().any(is_message),
@@ -97,7 +97,7 @@ impl Printed {
         Printed { header, lines: printed, subject: (document, options.root.clone(), options.viewport_only) }
     }
 
-    pub(super) fn narrow(&self, options: &Options, last: Option<&Printed>) -> String {
+    pub(super) fn filter(&self, options: &Options, last: Option<&Printed>) -> String {
         let mut out: Vec<Shown> = self.header.iter().cloned().map(Shown::from).collect();
         let comparable = last.filter(|last| options.diff && last.subject == self.subject);
         if options.diff && comparable.is_none() {
@@ -114,7 +114,7 @@ impl Printed {
                 out.push(format!("(no line holds {})", words.join(" or ")).into());
                 out.extend(self.messages().map(Shown::from));
             }
-            (None, _) => out.extend(lines.into_iter().map(|(line, part)| line.shown_as(part))),
+            (None, _) => out.extend(lines.into_iter().map(|(line, relevance)| line.shown_as(relevance))),
         }
         if let Some(limit) = options.max_tokens {
             budget::fit(&mut out, limit, self.messages());
@@ -128,26 +128,29 @@ impl Printed {
         messages.map(|line| clip(before_ref(&line.text).trim_start(), MAX_MESSAGE_CHARS))
     }
 
-    fn select(&self, options: &Options) -> Vec<(&PrintedLine, Part)> {
+    fn select(&self, options: &Options) -> Vec<(&PrintedLine, Relevance)> {
         let is_eligible = |index: &usize| !options.interactive || self.lines[*index].is_interactive;
-        let mut parts = vec![None; self.lines.len()];
-        let context = if options.find.is_some() { Part::Context } else { Part::Wanted };
+        let mut relevances = vec![None; self.lines.len()];
+        let context = if options.find.is_some() { Relevance::Context } else { Relevance::Wanted };
         match &options.find {
-            None => (0..parts.len()).filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted)),
+            None => {
+                (0..relevances.len()).filter(is_eligible).for_each(|index| relevances[index] = Some(Relevance::Wanted))
+            }
             Some(any) => {
                 let found = self.find(any, is_eligible);
                 let neighbours = found.iter().flat_map(|&index| self.neighbours(index));
-                neighbours.filter(is_eligible).for_each(|index| parts[index] = Some(Part::Context));
-                found.into_iter().filter(is_eligible).for_each(|index| parts[index] = Some(Part::Wanted));
+                neighbours.filter(is_eligible).for_each(|index| relevances[index] = Some(Relevance::Context));
+                found.into_iter().filter(is_eligible).for_each(|index| relevances[index] = Some(Relevance::Wanted));
             }
         }
         for (index, line) in self.lines.iter().enumerate().rev() {
-            if let Some(part) = parts[index] {
-                let caption = line.caption.filter(|_| line.is_row || (options.find.is_some() && part == Part::Wanted));
-                line.parent.into_iter().chain(caption).for_each(|above| _ = parts[above].get_or_insert(context));
+            if let Some(relevance) = relevances[index] {
+                let heading =
+                    line.heading.filter(|_| line.is_row || (options.find.is_some() && relevance == Relevance::Wanted));
+                line.parent.into_iter().chain(heading).for_each(|above| _ = relevances[above].get_or_insert(context));
             }
         }
-        self.lines.iter().zip(parts).filter_map(|(line, part)| Some((line, part?))).collect()
+        self.lines.iter().zip(relevances).filter_map(|(line, relevance)| Some((line, relevance?))).collect()
     }
 
     /// Locators and URLs repeat the page's words far from where they show, so they count only where nothing else does.
@@ -163,7 +166,8 @@ impl Printed {
         any.lines().flat_map(find).collect()
     }
 
-    /// The words before a line in its group, or the link that its sentence goes on from, and whatever follows it there. A row stands alone.
+    /// The words before a line in its group, or the link that its sentence goes on from,
+    /// and the line after it in that group. A row has no neighbours.
     fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
         let line = &self.lines[index];
         let goes_on = !line.is_interactive && !line.text.trim_start().starts_with(char::is_uppercase);
@@ -176,27 +180,27 @@ impl Printed {
     }
 }
 
-/// Lines that went (`-`) and came (`+`), each run after the unchanged line before it.
-fn changes(old: &[(&PrintedLine, Part)], new: &[(&PrintedLine, Part)]) -> Vec<Shown> {
+/// Removed (`-`) and added (`+`) lines, each run after the unchanged line before it.
+fn changes(old: &[(&PrintedLine, Relevance)], new: &[(&PrintedLine, Relevance)]) -> Vec<Shown> {
     let [old_texts, new_texts] = [old, new].map(|lines| Vec::from_iter(lines.iter().map(|(line, _)| &line.text)));
-    let deadline = Some(Instant::now() + DIFF_PATIENCE);
-    let aside = |text| Shown { text, is_aside: true };
+    let deadline = Some(Instant::now() + DIFF_TIMEOUT);
+    let context = |text| Shown { text, is_context: true };
     let mut out = Vec::new();
     let mut before = None;
     for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_texts, &new_texts, deadline) {
-        let (tag, went, came) = operation.as_tag_tuple();
+        let (tag, removed, added) = operation.as_tag_tuple();
         if tag == DiffTag::Equal {
-            before = new_texts[came].last();
+            before = new_texts[added].last();
             continue;
         }
-        out.extend(before.take().map(|line| aside(format!("  {}", clip(before_ref(line), 80)))));
+        out.extend(before.take().map(|line| context(format!("  {}", clip(before_ref(line), 80)))));
         // A ref that is gone must not be there to copy.
-        let uncounted = went.len().saturating_sub(MAX_GONE_IN_A_RUN);
-        let gone = old[went].iter().take(MAX_GONE_IN_A_RUN);
+        let uncounted = removed.len().saturating_sub(MAX_REMOVED_LINES);
+        let gone = old[removed].iter().take(MAX_REMOVED_LINES);
         let gone = gone.map(|(line, _)| clip(&line.without_addresses().replace("[ref=", "[was "), MAX_CONTEXT_CHARS));
-        out.extend(gone.map(|line| aside(format!("- {line}"))));
-        out.extend((uncounted > 0).then(|| aside(format!("(cut: {uncounted} more lines went)"))));
-        out.extend(new_texts[came].iter().map(|line| format!("+ {line}").into()));
+        out.extend(gone.map(|line| context(format!("- {line}"))));
+        out.extend((uncounted > 0).then(|| context(format!("(cut: {uncounted} more lines went)"))));
+        out.extend(new_texts[added].iter().map(|line| format!("+ {line}").into()));
     }
     out
 }

@@ -4,17 +4,16 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::clue::{self, Clue, MAX_ITEM_NODES, Source};
-use super::stable::is_stable;
-use crate::Page;
-use crate::meaning::role;
+use super::row_marks::{self, MAX_ITEM_NODES, Mark, MarkKind};
 use crate::model::dom::{Id, Kind};
 use crate::model::style::{Display, Position};
+use crate::semantics::{Page, role};
+use crate::stable_names::is_stable;
 use crate::text::collapse;
 
 const MAX_LEVELS: usize = 12;
 const MAX_CONTEXT_LENGTH: usize = 80;
-/// This many buttons in a row are a list of things, not a set of commands whose captions may toggle.
+/// This many buttons in a row are a list of things, not a set of commands whose words may toggle.
 const MIN_BUTTON_LIST: usize = 10;
 
 /// What must still hold for a ref into a repeated item to mean what it meant.
@@ -28,15 +27,15 @@ pub struct Record {
 
 /// The children of one element, counted by kind and by shape.
 #[derive(Default)]
-struct Family {
+struct SiblingCounts {
     kinds: HashMap<u64, usize>,
     shapes: HashMap<u64, usize>,
 }
 
 pub(crate) struct Records<'a> {
     page: &'a Page,
-    families: HashMap<Id, Family>,
-    clues: HashMap<Id, Rc<[Clue]>>,
+    sibling_counts: HashMap<Id, SiblingCounts>,
+    candidates: HashMap<Id, Rc<[Mark]>>,
     /// For a parent, how many of its children have each mark, and each template of one.
     frequencies: HashMap<Id, HashMap<String, usize>>,
     marks: HashMap<Id, Vec<String>>,
@@ -46,8 +45,8 @@ pub(crate) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(page: &'a Page) -> Self {
-        let (families, clues, frequencies, marks, headers) = Default::default();
-        Records { page, families, clues, frequencies, marks, headers }
+        let (sibling_counts, candidates, frequencies, marks, headers) = Default::default();
+        Records { page, sibling_counts, candidates, frequencies, marks, headers }
     }
 
     pub fn of(&mut self, id: Id) -> Option<Record> {
@@ -63,7 +62,7 @@ impl<'a> Records<'a> {
             if page.roles[item] == "row" && *self.headers.entry(item).or_insert_with(|| page.is_header_row(item)) {
                 return None;
             }
-            // A toolbar belongs to the row or card that it is in, but not to a panel that merely has a twin.
+            // A toolbar belongs to the row or card that it is in, but not to a panel that merely has a sibling like it.
             in_bar |= is_bar(page, item);
             if in_bar && !is_item(page, item) && self.siblings(item).1 < 3 {
                 continue;
@@ -91,15 +90,15 @@ impl<'a> Records<'a> {
         })
     }
 
-    /// What `[in=…]` may say of an element, best first: the clues of its item, the words beside it, the ids around it.
+    /// What `[in=…]` may say of an element, best first: the marks of its item, the words beside it, the ids around it.
     pub fn contexts(&mut self, id: Id) -> Vec<String> {
         let dom = &self.page.dom;
         let mut contexts = Vec::new();
         if let Some((_, item)) = self.item(id) {
-            contexts.extend(self.clues(item).iter().map(|clue| clue.mark.clone()));
+            contexts.extend(self.candidates(item).iter().map(|mark| mark.text.clone()));
             contexts.retain(|context| context.len() <= MAX_CONTEXT_LENGTH);
         }
-        let nearby = clue::nearby_words(self.page, id)
+        let nearby = row_marks::nearby_words(self.page, id)
             .filter(|words| words.len() <= MAX_CONTEXT_LENGTH && !contexts.contains(words));
         contexts.extend(nearby);
         let ids = dom.ancestors(id).take(2 * MAX_LEVELS).filter_map(|outer| dom.attribute(outer, "id"));
@@ -134,61 +133,61 @@ impl<'a> Records<'a> {
             parts.take(6).for_each(|inner| dom.tag(inner).hash(&mut hasher));
             (kind, hasher.finish())
         };
-        let family = self.families.entry(dom.parent(id)).or_insert_with(|| {
-            let mut family = Family::default();
+        let counts = self.sibling_counts.entry(dom.parent(id)).or_insert_with(|| {
+            let mut counts = SiblingCounts::default();
             for (kind, shape) in dom.children(dom.parent(id)).filter(|&child| dom.is_element(child)).map(signature) {
-                *family.kinds.entry(kind).or_default() += 1;
-                *family.shapes.entry(shape).or_default() += 1;
+                *counts.kinds.entry(kind).or_default() += 1;
+                *counts.shapes.entry(shape).or_default() += 1;
             }
-            family
+            counts
         });
         let (kind, shape) = signature(id);
-        (family.kinds.get(&kind).copied().unwrap_or(0), family.shapes.get(&shape).copied().unwrap_or(0))
+        (counts.kinds.get(&kind).copied().unwrap_or(0), counts.shapes.get(&shape).copied().unwrap_or(0))
     }
 
     /// The first words and the first key that no sibling has. A key alone may name the slot rather than the record.
     fn choose_marks(&mut self, item: Id) -> Vec<String> {
         let dom = &self.page.dom;
-        let (parent, (family_size, lookalikes)) = (dom.parent(item), self.siblings(item));
-        let clues = self.clues(item);
-        if clues.is_empty() {
+        let (parent, (sibling_count, lookalikes)) = (dom.parent(item), self.siblings(item));
+        let candidates = self.candidates(item);
+        if candidates.is_empty() {
             return Vec::new();
         }
         if !self.frequencies.contains_key(&parent) {
             let mut frequencies = HashMap::new();
             for sibling in dom.children(parent).filter(|&sibling| dom.tag(sibling) == dom.tag(item)) {
-                for clue in self.clues(sibling).iter() {
-                    for key in std::iter::once(clue.mark.clone()).chain(clue.template()) {
+                for mark in self.candidates(sibling).iter() {
+                    for key in std::iter::once(mark.text.clone()).chain(mark.template()) {
                         *frequencies.entry(key).or_default() += 1;
                     }
                 }
             }
             self.frequencies.insert(parent, frequencies);
         }
-        let frequency = |clue: &Clue| self.frequencies[&parent].get(&clue.mark).copied().unwrap_or(1);
+        let frequency = |mark: &Mark| self.frequencies[&parent].get(&mark.text).copied().unwrap_or(1);
         let is_list =
             lookalikes >= MIN_BUTTON_LIST || (lookalikes >= 3 && dom.style(item).position == Position::Absolute);
         let is_one_of_series =
-            |clue: &Clue| clue.template().is_some_and(|key| self.frequencies[&parent].get(&key) > Some(&1));
-        let usable: Vec<&Clue> =
-            (clues.iter()).filter(|clue| clue.source != Source::Caption || is_list || is_one_of_series(clue)).collect();
-        let unique = |sources: &[Source]| {
-            usable.iter().copied().find(|clue| sources.contains(&clue.source) && frequency(clue) == 1)
-        };
+            |mark: &Mark| mark.template().is_some_and(|key| self.frequencies[&parent].get(&key) > Some(&1));
+        let usable: Vec<&Mark> = (candidates.iter())
+            .filter(|mark| mark.kind != MarkKind::ButtonText || is_list || is_one_of_series(mark))
+            .collect();
+        let unique =
+            |kinds: &[MarkKind]| usable.iter().copied().find(|mark| kinds.contains(&mark.kind) && frequency(mark) == 1);
         let mut chosen =
-            Vec::from_iter(unique(&[Source::Words]).into_iter().chain(unique(&[Source::Key, Source::Link])));
-        if !chosen.iter().any(|clue| matches!(clue.source, Source::Words | Source::Link)) {
-            let is_telling = |clue: &&Clue| clue.source == Source::Words && frequency(clue) < family_size;
+            Vec::from_iter(unique(&[MarkKind::Words]).into_iter().chain(unique(&[MarkKind::Key, MarkKind::Link])));
+        if !chosen.iter().any(|mark| matches!(mark.kind, MarkKind::Words | MarkKind::Link)) {
+            let is_telling = |mark: &&Mark| mark.kind == MarkKind::Words && frequency(mark) < sibling_count;
             chosen.extend(usable.iter().copied().filter(is_telling).take(3 - chosen.len()));
         }
-        if chosen.iter().all(|clue| clue.source == Source::Key) {
-            chosen.extend(unique(&[Source::Caption, Source::Number]));
+        if chosen.iter().all(|mark| mark.kind == MarkKind::Key) {
+            chosen.extend(unique(&[MarkKind::ButtonText, MarkKind::Number]));
         }
-        chosen.into_iter().map(|clue| clue.mark.clone()).collect()
+        chosen.into_iter().map(|mark| mark.text.clone()).collect()
     }
 
-    fn clues(&mut self, item: Id) -> Rc<[Clue]> {
-        self.clues.entry(item).or_insert_with(|| clue::gather(self.page, item).into()).clone()
+    fn candidates(&mut self, item: Id) -> Rc<[Mark]> {
+        self.candidates.entry(item).or_insert_with(|| row_marks::gather(self.page, item).into()).clone()
     }
 }
 

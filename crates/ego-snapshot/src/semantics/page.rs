@@ -3,23 +3,22 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use crate::NodeRef;
+use super::name::Name;
+use super::usable::{self, Usage};
+use super::{editor, role};
 use crate::capture::{Part, assemble};
-use crate::meaning::labels::Labels;
-use crate::meaning::name::Name;
-use crate::meaning::usable::{self, Usage};
-use crate::meaning::{editor, role};
-use crate::model::dom::{Dom, Id, Kind};
+use crate::model::dom::{Dom, Id, NodeRef};
 use crate::model::flow::Flow;
 use crate::model::geometry::{X, Y};
+use crate::model::labels::Labels;
 use crate::model::scroll::{self, Scroll};
-use crate::model::sight::{self, Sight};
+use crate::model::visibility::{self, Visibility};
 
 /// One moment of a tab, with all its frames and shadow roots.
 #[derive(Debug)]
 pub struct Page {
     pub(crate) dom: Dom,
-    pub(crate) sights: Vec<Sight>,
+    pub(crate) visibility: Vec<Visibility>,
     pub(crate) roles: Vec<&'static str>,
     pub(crate) usage: Vec<Usage>,
     pub(crate) labels: Labels,
@@ -51,15 +50,27 @@ impl Page {
     /// Joins the captures of a tab's renderer processes, the main frame's first.
     pub fn new(parts: Vec<Part>) -> Page {
         let dom = assemble(parts);
-        let mut sights = sight::survey(&dom);
-        editor::hide_line_numbers(&dom, &mut sights);
-        let labels = Labels::new(&dom, &mut sights);
+        let mut labels = Labels::new(&dom);
+        let mut visibility = visibility::compute(&dom, &mut labels);
+        editor::hide_line_numbers(&dom, &mut visibility);
         let mut roles: Vec<_> = (0..dom.nodes.len()).map(|id| role::of(&dom, id)).collect();
-        let panes = scroll::panes(&dom, &sights);
-        let usage = usable::survey(&dom, &sights, &labels, &panes, &mut roles);
+        let panes = scroll::panes(&dom, &visibility);
+        let usage = usable::compute(&dom, &visibility, &labels, &panes, &mut roles);
         let names = std::iter::repeat_with(OnceLock::new).take(dom.nodes.len()).collect();
         let (invalid, mixed) = Default::default();
-        Page { dom, sights, roles, usage, labels, panes, names, focus: None, invalid, mixed, device_pixel_ratio: 1.0 }
+        Page {
+            dom,
+            visibility,
+            roles,
+            usage,
+            labels,
+            panes,
+            names,
+            focus: None,
+            invalid,
+            mixed,
+            device_pixel_ratio: 1.0,
+        }
     }
 
     /// Marks the element that has the keyboard focus, which a capture does not tell.
@@ -84,8 +95,8 @@ impl Page {
         nodes.iter().filter_map(|node| self.dom.lookup(node)).collect()
     }
 
-    /// Gives the top window's `innerWidth`. A capture is in device pixels, and so without this are all the distances
-    /// that a page reports.
+    /// Gives the top window's `innerWidth`. A capture is in device pixels. With this width, distances are reported in
+    /// CSS pixels.
     pub fn with_viewport(mut self, css_width: f64) -> Page {
         let ratio = self.dom.frames[0].viewport.size(X) / css_width as f32;
         if ratio.is_normal() {
@@ -111,7 +122,7 @@ impl Page {
 
     /// Whether something may lie over something else. An excerpt cannot tell which is on top.
     pub fn depends_on_paint_order(&self) -> bool {
-        sight::depends_on_paint_order(&self.dom, &self.sights)
+        visibility::depends_on_paint_order(&self.dom, &self.visibility)
     }
 
     /// The visible choices of the custom widgets now showing.
@@ -131,11 +142,11 @@ impl Page {
     }
 
     pub(crate) fn visible_text(&self, id: Id) -> String {
-        Flow::read(&self.dom, &self.sights, id)
+        Flow::read(&self.dom, &self.visibility, id)
     }
 
-    pub(crate) fn is_seen_text(&self, id: Id) -> bool {
-        self.dom.nodes[id].kind == Kind::Text && self.sights[id].seen
+    pub(crate) fn is_visible_text(&self, id: Id) -> bool {
+        visibility::is_visible_text(&self.dom, &self.visibility, id)
     }
 
     pub(crate) fn css_pixels(&self, device_pixels: f32) -> f64 {
@@ -145,7 +156,7 @@ impl Page {
     /// `[x, y, width, height]` of what a person would point at.
     pub(crate) fn css_rect(&self, id: Id) -> [f64; 4] {
         let target = self.labels.stand_in_for(id).unwrap_or(id);
-        let seen = self.dom.subtree(target).find(|&inner| self.sights[inner].seen);
+        let seen = self.dom.subtree(target).find(|&inner| self.visibility[inner].visible);
         let rect = self.dom.rect(seen.unwrap_or(target));
         [rect.start[X], rect.start[Y], rect.size(X), rect.size(Y)].map(|length| self.css_pixels(length))
     }

@@ -2,18 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::Record;
+use super::filter::Printed;
+use crate::locate::row_identity::Record;
+use crate::model::dom::NodeRef;
 
 /// Past this many remembered elements, those that the latest snapshot did not show are forgotten.
 const MAX_REMEMBERED: usize = 50_000;
-
-/// A node of one document. A `backendNodeId` alone is not enough: processes reuse each other's.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct NodeRef {
-    pub frame: String,
-    pub document: String,
-    pub node: i64,
-}
 
 /// What a ref stood for when it was shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +27,7 @@ pub struct RefMap {
     given: NumberSet,
     rendered: bool,
     /// The latest snapshot, for `diff`.
-    pub(crate) last: Option<crate::outline::Printed>,
+    pub(super) last: Option<Printed>,
 }
 
 impl RefMap {
@@ -42,7 +36,7 @@ impl RefMap {
         !self.rendered
     }
 
-    /// The entry of a ref that the latest snapshot showed, or that was granted since.
+    /// The entry of a ref that the latest snapshot showed, or that an error has listed since.
     pub fn get(&self, number: u64) -> Option<&RefEntry> {
         self.shown.get(&number)
     }
