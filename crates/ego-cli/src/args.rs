@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::output::Format;
+
 const EXAMPLE: &str = "\
 Example:
   ego-browser run <<'EOF'
@@ -25,9 +27,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run a script in the embedded engine: the fastest start, and nothing to install
-    Run(Source),
+    Run(ScriptFile),
     /// Run a script in Node.js, with all of its modules
-    Nodejs(Source),
+    Nodejs(ScriptFile),
     /// Call one helper, with no script
     Call(Call),
     /// Open a page, act and report, as a JSON spec says
@@ -49,7 +51,7 @@ pub enum Command {
     #[command(args_conflicts_with_subcommands = true)]
     Spaces {
         #[command(subcommand)]
-        command: Option<crate::person::SpacesCommand>,
+        command: Option<crate::spaces::SpacesCommand>,
         #[command(flatten)]
         format: Format,
     },
@@ -78,16 +80,9 @@ pub enum Command {
 }
 
 #[derive(Args, Default)]
-pub struct Source {
+pub struct ScriptFile {
     /// The script [default: standard input]
     pub file: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Format {
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]

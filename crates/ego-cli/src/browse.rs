@@ -7,9 +7,9 @@ use std::{
 
 use ego_script::{Failure, Json, Output, Report, Spec, Table};
 
-use crate::{Exit, args::Browse, open_session, print};
+use crate::{args::Browse, exit::Exit, output::print, session::open_session};
 
-/// The notes of helpers advise on scripts. A report has its own.
+/// Drops the helpers' notes. They give advice on scripts, and the report has notes of its own.
 struct Silent;
 
 impl Output for Silent {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ego_script::{Failure, Json, Output, Side, Stdio, Table};
 use serde_json::json;
 
-use crate::{Exit, args::Call, open_session, print};
+use crate::{args::Call, exit::Exit, output::print, session::open_session};
 
 pub async fn call(call: &Call) -> Result<i32, Exit> {
     match perform(call).await {

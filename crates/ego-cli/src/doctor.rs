@@ -6,7 +6,7 @@ use ego_daemon::Client;
 use ego_driver::{Config, Driver};
 use ego_script::{Caller, Failure, LocalBackend, Output, Session, Stdio, Table};
 
-use crate::{Exit, FAILED};
+use crate::exit::{Exit, FAILED};
 
 const OLDEST_NODE: u32 = 20;
 
@@ -20,8 +20,11 @@ pub async fn doctor() -> Result<i32, Exit> {
     Ok(if required.iter().all(|(_, finding)| finding.is_ok()) { 0 } else { FAILED })
 }
 
-fn report(subject: &str, finding: &Result<String, String>, when_wanting: &str) {
-    let (mark, text) = finding.as_ref().map_or_else(|problem| (when_wanting, problem), |fact| ("ok", fact));
+fn report(subject: &str, finding: &Result<String, String>, failure_mark: &str) {
+    let (mark, text) = match finding {
+        Ok(fact) => ("ok", fact),
+        Err(problem) => (failure_mark, problem),
+    };
     Stdio.print(&format!("{mark:5} {subject:8} {text}"));
 }
 
@@ -47,7 +50,7 @@ async fn browser(config: &Config) -> Result<String, String> {
     Ok(format!("{} starts and opens a page", path.display()))
 }
 
-/// A trial in a home of its own, which leaves the real one alone.
+/// Tries the browser in a temporary home, so that the real home is left alone.
 async fn open_a_page(config: &Config) -> Result<(), Failure> {
     let home = tempfile::tempdir().map_err(Failure::internal)?;
     let mut trial = config.clone();

@@ -9,12 +9,10 @@ use ego_driver::{Config, ProfileChange, check_profile_name};
 use ego_script::{Failure, Json};
 
 use crate::{
-    Exit,
-    args::Format,
-    print,
+    exit::Exit,
+    output::{Format, columns, print},
     profiles::{how_to_use, sites_from},
     terminal,
-    upkeep::columns,
 };
 
 const HOSTS_SHOWN: usize = 12;
@@ -59,10 +57,9 @@ pub async fn import(Import { action, from }: Import) -> Result<i32, Exit> {
         _ if sources.is_empty() => print("No browser profile was found. Try --from DIR, or `ego-browser login`."),
         _ => {
             let row = |source: Source| [source.label(), source.name, source.email.unwrap_or_else(|| "-".into())];
-            let heading = ["PROFILE", "NAME", "EMAIL"].map(String::from);
-            let rows: Vec<_> = std::iter::once(heading).chain(sources.into_iter().map(row)).collect();
+            let listing = columns(["PROFILE", "NAME", "EMAIL"], sources.into_iter().map(row));
             let from = from.map(|folder| format!(" --from {folder:?}")).unwrap_or_default();
-            print(&format!("{}\n\nCopy one with: ego-browser import add PROFILE{from}", columns(&rows)))
+            print(&format!("{listing}\n\nCopy one with: ego-browser import add PROFILE{from}"))
         }
     }
 }
@@ -91,7 +88,7 @@ async fn add(source: Source, Add { name, sites, replace, .. }: Add) -> Result<i3
     );
     terminal::confirm(action, &question)?;
 
-    // Caught, so that an interrupted copy is removed.
+    // Ctrl-C is caught, so that an interrupted copy is removed.
     let import = tokio::select! {
         biased;
         _ = tokio::signal::ctrl_c() => return Err(Failure::permanent("declined", "Nothing was imported.").into()),

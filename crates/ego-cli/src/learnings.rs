@@ -6,7 +6,10 @@ use clap::Subcommand;
 use ego_driver::Config;
 use ego_script::{Caller, Failure};
 
-use crate::{Exit, FAILED, print};
+use crate::{
+    exit::{Exit, FAILED},
+    output::print,
+};
 
 #[derive(Subcommand)]
 pub enum LearningsCommand {
@@ -35,7 +38,8 @@ pub fn run(command: LearningsCommand) -> Result<i32, Exit> {
             let report = report.map_err(|error| {
                 Exit::bad_usage(Failure::invalid_argument(format!("{error}. {}", ego_learning::FOLDER_ADVICE)))
             })?;
-            print(&report.to_string()).map(|done| if report.faults.is_empty() { done } else { FAILED })
+            print(&report.to_string())?;
+            Ok(if report.faults.is_empty() { 0 } else { FAILED })
         }
         LearningsCommand::AddDomain { site, host } => {
             let saved = workspace()?.add_domain(&site, &ego_learning::parse_address(&host)?)?;

@@ -7,9 +7,9 @@ use ego_daemon::Client;
 use ego_driver::{Config, LoginRequest, Ownership, SpaceInfo};
 use ego_script::{Failure, Output, Stdio};
 
-use crate::{Exit, person, print, profiles::how_to_use, terminal};
+use crate::{dashboard, exit::Exit, output::print, profiles::how_to_use, terminal};
 
-const POLL: Duration = Duration::from_millis(300);
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub struct Login {
@@ -27,10 +27,10 @@ pub async fn login(Login { url, profile, email }: Login) -> Result<i32, Exit> {
     terminal::require("sign in")?;
     let client = Client::new(Config::from_env()?);
     let login = client.begin_login(LoginRequest { url, profile, email }).await?;
-    let session = async {
+    let signing_in = async {
         let place = if login.in_window { "the window" } else { "the dashboard's space" };
         if !login.in_window {
-            person::dashboard(true).await?;
+            dashboard::dashboard(true).await?;
         }
         Stdio.print(&format!(
             "Sign in to any sites in {place} {:?}. Until you finish, no new space opens on this profile.",
@@ -39,11 +39,11 @@ pub async fn login(Login { url, profile, email }: Login) -> Result<i32, Exit> {
         tokio::select! {
             _ = tokio::task::spawn_blocking(|| terminal::ask("Press Enter when you are done.")) => Ok(()),
             _ = tokio::signal::ctrl_c() => Ok(()),
-            ended = given_up(&client, login.space) => ended.map(|()| Stdio.print("")).map_err(Exit::from),
+            ended = wait_until_released(&client, login.space) => ended.map(|()| Stdio.print("")).map_err(Exit::from),
         }
     };
-    let outcome = session.await;
-    if holder(&client, login.space).await?.is_some() {
+    let outcome = signing_in.await;
+    if owner_of(&client, login.space).await?.is_some() {
         client.close_space(login.space).await?;
     }
     outcome?;
@@ -55,14 +55,14 @@ pub async fn login(Login { url, profile, email }: Login) -> Result<i32, Exit> {
 }
 
 /// Resolves when the person gives the space back or closes it, or stops the daemon.
-async fn given_up(client: &Client, space: u64) -> Result<(), Failure> {
-    while client.status().await?.daemon_pid.is_some() && holder(client, space).await? == Some(Ownership::User) {
-        tokio::time::sleep(POLL).await;
+async fn wait_until_released(client: &Client, space: u64) -> Result<(), Failure> {
+    while client.status().await?.daemon_pid.is_some() && owner_of(client, space).await? == Some(Ownership::User) {
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
     Ok(())
 }
 
-async fn holder(client: &Client, space: u64) -> Result<Option<Ownership>, Failure> {
+async fn owner_of(client: &Client, space: u64) -> Result<Option<Ownership>, Failure> {
     let spaces: Vec<SpaceInfo> = client.spaces().await?.parse()?;
     Ok(spaces.into_iter().find(|info| info.id == space).map(|info| info.ownership))
 }

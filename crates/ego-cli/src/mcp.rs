@@ -7,7 +7,7 @@ use ego_daemon::{Client, DaemonBackend};
 use ego_driver::Config;
 use ego_script::{Caller, Table};
 
-use crate::Exit;
+use crate::exit::Exit;
 
 #[derive(Args)]
 pub struct Mcp {

@@ -1,11 +1,15 @@
-//! `profiles`, and the changes to one.
+//! `profiles`, and the subcommands that change a profile.
 
 use clap::{Args, Subcommand};
 use ego_daemon::Client;
 use ego_driver::{Config, ProfileChange, ProfileInfo, Sites};
 use ego_script::{Failure, Json};
 
-use crate::{Exit, args::Format, print, terminal, upkeep::columns};
+use crate::{
+    exit::Exit,
+    output::{Format, columns, print},
+    terminal,
+};
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -36,7 +40,7 @@ pub async fn profiles(Profiles { change, format }: Profiles) -> Result<i32, Exit
     let all = client.profiles().await?;
     match change {
         None if format.json => print(&Json::of(&all)?.0),
-        None => print(&table(&all)),
+        None => print(&listing(&all)),
         Some(Change::Default { name }) => {
             find(&all, &name)?;
             terminal::require("change the default profile")?;
@@ -68,7 +72,7 @@ pub async fn how_to_use(client: &Client, name: &str) -> Result<String, Failure> 
 
 fn find<'a>(all: &'a [ProfileInfo], name: &str) -> Result<&'a ProfileInfo, Failure> {
     all.iter().find(|profile| profile.name == name).ok_or_else(|| {
-        Failure::permanent("invalid_argument", format!("profile not found: {name:?}. These exist:\n{}", table(all)))
+        Failure::permanent("invalid_argument", format!("profile not found: {name:?}. These exist:\n{}", listing(all)))
     })
 }
 
@@ -83,7 +87,7 @@ async fn confine(client: &Client, profile: &ProfileInfo, sites: Option<Sites>) -
     print(&format!("{name:?} can reach {reach}."))
 }
 
-fn table(all: &[ProfileInfo]) -> String {
+fn listing(all: &[ProfileInfo]) -> String {
     let rows = all.iter().map(|profile| {
         [
             profile.name.clone(),
@@ -92,5 +96,5 @@ fn table(all: &[ProfileInfo]) -> String {
             profile.confined_to.as_ref().map_or("any".into(), Sites::to_string),
         ]
     });
-    columns(&std::iter::once(["NAME", "EMAIL", "DEFAULT", "SITES"].map(String::from)).chain(rows).collect::<Vec<_>>())
+    columns(["NAME", "EMAIL", "DEFAULT", "SITES"], rows)
 }

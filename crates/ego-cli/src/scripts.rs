@@ -9,23 +9,23 @@ use clap::CommandFactory;
 use ego_script::{Failure, Limits, Script, Table, run_embedded, run_node};
 
 use crate::{
-    Exit,
-    args::{Cli, Source},
-    open_session,
+    args::{Cli, ScriptFile},
+    exit::Exit,
+    session::open_session,
 };
 
-pub async fn run(source: &Source) -> Result<i32, Exit> {
-    let script = read(source).map_err(Exit::bad_usage)?;
+pub async fn run(script_file: &ScriptFile) -> Result<i32, Exit> {
+    let script = read(script_file).map_err(Exit::bad_usage)?;
     Ok(run_embedded(&open_session(Table::standard().into())?, script, Limits::default()).await?)
 }
 
-pub async fn nodejs(source: &Source) -> Result<i32, Exit> {
-    let script = read(source).map_err(Exit::bad_usage)?;
+pub async fn nodejs(script_file: &ScriptFile) -> Result<i32, Exit> {
+    let script = read(script_file).map_err(Exit::bad_usage)?;
     Ok(run_node(&open_session(Table::standard().into())?, script).await?)
 }
 
-fn read(source: &Source) -> Result<Script, Failure> {
-    match source.file.as_ref().filter(|path| path.as_os_str() != "-") {
+fn read(script_file: &ScriptFile) -> Result<Script, Failure> {
+    match script_file.file.as_ref().filter(|path| path.as_os_str() != "-") {
         Some(path) => Script::read(
             File::open(path)
                 .map_err(|error| Failure::invalid_argument(format!("Cannot read {}: {error}", path.display())))?,

@@ -9,7 +9,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use ego_script::Failure;
 use include_dir::{Dir, File, include_dir};
 
-use crate::{Exit, print};
+use crate::{exit::Exit, output::print};
 
 static SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skill");
 

@@ -1,4 +1,4 @@
-//! Asks the person. An agent's shell has no terminal, so these refuse it.
+//! Questions for the person. An agent's shell has no terminal, so these functions refuse an agent.
 
 use std::io::{IsTerminal, Write, stderr, stdin};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ego_script::{Args, Backend, Failure, Reply, frame, limits::MAX_MESSAGE_BYTES};
+use ego_script::{Args, Backend, Failure, Reply, framing, limits::MAX_MESSAGE_BYTES};
 use futures_util::future::BoxFuture;
 use interprocess::local_socket::tokio::Stream;
 use parking_lot::Mutex;
@@ -13,35 +13,36 @@ use tokio::{
 
 use crate::{
     Client,
-    client::PATIENCE,
-    protocol::{Request, Response, Step},
+    client::REPLY_TIMEOUT,
+    protocol::{Request, RequestKind, Response},
 };
 
 /// Sends one run's helper calls to the daemon, which is contacted only when the first is due.
 ///
 /// If the daemon dies, the calls in flight fail and are never sent again. A later call starts a new daemon.
 pub struct DaemonBackend {
-    orders: mpsc::UnboundedSender<Order>,
+    messages: mpsc::UnboundedSender<Message>,
     stopped: watch::Receiver<Option<Failure>>,
 }
 
-enum Order {
+/// What the backend asks of the task that holds its connection.
+enum Message {
     Prepare,
-    Send { step: Step, body: String, reply: oneshot::Sender<Reply> },
+    Send { kind: RequestKind, body: String, reply: oneshot::Sender<Reply> },
 }
 
 impl DaemonBackend {
     /// Must be called inside a Tokio runtime.
     pub fn new(client: Client) -> Self {
-        let (orders, incoming) = mpsc::unbounded_channel();
+        let (messages, incoming) = mpsc::unbounded_channel();
         let (stop, stopped) = watch::channel(None);
-        tokio::spawn(relay(client, incoming, stop));
-        Self { orders, stopped }
+        tokio::spawn(forward(client, incoming, stop));
+        Self { messages, stopped }
     }
 
-    async fn send(&self, step: Step, body: String) -> Reply {
+    async fn send(&self, kind: RequestKind, body: String) -> Reply {
         let (reply, replied) = oneshot::channel();
-        let _ = self.orders.send(Order::Send { step, body, reply });
+        let _ = self.messages.send(Message::Send { kind, body, reply });
         replied.await.unwrap_or_else(|_| {
             failed(Failure::transient(
                 "daemon_lost",
@@ -54,7 +55,7 @@ impl DaemonBackend {
 
 impl Backend for DaemonBackend {
     fn prepare(&self) {
-        let _ = self.orders.send(Order::Prepare);
+        let _ = self.messages.send(Message::Prepare);
     }
 
     fn call<'a>(&'a self, helper: &'a str, args: Args) -> BoxFuture<'a, Reply> {
@@ -63,7 +64,7 @@ impl Backend for DaemonBackend {
             if body.len() > MAX_MESSAGE_BYTES {
                 return failed(Failure::too_large(&format!("The call to {helper}"), MAX_MESSAGE_BYTES));
             }
-            self.send(Step::Call(helper.to_owned()), body).await
+            self.send(RequestKind::Call(helper.to_owned()), body).await
         })
     }
 
@@ -79,7 +80,7 @@ impl Backend for DaemonBackend {
 
     fn finish(&self) -> BoxFuture<'_, Vec<String>> {
         Box::pin(async {
-            let reply = tokio::time::timeout(PATIENCE, self.send(Step::Finish, String::new())).await;
+            let reply = tokio::time::timeout(REPLY_TIMEOUT, self.send(RequestKind::Finish, String::new())).await;
             reply.map(|reply| reply.notes).unwrap_or_default()
         })
     }
@@ -89,36 +90,36 @@ fn failed(failure: Failure) -> Reply {
     Reply { result: Err(failure), notes: Vec::new(), visits: Vec::new() }
 }
 
-/// Carries orders in the order given, connecting whenever one needs it.
-async fn relay(client: Client, mut orders: mpsc::UnboundedReceiver<Order>, stop: watch::Sender<Option<Failure>>) {
-    while let Some(first) = orders.recv().await {
-        if matches!(first, Order::Send { step: Step::Finish, .. }) || stop.borrow().is_some() {
+/// Forwards messages to the daemon in order, and connects whenever one needs it.
+async fn forward(client: Client, mut messages: mpsc::UnboundedReceiver<Message>, stop: watch::Sender<Option<Failure>>) {
+    while let Some(first) = messages.recv().await {
+        if matches!(first, Message::Send { kind: RequestKind::Finish, .. }) || stop.borrow().is_some() {
             return;
         }
         match (client.open_run().await, first) {
-            (Ok(stream), first) => carry(&stream, first, &mut orders, &stop).await,
-            (Err(failure), Order::Send { reply, .. }) => drop(reply.send(failed(failure))),
-            (Err(_), Order::Prepare) => {}
+            (Ok(stream), first) => exchange(&stream, first, &mut messages, &stop).await,
+            (Err(failure), Message::Send { reply, .. }) => drop(reply.send(failed(failure))),
+            (Err(_), Message::Prepare) => {}
         }
     }
 }
 
 /// Runs until the connection or the backend is gone. The calls still waiting then see their reply dropped.
-async fn carry(
+async fn exchange(
     mut stream: &Stream,
-    first: Order,
-    orders: &mut mpsc::UnboundedReceiver<Order>,
+    first: Message,
+    messages: &mut mpsc::UnboundedReceiver<Message>,
     stop: &watch::Sender<Option<Failure>>,
 ) {
     let waiting = Mutex::new(HashMap::<u32, oneshot::Sender<Reply>>::new());
     let mut reader = BufReader::new(stream);
     let receiving = async {
-        while let Ok((response, body)) = frame::read(&mut reader).await {
+        while let Ok((response, body)) = framing::read(&mut reader).await {
             match response {
                 Response::Stopped(failure) => drop(stop.send(Some(failure))),
                 Response::Reply { id, failure, notes, visits } => {
                     if let Some(reply) = waiting.lock().remove(&id) {
-                        let _ = reply.send(Reply { result: frame::join(failure, body), notes, visits });
+                        let _ = reply.send(Reply { result: framing::join(failure, body), notes, visits });
                     }
                 }
             }
@@ -127,17 +128,17 @@ async fn carry(
     let sending = async {
         let mut next = Some(first);
         let mut id = 0;
-        while let Some(order) = next {
-            if let Order::Send { step, body, reply } = order
+        while let Some(message) = next {
+            if let Message::Send { kind, body, reply } = message
                 && !reply.is_closed()
             {
                 id += 1;
                 waiting.lock().insert(id, reply);
-                if frame::write(&mut stream, &Request { id, step }, &body).await.is_err() {
+                if framing::write(&mut stream, &Request { id, kind }, &body).await.is_err() {
                     return;
                 }
             }
-            next = orders.recv().await;
+            next = messages.recv().await;
         }
     };
     tokio::select! {

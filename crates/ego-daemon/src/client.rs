@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use ego_driver::{Config, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, TrailStep};
-use ego_script::{Failure, Json, frame};
+use ego_script::{Failure, Json, framing};
 use interprocess::local_socket::tokio::Stream;
 
 use crate::{
@@ -12,9 +12,9 @@ use crate::{
     socket,
 };
 
-/// Longer than a daemon takes to close its browsers.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
-/// Enough to outlast a daemon that is being replaced.
+/// This is longer than a daemon takes to close its browsers.
+pub(crate) const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
+/// This many attempts outlast a daemon that is being replaced.
 const ATTEMPTS: usize = 4;
 
 /// Talks to the daemon of one home. It starts one by running the current program with [`crate::SUBCOMMAND`].
@@ -31,7 +31,7 @@ impl Client {
 
     /// The daemon's state. This starts none.
     pub async fn status(&self) -> Result<Status, Failure> {
-        match self.patiently(self.ask(&Command::Status)).await? {
+        match self.with_timeout(self.try_request(&Command::Status)).await? {
             Some((status, _)) => status.parse(),
             None => Ok(Status::default()),
         }
@@ -39,9 +39,9 @@ impl Client {
 
     /// Stops the daemon and its browsers, and waits until they are gone. `false` if none was running.
     pub async fn stop(&self) -> Result<bool, Failure> {
-        self.patiently(async {
-            let Some((_, mut stream)) = self.ask(&Command::Stop).await? else { return Ok(false) };
-            let _closed = frame::read::<()>(&mut stream).await;
+        self.with_timeout(async {
+            let Some((_, mut stream)) = self.try_request(&Command::Stop).await? else { return Ok(false) };
+            let _closed = framing::read::<()>(&mut stream).await;
             Ok(true)
         })
         .await
@@ -49,57 +49,58 @@ impl Client {
 
     /// Every task space, as `listTaskSpaces()` gives them.
     pub async fn spaces(&self) -> Result<Json, Failure> {
-        Ok(self.ask_starting(&Command::Spaces).await?.0)
+        Ok(self.request(&Command::Spaces).await?.0)
     }
 
     /// Every profile.
     pub async fn profiles(&self) -> Result<Vec<ProfileInfo>, Failure> {
-        self.ask_starting(&Command::Profiles).await?.0.parse()
+        self.request(&Command::Profiles).await?.0.parse()
     }
 
     /// Makes a change that the person has asked for.
     pub async fn change_profile(&self, name: &str, change: ProfileChange) -> Result<(), Failure> {
-        self.ask_starting(&Command::ChangeProfile(name.into(), change)).await.map(drop)
+        self.request(&Command::ChangeProfile(name.into(), change)).await.map(drop)
     }
 
     /// Opens a space for the person to sign in.
     pub async fn begin_login(&self, request: LoginRequest) -> Result<Login, Failure> {
-        self.ask_starting(&Command::Login(request)).await?.0.parse()
+        self.request(&Command::Login(request)).await?.0.parse()
     }
 
     /// Closes a space, as the person has asked.
     pub async fn close_space(&self, id: u64) -> Result<(), Failure> {
-        self.ask_starting(&Command::Close(SpaceKey::Id(id))).await.map(drop)
+        self.request(&Command::Close(SpaceKey::Id(id))).await.map(drop)
     }
 
     /// Takes a space for the person.
     pub async fn take_space(&self, name: &str) -> Result<(), Failure> {
-        self.ask_starting(&Command::Take(name.into())).await.map(drop)
+        self.request(&Command::Take(name.into())).await.map(drop)
     }
 
     /// Gives a space back, as the person has asked.
     pub async fn give_space(&self, name: &str) -> Result<(), Failure> {
-        self.ask_starting(&Command::Give(name.into())).await.map(drop)
+        self.request(&Command::Give(name.into())).await.map(drop)
     }
 
     /// What was done in a space.
     pub async fn trail(&self, name: &str) -> Result<Vec<TrailStep>, Failure> {
-        self.ask_starting(&Command::Trail(name.into())).await?.0.parse()
+        self.request(&Command::Trail(name.into())).await?.0.parse()
     }
 
     /// Starts the dashboard, if need be.
     pub async fn dashboard(&self) -> Result<DashboardAddress, Failure> {
-        self.ask_starting(&Command::Dashboard).await?.0.parse()
+        self.request(&Command::Dashboard).await?.0.parse()
     }
 
     pub(crate) async fn open_run(&self) -> Result<Stream, Failure> {
-        Ok(self.ask_starting(&Command::Run(Box::new(Settings::new(self.config.clone())))).await?.1)
+        Ok(self.request(&Command::Run(Box::new(Settings::new(self.config.clone())))).await?.1)
     }
 
-    async fn ask_starting(&self, command: &Command) -> Result<(Json, Stream), Failure> {
-        self.patiently(async {
+    /// Sends the command, and starts a daemon first if none answers.
+    async fn request(&self, command: &Command) -> Result<(Json, Stream), Failure> {
+        self.with_timeout(async {
             for _ in 0..ATTEMPTS {
-                match self.ask(command).await? {
+                match self.try_request(command).await? {
                     Some(answered) => return Ok(answered),
                     None => launch::ensure_running(&self.config).await?,
                 }
@@ -110,22 +111,22 @@ impl Client {
     }
 
     /// `None` if no daemon listens, or if it ended before it answered.
-    async fn ask(&self, command: &Command) -> Result<Option<(Json, Stream)>, Failure> {
+    async fn try_request(&self, command: &Command) -> Result<Option<(Json, Stream)>, Failure> {
         let connected = socket::connect(&self.config.home).await.map_err(|error| self.unreachable(&error))?;
         let Some(mut stream) = connected else { return Ok(None) };
         let command = Json::of(command)?;
         let exchange = async {
-            frame::write(&mut stream, &Build::current(), &command.0).await?;
-            frame::read(&mut stream).await
+            framing::write(&mut stream, &Build::current(), &command.0).await?;
+            framing::read(&mut stream).await
         };
         match exchange.await {
-            Ok((failure, body)) => Ok(Some((frame::join(failure, body)?, stream))),
+            Ok((failure, body)) => Ok(Some((framing::join(failure, body)?, stream))),
             Err(_) => Ok(None),
         }
     }
 
-    async fn patiently<T>(&self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-        tokio::time::timeout(PATIENCE, work).await.unwrap_or_else(|_| Err(self.unanswered()))
+    async fn with_timeout<T>(&self, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+        tokio::time::timeout(REPLY_TIMEOUT, work).await.unwrap_or_else(|_| Err(self.unanswered()))
     }
 
     fn unanswered(&self) -> Failure {

@@ -10,7 +10,7 @@ use std::{
     process::Stdio,
 };
 
-use ego_driver::Config;
+use ego_driver::{Config, create_private_dir};
 use ego_script::Failure;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
@@ -26,7 +26,7 @@ pub(crate) fn log_path(home: &Path) -> PathBuf {
     home.join("daemon.log")
 }
 
-/// Makes sure that a daemon listens. Of callers that race, one starts it while the others wait.
+/// Makes sure that a daemon listens. When several callers race, one starts it while the others wait.
 pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
     let home = &config.home;
     let cannot_start = |error| {
@@ -36,7 +36,7 @@ pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
             format!("Cannot start the daemon in {}: {error}. {advice}", home.display()),
         )
     };
-    let _turn = wait_for_turn(home).await.map_err(cannot_start)?;
+    let _lock = lock_start(home).await.map_err(cannot_start)?;
     if socket::connect(home).await.map_err(cannot_start)?.is_some() {
         return Ok(());
     }
@@ -50,8 +50,8 @@ pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
     failure.map_or(Ok(()), Err)
 }
 
-async fn wait_for_turn(home: &Path) -> io::Result<File> {
-    socket::create_private_folder(home)?;
+async fn lock_start(home: &Path) -> io::Result<File> {
+    create_private_dir(home).map_err(io::Error::other)?;
     let lock = File::create(home.join("start.lock"))?;
     tokio::task::spawn_blocking(|| lock.lock().map(|()| lock)).await?
 }
@@ -63,7 +63,7 @@ async fn spawn(config: &Config) -> io::Result<String> {
     let log = log.create(true).append(true).open(log_path(&config.home))?;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(SUBCOMMAND).current_dir(&config.home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
-    // A pipe of the caller's, held by the daemon, would keep its reader waiting for ever.
+    // If the daemon inherited one of the caller's pipes, the reader of that pipe would wait for ever.
     #[cfg(unix)]
     close_fds::set_fds_cloexec_threadsafe(3, &[]);
     #[cfg(windows)]
@@ -77,7 +77,7 @@ async fn spawn(config: &Config) -> io::Result<String> {
     Ok(report)
 }
 
-/// The whole life of a daemon process that a [`Client`](crate::Client) started.
+/// Runs the daemon in a process that a [`Client`](crate::Client) started.
 pub fn run_daemon() -> io::Result<()> {
     #[cfg(unix)]
     rustix::process::setsid()?;
@@ -94,7 +94,7 @@ pub fn run_daemon() -> io::Result<()> {
         if let Ok(server) = &opened {
             server.serve().await;
         }
-        // Clients take their connections' end as the sign that this process is gone, so those close last.
+        // A client takes a closed connection to mean that this process is gone, so only the exit closes them.
         std::process::exit(0)
     })
 }

@@ -1,4 +1,4 @@
-//! What client and daemon say, in the frames of [`ego_script::frame`].
+//! The messages between client and daemon, sent in the frames of [`ego_script::framing`].
 //!
 //! A connection opens with one frame: a [`Build`] as its head and a [`Command`] as its body. The answer has any
 //! failure as its head and the result as its body. A daemon that is on its way out gives no answer, and the client
@@ -63,12 +63,13 @@ impl Settings {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     pub id: u32,
-    pub step: Step,
+    #[serde(rename = "step")]
+    pub kind: RequestKind,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Step {
+pub(crate) enum RequestKind {
     /// Runs this helper, with the arguments in the body.
     Call(String),
     /// Cancels what is in flight and ends the run.

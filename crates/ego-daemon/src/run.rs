@@ -2,7 +2,7 @@
 
 use std::{io, pin::pin};
 
-use ego_script::{Backend, Failure, Json, LocalBackend, Reply, frame};
+use ego_script::{Backend, Failure, Json, LocalBackend, Reply, framing};
 use futures_util::{
     StreamExt,
     stream::{self, FuturesUnordered},
@@ -11,15 +11,15 @@ use interprocess::local_socket::tokio::Stream;
 use tokio::io::BufReader;
 use tokio_util::sync::CancellationToken;
 
-use crate::protocol::{Request, Response, Step};
+use crate::protocol::{Request, RequestKind, Response};
 
-/// How the client is told that its run is over.
-pub(crate) struct Farewell {
+/// The reply to the client's request to finish.
+pub(crate) struct FinishReply {
     id: u32,
     notes: Vec<String>,
 }
 
-impl Farewell {
+impl FinishReply {
     pub async fn send(self, stream: &Stream) -> io::Result<()> {
         answer(stream, self.id, Reply { result: Ok(Json(String::new())), notes: self.notes, visits: Vec::new() }).await
     }
@@ -30,17 +30,17 @@ pub(crate) async fn serve(
     backend: &LocalBackend,
     stream: &Stream,
     closing: &CancellationToken,
-) -> io::Result<Farewell> {
+) -> io::Result<FinishReply> {
     let finished = answer_calls(backend, stream, closing).await;
     let notes = backend.finish().await;
-    Ok(Farewell { id: finished?, notes })
+    Ok(FinishReply { id: finished?, notes })
 }
 
 /// Gives the id of the request to finish.
 async fn answer_calls(backend: &LocalBackend, mut stream: &Stream, closing: &CancellationToken) -> io::Result<u32> {
     // As a stream, a frame that is half read survives the other branches of the select.
     let mut requests = pin!(stream::unfold(BufReader::new(stream), |mut reader| async {
-        Some((frame::read::<Request>(&mut reader).await, reader))
+        Some((framing::read::<Request>(&mut reader).await, reader))
     }));
     let mut stopped = pin!(async {
         closing
@@ -56,13 +56,13 @@ async fn answer_calls(backend: &LocalBackend, mut stream: &Stream, closing: &Can
             failure = &mut stopped, if !is_stopped => {
                 is_stopped = true;
                 calls.clear();
-                frame::write(&mut stream, &Response::Stopped(failure), "").await?;
+                framing::write(&mut stream, &Response::Stopped(failure), "").await?;
             }
             Some((id, reply)) = calls.next() => answer(stream, id, reply).await?,
             Some(request) = requests.next() => match request? {
-                (Request { id, step: Step::Finish }, _) => return Ok(id),
-                (Request { step: Step::Call(_), .. }, _) if is_stopped => {}
-                (Request { id, step: Step::Call(helper) }, args) => {
+                (Request { id, kind: RequestKind::Finish }, _) => return Ok(id),
+                (Request { kind: RequestKind::Call(_), .. }, _) if is_stopped => {}
+                (Request { id, kind: RequestKind::Call(helper) }, args) => {
                     let args = serde_json::from_str(&args)?;
                     calls.push(async move { (id, backend.call(&helper, args).await) });
                 }
@@ -72,6 +72,6 @@ async fn answer_calls(backend: &LocalBackend, mut stream: &Stream, closing: &Can
 }
 
 async fn answer(mut stream: &Stream, id: u32, reply: Reply) -> io::Result<()> {
-    let (failure, body) = frame::split(reply.result);
-    frame::write(&mut stream, &Response::Reply { id, failure, notes: reply.notes, visits: reply.visits }, &body).await
+    let (failure, body) = framing::split(reply.result);
+    framing::write(&mut stream, &Response::Reply { id, failure, notes: reply.notes, visits: reply.visits }, &body).await
 }

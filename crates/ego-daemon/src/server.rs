@@ -1,4 +1,4 @@
-//! The daemon: who is let in, what each command does, and when it gives way to another.
+//! The daemon's server: which clients it accepts, what each command does, and when it exits for a newer build.
 
 use std::{
     io,
@@ -7,7 +7,7 @@ use std::{
 };
 
 use ego_driver::{Config, Driver, Ownership};
-use ego_script::{Failure, Json, LocalBackend, Table, frame};
+use ego_script::{Failure, Json, LocalBackend, Table, framing};
 use futures_util::future::BoxFuture;
 use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
 use parking_lot::Mutex;
@@ -20,9 +20,9 @@ use crate::{
 };
 
 /// A daemon that is exiting lets go of its socket and of the home's lock in no fixed order.
-const LOCK_HANDOVER: Duration = Duration::from_millis(500);
+const LOCK_TIMEOUT: Duration = Duration::from_millis(500);
 const RETRY_PAUSE: Duration = Duration::from_millis(10);
-const SHUTDOWN_LIMIT: Duration = Duration::from_secs(15);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) struct Server {
     listener: Listener,
@@ -42,13 +42,14 @@ struct Usage {
     has_browsed: bool,
 }
 
-enum Verdict {
+/// What to do with a command.
+enum Decision {
     Answer(Result<Json, Failure>),
     /// An answer that takes time to work out.
     Later(BoxFuture<'static, Result<Json, Failure>>),
     Run,
-    /// Say nothing, and exit. The client then starts a daemon of its own.
-    GiveWay,
+    /// Exit without an answer. The client then starts a daemon of its own.
+    Exit,
 }
 
 impl Server {
@@ -58,7 +59,7 @@ impl Server {
         let started = Instant::now();
         let driver = loop {
             match Driver::open(Config { forbidden_port, ..config.clone() }) {
-                Err(ego_driver::Error::HomeInUse(_)) if started.elapsed() < LOCK_HANDOVER => {
+                Err(ego_driver::Error::HomeInUse(_)) if started.elapsed() < LOCK_TIMEOUT => {
                     tokio::time::sleep(RETRY_PAUSE).await;
                 }
                 opened => break opened?,
@@ -90,28 +91,28 @@ impl Server {
             () = self.closing.cancelled() => {}
             Ok(()) = termination() => self.closing.cancel(),
         }
-        let _ = tokio::time::timeout(SHUTDOWN_LIMIT, self.driver.shutdown()).await;
+        let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, self.driver.shutdown()).await;
         socket::remove(&self.settings.config.home);
     }
 
     async fn accept_all(self: &Arc<Self>) {
         loop {
             match self.listener.accept().await {
-                Ok(stream) => drop(tokio::spawn(self.clone().converse(stream))),
-                // Out of file descriptors, most likely. Some come free as runs end.
+                Ok(stream) => drop(tokio::spawn(self.clone().serve_connection(stream))),
+                // Most likely the process is out of file descriptors. Some come free as runs end.
                 Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
             }
         }
     }
 
-    async fn converse(self: Arc<Self>, mut stream: Stream) -> io::Result<()> {
+    async fn serve_connection(self: Arc<Self>, mut stream: Stream) -> io::Result<()> {
         socket::require_same_user(&stream)?;
-        let (build, command) = frame::read(&mut stream).await?;
+        let (build, command) = framing::read(&mut stream).await?;
         match self.decide(&build, serde_json::from_str(&command).ok()) {
-            Verdict::GiveWay => {}
-            Verdict::Run => self.serve_run(&stream).await?,
-            Verdict::Answer(result) => answer(&mut stream, result).await?,
-            Verdict::Later(work) => answer(&mut stream, work.await).await?,
+            Decision::Exit => {}
+            Decision::Run => self.serve_run(&stream).await?,
+            Decision::Answer(result) => answer(&mut stream, result).await?,
+            Decision::Later(work) => answer(&mut stream, work.await).await?,
         }
         if self.closing.is_cancelled() {
             std::future::pending::<()>().await;
@@ -120,66 +121,66 @@ impl Server {
     }
 
     /// Decides under one lock, so that no script is let into a daemon that has agreed to go.
-    fn decide(&self, build: &Build, command: Option<Command>) -> Verdict {
+    fn decide(&self, build: &Build, command: Option<Command>) -> Decision {
         let mut usage = self.usage.lock();
         let is_unused = usage.scripts == 0 && !self.dashboard.as_ref().is_ok_and(Dashboard::is_watched);
         let is_free = || is_unused && self.driver.spaces().iter().all(|space| space.ownership == Ownership::Agent);
-        let give_way = || {
+        let exit = || {
             self.closing.cancel();
-            Verdict::GiveWay
+            Decision::Exit
         };
         let driver = self.driver.clone();
         match command {
             Some(Command::Stop) => {
                 self.closing.cancel();
-                Verdict::Answer(Json::of(&()))
+                Decision::Answer(Json::of(&()))
             }
-            _ if self.closing.is_cancelled() => give_way(),
-            Some(Command::Status) => Verdict::Answer(Json::of(&self.status(usage.scripts))),
-            Some(Command::Take(key)) => Verdict::Answer(encode(self.driver.take_space(&key))),
-            _ if build.supersedes(&self.build) && is_free() => give_way(),
-            Some(Command::Spaces) => Verdict::Answer(Json::of(&self.driver.spaces())),
-            Some(Command::Give(key)) => Verdict::Answer(encode(self.driver.give_space(&key))),
-            Some(Command::Trail(key)) => Verdict::Answer(encode(self.driver.trail(&key))),
-            Some(Command::Dashboard) => Verdict::Answer(self.open_dashboard()),
-            Some(Command::Profiles) => Verdict::Answer(Json::of(&self.driver.profiles())),
+            _ if self.closing.is_cancelled() => exit(),
+            Some(Command::Status) => Decision::Answer(Json::of(&self.status(usage.scripts))),
+            Some(Command::Take(key)) => Decision::Answer(encode(self.driver.take_space(&key))),
+            _ if build.supersedes(&self.build) && is_free() => exit(),
+            Some(Command::Spaces) => Decision::Answer(Json::of(&self.driver.spaces())),
+            Some(Command::Give(key)) => Decision::Answer(encode(self.driver.give_space(&key))),
+            Some(Command::Trail(key)) => Decision::Answer(encode(self.driver.trail(&key))),
+            Some(Command::Dashboard) => Decision::Answer(self.open_dashboard()),
+            Some(Command::Profiles) => Decision::Answer(Json::of(&self.driver.profiles())),
             Some(Command::ChangeProfile(name, change)) => {
-                Verdict::Later(Box::pin(async move { encode(driver.change_profile(&name, change).await) }))
+                Decision::Later(Box::pin(async move { encode(driver.change_profile(&name, change).await) }))
             }
             Some(Command::Login(request)) => {
                 usage.has_browsed = true;
-                Verdict::Later(Box::pin(async move { encode(driver.begin_login(request).await) }))
+                Decision::Later(Box::pin(async move { encode(driver.begin_login(request).await) }))
             }
             Some(Command::Close(key)) => {
-                Verdict::Later(Box::pin(async move { encode(driver.close_space(&key).await) }))
+                Decision::Later(Box::pin(async move { encode(driver.close_space(&key).await) }))
             }
-            // Nothing is lost yet, so a caller who has mended a setting need not also run `stop`.
-            Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && *wanted != self.settings => give_way(),
+            // No browser has started yet, so a caller who has corrected a setting need not also run `stop`.
+            Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && *wanted != self.settings => exit(),
             Some(Command::Run(wanted)) if build.version == self.build.version => {
                 if let Some(conflict) = wanted.config.conflict_with(&self.settings.config) {
-                    return Verdict::Answer(Err(Failure::permanent("config_conflict", conflict)));
+                    return Decision::Answer(Err(Failure::permanent("config_conflict", conflict)));
                 }
                 usage.scripts += 1;
-                Verdict::Run
+                Decision::Run
             }
-            _ => Verdict::Answer(Err(self.outdated())),
+            _ => Decision::Answer(Err(self.outdated())),
         }
     }
 
     async fn serve_run(&self, mut stream: &Stream) -> io::Result<()> {
         let backend = LocalBackend::new(self.table.clone(), self.driver.agent());
         let served = async {
-            frame::write(&mut stream, &None::<Failure>, "").await?;
+            framing::write(&mut stream, &None::<Failure>, "").await?;
             run::serve(&backend, stream, &self.closing).await
         };
-        let farewell = served.await;
+        let finish_reply = served.await;
         {
-            // Counted out before the client hears of it, so that its very next command finds the daemon free.
+            // The count drops before the reply is sent, so that the client's next command finds the daemon free.
             let mut usage = self.usage.lock();
             usage.scripts -= 1;
             usage.has_browsed |= !self.driver.browsers().is_empty();
         }
-        farewell?.send(stream).await
+        finish_reply?.send(stream).await
     }
 
     fn open_dashboard(&self) -> Result<Json, Failure> {
@@ -187,9 +188,9 @@ impl Server {
             let advice = "Run `ego-browser stop`, then this again outside any sandbox.";
             Failure::permanent("dashboard_unavailable", format!("Cannot listen on 127.0.0.1: {error}. {advice}"))
         };
-        Json::of(
-            &self.dashboard.as_ref().map_err(unavailable)?.open(&self.driver).map_err(|error| unavailable(&error))?,
-        )
+        let dashboard = self.dashboard.as_ref().map_err(unavailable)?;
+        let address = dashboard.open(&self.driver).map_err(|error| unavailable(&error))?;
+        Json::of(&address)
     }
 
     fn status(&self, scripts: usize) -> Status {
@@ -218,8 +219,8 @@ fn encode(outcome: ego_driver::Result<impl serde::Serialize>) -> Result<Json, Fa
 }
 
 async fn answer(stream: &mut Stream, result: Result<Json, Failure>) -> io::Result<()> {
-    let (failure, body) = frame::split(result);
-    frame::write(stream, &failure, &body).await
+    let (failure, body) = framing::split(result);
+    framing::write(stream, &failure, &body).await
 }
 
 #[cfg(unix)]

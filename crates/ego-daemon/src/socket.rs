@@ -34,13 +34,6 @@ pub(crate) fn remove(home: &Path) {
     let _ = address(home).and_then(std::fs::remove_file);
 }
 
-pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
-}
-
 #[cfg(unix)]
 pub(crate) fn require_same_user(stream: &Stream) -> io::Result<()> {
     if stream.peer_creds()?.euid() == Some(rustix::process::geteuid().as_raw()) {
@@ -59,7 +52,7 @@ pub(crate) fn require_same_user(_: &Stream) -> io::Result<()> {
 fn address(home: &Path) -> io::Result<PathBuf> {
     use std::os::unix::fs::MetadataExt;
 
-    /// The smallest `sun_path`, that of macOS, less its terminator.
+    /// The size of `sun_path` on macOS, where it is smallest, without the final NUL.
     const LONGEST_SOCKET_PATH: usize = 103;
 
     let home = home.canonicalize()?;
@@ -67,24 +60,24 @@ fn address(home: &Path) -> io::Result<PathBuf> {
     if in_home.as_os_str().len() <= LONGEST_SOCKET_PATH {
         return Ok(in_home);
     }
-    // Not TMPDIR, which differs between callers and may be as long.
+    // TMPDIR would not do: it differs between callers, and its path may be too long as well.
     let user = rustix::process::geteuid().as_raw();
     let folder = PathBuf::from(format!("/tmp/ego-browser-{user}"));
-    create_private_folder(&folder)?;
+    ego_driver::create_private_dir(&folder).map_err(io::Error::other)?;
     let found = folder.symlink_metadata()?;
     if found.uid() != user || found.mode() & 0o077 != 0 {
         return Err(io::Error::other(format!("{} is open to other users", folder.display())));
     }
-    Ok(folder.join(format!("{:016x}.sock", fingerprint(&home))))
+    Ok(folder.join(format!("{:016x}.sock", stable_hash(&home))))
 }
 
 #[cfg(windows)]
 fn address(home: &Path) -> io::Result<PathBuf> {
-    Ok(format!(r"\\.\pipe\ego-browser-{:016x}", fingerprint(&home.canonicalize()?)).into())
+    Ok(format!(r"\\.\pipe\ego-browser-{:016x}", stable_hash(&home.canonicalize()?)).into())
 }
 
 /// FNV-1a. The standard library's hash may change between builds, which must still find each other.
-fn fingerprint(path: &Path) -> u64 {
+fn stable_hash(path: &Path) -> u64 {
     let bytes = path.as_os_str().as_encoded_bytes().iter();
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3))
 }

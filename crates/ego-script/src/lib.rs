@@ -40,7 +40,8 @@ mod backend;
 mod browse;
 mod caller;
 mod failure;
-pub mod frame;
+#[doc(hidden)]
+pub mod framing;
 mod helpers;
 mod host;
 pub mod limits;

@@ -11,36 +11,36 @@ use axum::{
 use parking_lot::Mutex;
 use subtle::ConstantTimeEq;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; frame-ancestors 'none'";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; frame-ancestors 'none'";
 
-/// They live in memory only.
+/// The keys that open the dashboard. They are never written to disk.
 pub(super) struct Keys {
     pub token: String,
     /// The latest key that works once.
-    ticket: Mutex<Option<String>>,
-    visitors: Arc<()>,
+    single_use_key: Mutex<Option<String>>,
+    viewers: Arc<()>,
 }
 
-/// Counts as a visitor while it lives.
-pub(super) type Visit = Arc<()>;
+/// The dashboard counts as open for as long as one of these exists.
+pub(super) type Viewer = Arc<()>;
 
 impl Keys {
     pub fn new() -> io::Result<Self> {
-        Ok(Self { token: random_key()?, ticket: Mutex::default(), visitors: Arc::default() })
+        Ok(Self { token: random_key()?, single_use_key: Mutex::default(), viewers: Arc::default() })
     }
 
-    pub fn ticket(&self) -> io::Result<String> {
-        Ok(self.ticket.lock().insert(random_key()?).clone())
+    pub fn new_single_use_key(&self) -> io::Result<String> {
+        Ok(self.single_use_key.lock().insert(random_key()?).clone())
     }
 
-    pub fn admit(&self, key: &str) -> Option<Visit> {
-        let fits = |known: &str| bool::from(known.as_bytes().ct_eq(key.as_bytes()));
-        (fits(&self.token) || self.ticket.lock().take_if(|ticket| fits(ticket)).is_some())
-            .then(|| self.visitors.clone())
+    pub fn admit(&self, key: &str) -> Option<Viewer> {
+        let matches = |known: &str| bool::from(known.as_bytes().ct_eq(key.as_bytes()));
+        let is_valid = matches(&self.token) || self.single_use_key.lock().take_if(|known| matches(known)).is_some();
+        is_valid.then(|| self.viewers.clone())
     }
 
-    pub fn has_visitors(&self) -> bool {
-        Arc::strong_count(&self.visitors) > 1
+    pub fn has_viewers(&self) -> bool {
+        Arc::strong_count(&self.viewers) > 1
     }
 }
 
@@ -50,8 +50,9 @@ fn random_key() -> io::Result<String> {
     Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
-/// Refuses other sites' pages, and names that someone has pointed at loopback. Any port will do, for tunnels.
-pub(super) async fn guard(request: Request, next: Next) -> Response {
+/// Refuses other sites' pages, and names that someone has pointed at loopback. Any port is accepted, so that
+/// an SSH tunnel works.
+pub(super) async fn check_origin(request: Request, next: Next) -> Response {
     let headers = request.headers();
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default().to_owned());
     let host = text(header::HOST).unwrap_or_default();
@@ -61,7 +62,7 @@ pub(super) async fn guard(request: Request, next: Next) -> Response {
     }
     let mut response = next.run(request).await;
     for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::CACHE_CONTROL, "no-store"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ] {

@@ -1,4 +1,4 @@
-//! One open dashboard. `assets/link.js` is the other end.
+//! One open dashboard. `assets/connection.js` is the other end.
 
 use std::{collections::HashMap, pin::pin, sync::Arc};
 
@@ -17,22 +17,23 @@ const STEPS_SHOWN: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
-enum Wish {
+enum DashboardRequest {
     Watch(Watching),
-    /// The last picture has arrived, so a slow link gets fewer pictures instead of older ones.
+    /// The last picture has arrived. The next is sent only after this, so a slow network gets fewer pictures, not
+    /// older ones.
     Seen,
     Take {
         space: u64,
     },
     StopAll,
     #[serde(untagged)]
-    InTurn(Queued),
+    Queued(QueuedRequest),
 }
 
 /// These keep their order, so that no key lands after the space is given back.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
-enum Queued {
+enum QueuedRequest {
     Input { space: u64, input: PersonInput },
     Give { space: u64 },
     Close { space: u64 },
@@ -58,43 +59,43 @@ pub(super) async fn serve(socket: WebSocket, driver: &Driver, token: &str) {
     let (signal, signals) = mpsc::unbounded_channel();
     let (queue, mut queued) = mpsc::unbounded_channel();
     let work = async {
-        while let Some(wish) = queued.recv().await {
-            report(&signal, grant(driver, wish).await);
+        while let Some(request) = queued.recv().await {
+            report(&signal, perform(driver, request).await);
         }
     };
     tokio::select! {
-        _ = async { tokio::join!(listen(incoming, driver, watch, queue, &signal), work) } => {}
-        _ = show(outgoing, driver, token, watching, signals) => {}
+        _ = async { tokio::join!(receive_requests(incoming, driver, watch, queue, &signal), work) } => {}
+        _ = send_updates(outgoing, driver, token, watching, signals) => {}
     }
 }
 
-/// Taking over waits for nothing else.
-async fn listen(
+/// A takeover is carried out at once. It does not wait behind the queued requests.
+async fn receive_requests(
     mut incoming: SplitStream<WebSocket>,
     driver: &Driver,
     watch: watch::Sender<Watching>,
-    queue: mpsc::UnboundedSender<Queued>,
+    queue: mpsc::UnboundedSender<QueuedRequest>,
     signal: &mpsc::UnboundedSender<Signal>,
 ) {
     while let Some(Ok(message)) = incoming.next().await {
         let Message::Text(text) = message else { continue };
         match serde_json::from_str(&text) {
-            Ok(Wish::Watch(wanted)) => _ = watch.send_replace(wanted),
-            Ok(Wish::Seen) => _ = signal.send(Signal::Seen),
-            Ok(Wish::Take { space }) => report(signal, driver.take_space(&SpaceKey::Id(space))),
-            Ok(Wish::StopAll) => report(signal, driver.stop_all()),
-            Ok(Wish::InTurn(wish)) => _ = queue.send(wish),
+            Ok(DashboardRequest::Watch(wanted)) => _ = watch.send_replace(wanted),
+            Ok(DashboardRequest::Seen) => _ = signal.send(Signal::Seen),
+            Ok(DashboardRequest::Take { space }) => report(signal, driver.take_space(&SpaceKey::Id(space))),
+            Ok(DashboardRequest::StopAll) => report(signal, driver.stop_all()),
+            Ok(DashboardRequest::Queued(request)) => _ = queue.send(request),
             Err(_) => _ = signal.send(Signal::Failed("That request was not understood. Reload this page.".into())),
         }
     }
 }
 
-async fn grant(driver: &Driver, wish: Queued) -> ego_driver::Result<()> {
-    match wish {
-        Queued::Input { space, input } => driver.person_input(&SpaceKey::Id(space), input).await,
-        Queued::Give { space } => driver.give_space(&SpaceKey::Id(space)),
-        Queued::Close { space } => driver.close_space(&SpaceKey::Id(space)).await,
-        Queued::ResumeAll => driver.resume_all(),
+async fn perform(driver: &Driver, request: QueuedRequest) -> ego_driver::Result<()> {
+    match request {
+        QueuedRequest::Input { space, input } => driver.person_input(&SpaceKey::Id(space), input).await,
+        QueuedRequest::Give { space } => driver.give_space(&SpaceKey::Id(space)),
+        QueuedRequest::Close { space } => driver.close_space(&SpaceKey::Id(space)).await,
+        QueuedRequest::ResumeAll => driver.resume_all(),
     }
 }
 
@@ -104,7 +105,7 @@ fn report(signal: &mpsc::UnboundedSender<Signal>, outcome: ego_driver::Result<()
     }
 }
 
-async fn show(
+async fn send_updates(
     mut outgoing: SplitSink<WebSocket, Message>,
     driver: &Driver,
     token: &str,
@@ -139,10 +140,11 @@ fn overview(driver: &Driver, watching: Watching, views: &mut Views) -> Value {
     let mut old = std::mem::take(&mut views.0);
     for id in spaces.iter().map(|space| space.info.id).filter(|_| watching.visible) {
         let pace = if is_chosen(id) { Pace::Live } else { Pace::Glance };
-        let kept = old.remove(&id).filter(|(had, _)| *had == pace);
-        views
-            .0
-            .extend(kept.or_else(|| Some((pace, driver.view(&SpaceKey::Id(id), pace).ok()?))).map(|view| (id, view)));
+        let kept = old.remove(&id).filter(|(old_pace, _)| *old_pace == pace);
+        let open_view = || Some((pace, driver.view(&SpaceKey::Id(id), pace).ok()?));
+        if let Some(view) = kept.or_else(open_view) {
+            views.0.insert(id, view);
+        }
     }
     json!({ "spaces": spaces, "allStopped": driver.all_stopped() })
 }

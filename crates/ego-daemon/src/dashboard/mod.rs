@@ -1,4 +1,4 @@
-//! The person's page: on loopback, behind a token, and out of reach of agents' tabs.
+//! The dashboard's web server. It listens on loopback, needs a token, and cannot be reached from an agent's tab.
 
 mod access;
 mod connection;
@@ -30,7 +30,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/", HTML, include_str!("assets/index.html")),
     ("/style.css", "text/css; charset=utf-8", include_str!("assets/style.css")),
     ("/main.js", SCRIPT, include_str!("assets/main.js")),
-    ("/link.js", SCRIPT, include_str!("assets/link.js")),
+    ("/connection.js", SCRIPT, include_str!("assets/connection.js")),
     ("/dom.js", SCRIPT, include_str!("assets/dom.js")),
     ("/screen.js", SCRIPT, include_str!("assets/screen.js")),
     ("/steps.js", SCRIPT, include_str!("assets/steps.js")),
@@ -38,7 +38,7 @@ const FILES: &[(&str, &str, &str)] = &[
 /// Room for 32 MB of chosen files, in base64.
 const MAX_MESSAGE_BYTES: usize = 48 << 20;
 
-/// How the person gets in. Show it to them alone.
+/// The dashboard's links. They hold its keys, so show them only to the person.
 #[derive(Serialize, Deserialize)]
 pub struct DashboardAddress {
     /// The port on 127.0.0.1.
@@ -66,7 +66,7 @@ impl Dashboard {
 
     /// Whether the person has it open.
     pub fn is_watched(&self) -> bool {
-        self.keys.has_visitors()
+        self.keys.has_viewers()
     }
 
     pub fn open(&self, driver: &Driver) -> io::Result<DashboardAddress> {
@@ -76,7 +76,11 @@ impl Dashboard {
             tokio::spawn(axum::serve(listener, routes(driver.clone(), self.keys.clone())).into_future());
         }
         let url = |key: &str| format!("http://127.0.0.1:{}/#{key}", self.port);
-        Ok(DashboardAddress { port: self.port, url: url(&self.keys.token), single_use_url: url(&self.keys.ticket()?) })
+        Ok(DashboardAddress {
+            port: self.port,
+            url: url(&self.keys.token),
+            single_use_url: url(&self.keys.new_single_use_key()?),
+        })
     }
 }
 
@@ -84,7 +88,7 @@ fn routes(driver: Driver, keys: Arc<Keys>) -> Router {
     let files = FILES.iter().fold(Router::new(), |router, (path, kind, text)| {
         router.route(path, get(async || ([(header::CONTENT_TYPE, *kind)], *text)))
     });
-    files.route("/live", get(upgrade)).layer(middleware::from_fn(access::guard)).with_state((driver, keys))
+    files.route("/live", get(upgrade)).layer(middleware::from_fn(access::check_origin)).with_state((driver, keys))
 }
 
 /// The key comes as the second subprotocol, which keeps it out of the URL.
@@ -95,12 +99,12 @@ async fn upgrade(
 ) -> Response {
     let offered = headers.get(header::SEC_WEBSOCKET_PROTOCOL).and_then(|value| value.to_str().ok());
     let key = offered.and_then(|offered| offered.split(',').nth(1)).filter(|_| headers.contains_key(header::ORIGIN));
-    let Some(visit) = key.and_then(|key| keys.admit(key.trim())) else {
+    let Some(viewer) = key.and_then(|key| keys.admit(key.trim())) else {
         return (StatusCode::FORBIDDEN, "Run `ego-browser dashboard` for a link.").into_response();
     };
     let request = request.protocols(["ego"]).max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     request.on_upgrade(async move |socket| {
-        let _visit = visit;
+        let _viewer = viewer;
         connection::serve(socket, &driver, &keys.token).await;
     })
 }

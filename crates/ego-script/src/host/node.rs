@@ -13,7 +13,7 @@ use super::{
     node_process::{Channel, NodeProcess},
     serve,
 };
-use crate::{Failure, Session, frame};
+use crate::{Failure, Session, framing};
 
 const PROGRAM: &str =
     concat!("(() => {", include_str!("../js/prelude.js"), include_str!("../js/node.js"), "startNode()})()");
@@ -64,9 +64,9 @@ async fn read_requests(
     events: &UnboundedSender<Event>,
 ) -> Option<Failure> {
     let mut channel = BufReader::new(channel);
-    frame::write(&mut channel, &Setup::new(session, script), &script.function).await.ok()?;
+    framing::write(&mut channel, &Setup::new(session, script), &script.function).await.ok()?;
     loop {
-        match frame::read(&mut channel).await {
+        match framing::read(&mut channel).await {
             Ok((Request::Call { id, helper }, args)) => events.send(Event::Call { id, helper, args }).ok()?,
             Ok((Request::Help, names)) => {
                 write_answer(&mut channel, Answer { id: 0, result: super::help(&session.table, &names) }).await.ok()?;
@@ -90,6 +90,6 @@ async fn write_answers(mut channel: Channel, mut answers: UnboundedReceiver<Answ
 }
 
 async fn write_answer(channel: &mut (impl tokio::io::AsyncWrite + Unpin), answer: Answer) -> io::Result<()> {
-    let (failure, body) = frame::split(answer.result);
-    frame::write(channel, &AnswerHead { id: answer.id, failure }, &body).await
+    let (failure, body) = framing::split(answer.result);
+    framing::write(channel, &AnswerHead { id: answer.id, failure }, &body).await
 }

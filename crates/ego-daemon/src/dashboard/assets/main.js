@@ -1,20 +1,20 @@
 // The list of spaces, the chosen one, and the buttons that move control.
 
 import { byId, setText, showList } from './dom.js'
-import { ask, connect } from './link.js'
+import { ask, connect } from './connection.js'
 import { showPicture, showScreen } from './screen.js'
 import { headline, showSteps } from './steps.js'
 
-/** @typedef {import('./link.js').Space} Space */
+/** @typedef {import('./connection.js').Space} Space */
 
 const OWNERS = { agent: 'Agent', agentDelegatedToUser: 'Needs you', user: 'Yours' }
 const ERROR_MS = 6000
 
-/** @type {import('./link.js').Overview} */
+/** @type {import('./connection.js').Overview} */
 let overview = { spaces: [], allStopped: false }
 /** @type {number | undefined} */
 let chosen
-/** @type {Map<number, import('./link.js').Picture>} */
+/** @type {Map<number, import('./connection.js').Picture>} */
 const pictures = new Map()
 
 /** @param {Space} space */

@@ -1,14 +1,14 @@
 // The live page: its picture, and the person's input to it.
 
 import { byId, control, setText, showList } from './dom.js'
-import { ask } from './link.js'
+import { ask } from './connection.js'
 
 const MAX_FILE_BYTES = 32 << 20
 const HIGHLIGHT_MS = 4000
 const BUTTONS = ['left', 'middle', 'right']
 const keys = control('keys')
 
-/** @type {import('./link.js').Space | undefined} */
+/** @type {import('./connection.js').Space | undefined} */
 let space
 let viewport = { width: 1280, height: 800 }
 let highlightTimer = 0
@@ -21,7 +21,7 @@ function send(kind, details) {
   if (space && space.ownership !== 'agent') ask('input', { space: space.id, input: { kind, ...details } })
 }
 
-/** @param {import('./link.js').Picture | undefined} picture */
+/** @param {import('./connection.js').Picture | undefined} picture */
 export function showPicture(picture) {
   byId('picture').hidden = !picture
   byId('blank').hidden = Boolean(picture)
@@ -31,7 +31,7 @@ export function showPicture(picture) {
   byId('picture').setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
 }
 
-/** @param {import('./link.js').Space} next */
+/** @param {import('./connection.js').Space} next */
 export function showScreen(next) {
   const previous = space
   space = next
@@ -57,7 +57,7 @@ export function showScreen(next) {
   if (next.wantsManyFiles !== null && previous?.wantsManyFiles === null) byId('files').focus()
 }
 
-/** @param {import('./link.js').Space} space */
+/** @param {import('./connection.js').Space} space */
 function showTabs({ tabs }) {
   showList(
     byId('tabs'),
@@ -73,7 +73,7 @@ function showTabs({ tabs }) {
 
 /**
  * It is drawn here, over the picture, so the page never has it.
- * @param {import('./link.js').Step | undefined} step
+ * @param {import('./connection.js').TrailStep | undefined} step
  */
 function showHighlight(step) {
   const { style } = byId('pointer')

@@ -2,17 +2,17 @@
 
 import { byId, textElement } from './dom.js'
 
-/** @typedef {import('./link.js').Step} Step */
+/** @typedef {import('./connection.js').TrailStep} TrailStep */
 
 const LONGEST_DETAIL = 160
 
-/** @param {Step} step */
+/** @param {TrailStep} step */
 export function headline(step) {
   if (step.byPerson) return `You ${step.helper}`
   return typeof step.args.label === 'string' ? step.args.label : step.helper
 }
 
-/** @param {Step} step */
+/** @param {TrailStep} step */
 function details(step) {
   const { label, target, ...rest } = step.args
   delete rest.timeout
@@ -22,7 +22,7 @@ function details(step) {
   return text.length > LONGEST_DETAIL ? `${text.slice(0, LONGEST_DETAIL)}…` : text
 }
 
-/** @param {Step} step */
+/** @param {TrailStep} step */
 function row(step) {
   const { state, message } = step.outcome
   const item = document.createElement('li')
@@ -37,7 +37,7 @@ function row(step) {
 
 let shown = ''
 
-/** @param {Step[]} steps */
+/** @param {TrailStep[]} steps */
 export function showSteps(steps) {
   const state = JSON.stringify(steps)
   if (state !== shown) byId('steps').replaceChildren(...steps.toReversed().map(row))

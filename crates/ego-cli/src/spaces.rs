@@ -1,6 +1,4 @@
-//! The person's commands: `dashboard`, and `spaces take`, `give` and `log`.
-
-use std::io::{IsTerminal, stdout};
+//! `spaces`, and its subcommands `take`, `give` and `log`.
 
 use clap::Subcommand;
 use ego_daemon::Client;
@@ -9,10 +7,10 @@ use ego_script::{Json, Output, Stdio};
 use serde_json::Value;
 
 use crate::{
-    Exit,
-    args::Format,
-    print, terminal,
-    upkeep::{cell, columns},
+    exit::Exit,
+    output::{Format, columns, print},
+    status::ALL_STOPPED,
+    terminal,
 };
 
 #[derive(Subcommand)]
@@ -36,7 +34,39 @@ pub enum SpacesCommand {
     },
 }
 
-pub async fn spaces(command: SpacesCommand) -> Result<i32, Exit> {
+pub async fn list(format: &Format) -> Result<i32, Exit> {
+    let client = Client::new(Config::from_env()?);
+    let spaces = client.spaces().await?;
+    if client.status().await?.all_stopped {
+        Stdio.note(ALL_STOPPED);
+    }
+    if format.json {
+        return print(&spaces.0);
+    }
+    let mut spaces: Vec<Value> = spaces.parse()?;
+    if spaces.is_empty() {
+        return print("No task spaces.");
+    }
+    for space in &mut spaces {
+        let detail = if space["isolated"] == true { Some("isolated") } else { space["email"].as_str() };
+        if let Some(detail) = detail {
+            space["profile"] = format!("{} ({detail})", cell(&space["profile"])).into();
+        }
+    }
+    let row = |space: &Value| ["id", "name", "ownership", "profile", "recentTabTitles"].map(|key| cell(&space[key]));
+    print(&columns(["ID", "NAME", "OWNER", "PROFILE", "TABS"], spaces.iter().map(row)))
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => "-".into(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" | "),
+        other => other.to_string(),
+    }
+}
+
+pub async fn run(command: SpacesCommand) -> Result<i32, Exit> {
     let client = Client::new(Config::from_env()?);
     match command {
         SpacesCommand::Take { name } => {
@@ -57,34 +87,7 @@ pub async fn spaces(command: SpacesCommand) -> Result<i32, Exit> {
     }
 }
 
-/// Shows the person the dashboard: in their browser if they have a display, and as a link if this is their terminal.
-/// Captured output never gets the token.
-pub async fn dashboard(open: bool) -> Result<i32, Exit> {
-    let config = Config::from_env()?;
-    let (on_terminal, open) = (stdout().is_terminal(), open && !config.is_headless());
-    let refusal = || terminal::refusal("see the dashboard's link");
-    if !on_terminal && !open {
-        return Err(refusal().into());
-    }
-    let address = Client::new(config).dashboard().await?;
-    let opened = open && open::that_detached(&address.single_use_url).is_ok();
-    if opened {
-        Stdio.print("The dashboard is opening in your browser.");
-    }
-    let port = address.port;
-    match (on_terminal, opened) {
-        (true, _) => print(&format!(
-            "{}\n\nWhoever has this link can use your logins. It works until `ego-browser stop`.\n\
-             From another computer, first run there: ssh -N -L {port}:127.0.0.1:{port} THIS-HOST",
-            address.url
-        )),
-        (false, true) => Ok(0),
-        (false, false) => Err(refusal().into()),
-    }
-}
-
 fn log(steps: &[TrailStep]) -> String {
-    let heading = ["TIME", "STEP", "OUTCOME", "DETAILS"].map(String::from);
     let rows = steps.iter().map(|step| {
         let time = jiff::Timestamp::from_millisecond(step.at_ms as i64).unwrap_or_default();
         let time = time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%b %d %H:%M:%S").to_string();
@@ -95,9 +98,9 @@ fn log(steps: &[TrailStep]) -> String {
             Outcome::Failed { code, .. } => code.clone(),
             Outcome::Cancelled => "cancelled".into(),
         };
-        [time, step.helper.clone(), outcome, details(step)].map(|text| cell(&text.into()))
+        [time, step.helper.clone(), outcome, details(step)]
     });
-    columns(&std::iter::once(heading).chain(rows).collect::<Vec<_>>())
+    columns(["TIME", "STEP", "OUTCOME", "DETAILS"], rows)
 }
 
 fn details(step: &TrailStep) -> String {
@@ -105,6 +108,6 @@ fn details(step: &TrailStep) -> String {
         let text = value.to_string();
         format!("{name}={text:.100}{}", if text.chars().count() > 100 { "…" } else { "" })
     };
-    let hit = step.target.iter().map(|target| format!("→ {target}"));
-    step.args.iter().map(short).chain(hit).collect::<Vec<_>>().join(" ")
+    let target = step.target.iter().map(|target| format!("→ {target}"));
+    step.args.iter().map(short).chain(target).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,7 @@
 // The connection to the daemon. `connection.rs` is the other end.
 
 /**
- * @typedef {object} Step
+ * @typedef {object} TrailStep
  * @property {number} number
  * @property {number} atMs
  * @property {number} tookMs
@@ -23,7 +23,7 @@
  * @property {{id: string, title: string, url: string, active: boolean}[]} tabs
  * @property {{type: string, message: string} | null} dialog
  * @property {boolean | null} wantsManyFiles
- * @property {Step[]} steps
+ * @property {TrailStep[]} steps
  *
  * @typedef {{jpeg: string, width: number, height: number}} Picture
  * @typedef {{spaces: Space[], allStopped: boolean}} Overview
@@ -59,9 +59,9 @@ export function connect(listener) {
 }
 
 /**
- * @param {'watch' | 'seen' | 'take' | 'give' | 'close' | 'stopAll' | 'resumeAll' | 'input'} wish
+ * @param {'watch' | 'seen' | 'take' | 'give' | 'close' | 'stopAll' | 'resumeAll' | 'input'} request
  * @param {object} [details]
  */
-export function ask(wish, details) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: wish, ...details }))
+export function ask(request, details) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: request, ...details }))
 }
