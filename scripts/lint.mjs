@@ -5,8 +5,9 @@ import fs from 'node:fs'
 import path from 'node:path'
 
 const COPIES = 'target/lint'
+const SOURCES = ['*.js', '*.jsx', '*.[cm]js']
 
-const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '*.js', '*.[cm]js'])
+const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard', ...SOURCES])
 const files = listed
   .toString()
   .split('\0')

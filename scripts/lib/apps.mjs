@@ -46,7 +46,7 @@ const STOP_LIMIT_MS = 5000
 const POLL_MS = 100
 
 /** Not under the home folder: as root, Gitea runs as `nobody`, who must be able to reach it. */
-function installsFolder() {
+export function installsFolder() {
   const folder = path.resolve(process.env.EGO_BROWSER_APPS_DIR || `/var/tmp/ego-browser-apps-${process.getuid?.()}`)
   fs.mkdirSync(folder, { recursive: true, mode: 0o755 })
   if (fs.statSync(folder).uid !== process.getuid?.()) {
