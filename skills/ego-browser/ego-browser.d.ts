@@ -208,14 +208,14 @@ declare function httpGet(url: string, options?: {method?: string, headers?: Reco
 declare function cdp(method: string, params?: Record<string, any> | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>
 declare function cdp(method: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>
 
-/** Read a text file. It is UTF-8, or UTF-16 with a byte order mark. The mark is dropped. */
-declare function readFile(path: string): Promise<string>
+/** Read a text file. A file that is not UTF-8 needs `encoding`, unless a byte order mark or an HTML or XML declaration names one. */
+declare function readFile(path: string, encoding?: string | null): Promise<string>
 
-/** Write a UTF-8 text file and give its absolute path. Missing folders are made, and an existing file is replaced. */
+/** Write a UTF-8 text file and give its absolute path. Missing folders are made, and an existing file is replaced. If the write fails, the old file is kept. */
 declare function writeFile(path: string, text: string): Promise<string>
 
 /** Fetch a URL from outside the browser, without its cookies. Gives the body as text. A failure status throws, as in `HTTP 404`. */
-declare function serverFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, timeout?: number}): Promise<string>
+declare function serverFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, encoding?: string, timeout?: number}): Promise<string>
 
 /** Give the notes and tools for the current page, or a URL. */
 declare function learnContext(url?: string | null): Promise<{exists: boolean, siteId: string | null, siteName: string | null, domain: string | null, knowledge: {siteId: string, fileName: string, content: string}[], tools: {siteId: string, toolName: string, toolType: 'node' | 'browser', description: string, args: Record<string, any>, example: string}[], problems?: string[]}>

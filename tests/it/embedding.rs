@@ -98,9 +98,12 @@ fn embedding_stops_a_runaway_script() {
         assert_eq!(run(runaway, Some(time)).0.unwrap_err().code, "time_limit");
     }
     let memory = Limits { memory: Some(16 << 20), ..Limits::default() };
-    for hoarder in
-        ["const all = []; for (;;) all.push('x'.repeat(1e5))", "for (;;) globalThis.list = {next: globalThis.list}"]
-    {
+    for hoarder in [
+        "const all = []; for (;;) all.push('x'.repeat(1e5))",
+        "for (;;) globalThis.list = {next: globalThis.list}",
+        "const all = []; for (let n = 0; n < 99; n++) all.push(Buffer.from('x'.repeat(1e6)))",
+        "const all = []; for (let n = 0; n < 99; n++) all.push(new TextEncoder().encode('x'.repeat(1e6)))",
+    ] {
         let failure = run(hoarder, Some(memory)).0.unwrap_err();
         assert!(failure.message.contains("out of memory"), "{failure}");
     }

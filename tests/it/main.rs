@@ -14,6 +14,8 @@ mod dashboard;
 mod desktop;
 mod embedding;
 mod faults;
+#[cfg(target_os = "linux")]
+mod files;
 mod hosts;
 mod learnings;
 #[cfg(target_os = "linux")]
@@ -27,6 +29,7 @@ mod protocol;
 mod remote;
 mod remote_addresses;
 mod saved_tools;
+mod server_fetch;
 mod skill;
 mod spaces;
 mod support;

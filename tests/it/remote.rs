@@ -1,15 +1,10 @@
 //! Browsers that the operator supplies: a running Chromium, chromedriver, and a user-data folder.
 
-use std::{fs, path::Path, process::Command};
+use std::fs;
 
 use serde_json::json;
 
-use crate::support::{
-    Home,
-    accounts::Accounts,
-    browsers::{Listening, supervised},
-    eventually, javascript, server, tests_path,
-};
+use crate::support::{Home, accounts::Accounts, browsers::Listening, eventually, javascript, server};
 
 /// A running Chromium that saves downloads in the test's own folder.
 fn their_browser(home: &Home, first_tab: &str) -> Listening {
@@ -110,20 +105,7 @@ fn remote_cdp_leaves_the_owners_tabs_downloads_and_cookies_alone() {
 fn remote_cdp_carries_files_over_tls_with_a_login() {
     let mut home = Home::private();
     let browser = their_browser(&home, "about:blank");
-    let certify = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=test \
-                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-    assert!(
-        Command::new("openssl")
-            .args(certify.split_whitespace())
-            .current_dir(&home.work)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-    let mut proxy = supervised(Path::new("node"));
-    proxy.arg(tests_path("it/support/tls-proxy.mjs")).arg(browser.port.to_string()).current_dir(&home.work);
-    let proxy = Listening::start(proxy, || fs::read_to_string(home.work.join("port")).ok()?.parse().ok());
+    let proxy = Listening::over_tls(&home.work, "tls-proxy.mjs", &[&browser.port.to_string()]);
 
     let bytes: Vec<u8> = (0..3_000_000u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     fs::write(home.work.join("photo é.png"), &bytes).unwrap();

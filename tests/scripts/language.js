@@ -31,7 +31,7 @@ test('a 50 MB result arrives whole', async () => {
 })
 
 test('help is synchronous', () => {
-  assert.match(help(), /readFile\(path\)/)
+  assert.match(help(), /writeFile\(path, text\)/)
   assert.match(help('wait', 'writeFile'), /^wait\(\[seconds\]\)[^]*\n\nwriteFile/)
   assert.match(help('nothing'), /Unknown helper/)
 })
@@ -44,15 +44,6 @@ test('timers fire in order, repeat and can be cleared', async () => {
     const timer = setInterval(() => seen.push('tick') === 3 && resolve(clearInterval(timer)), 5)
   })
   assert.deepEqual(seen, ['first', 'tick', 'tick'])
-})
-
-test('URLs, text encoding and base64 are there', () => {
-  const url = new URL('../b?q=é', 'https://example.test/x/y/')
-  url.searchParams.append('r', 'a b')
-  assert.equal(url.href, 'https://example.test/x/b?q=%C3%A9&r=a+b')
-  assert.equal(String(new URLSearchParams({ a: '1&2' })), 'a=1%262')
-  assert.equal(new TextDecoder().decode(new TextEncoder().encode('é🙂')), 'é🙂')
-  assert.deepEqual([btoa('hi'), atob('aGk='), Buffer.from('w6k=', 'base64').toString()], ['aGk=', 'hi', 'é'])
 })
 
 test('files are relative to the working directory', async () => {

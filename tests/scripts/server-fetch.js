@@ -5,6 +5,23 @@ test('it sends the method, headers and body, and no browser cookie', async () =>
   assert.deepEqual([method, headers['x-mark'], headers.cookie, body], ['PUT', 'a', undefined, 'é'])
 })
 
+test('a POST with no body states its length', async () => {
+  assert.equal(JSON.parse(await serverFetch(`${base}_echo`, { method: 'POST' })).headers['content-length'], '0')
+})
+
+test('a redirect to another site passes on neither the login nor the first URL', async () => {
+  const options = { headers: { authorization: 'Bearer secret' } }
+  const { headers } = JSON.parse(await serverFetch(`${base}_redirect?to=${crossBase}_echo`, options))
+  assert.deepEqual([headers.authorization, headers.referer], [undefined, undefined])
+})
+
+test('a status has the same code and kind as from browserFetch', async () => {
+  await openHtml('')
+  for (const [status, kind] of Object.entries({ 404: 'permanent', 408: 'transient', 503: 'transient' }))
+    for (const fetch of [serverFetch, browserFetch])
+      await assert.rejects(fetch(`${base}_status?code=${status}`), { code: 'http', kind })
+})
+
 test('it follows redirects', async () => {
   assert.equal(JSON.parse(await serverFetch(`${base}_redirect?to=/_echo?moved`)).url, '/_echo?moved')
 })

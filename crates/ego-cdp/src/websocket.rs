@@ -4,7 +4,9 @@ use std::time::Duration;
 use futures_util::future::ready;
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc;
+use tokio_tungstenite::Connector;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::handshake::client::Request;
 use tokio_tungstenite::tungstenite::http::header::{AUTHORIZATION, HOST};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
@@ -26,9 +28,6 @@ pub fn refuses_host_name(body: &[u8]) -> bool {
 impl Transport {
     /// A `ws://` or `wss://` endpoint. TLS trusts the system's authorities, or those in `SSL_CERT_FILE`.
     pub async fn websocket(url: &str, authorization: Option<&str>) -> io::Result<Self> {
-        // A host program may link a second provider, and rustls then picks none by itself.
-        #[expect(deprecated, reason = "ring is far lighter to build than aws-lc")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let mut request = url.into_client_request().map_err(io::Error::other)?;
         if let Some(authorization) = authorization {
             request.headers_mut().insert(AUTHORIZATION, authorization.parse().map_err(io::Error::other)?);
@@ -36,7 +35,11 @@ impl Transport {
         let limit = Some(MAX_MESSAGE_BYTES);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         let disable_nagle = true;
-        let connect = |request| tokio_tungstenite::connect_async_with_config(request, Some(config), disable_nagle);
+        let connect = |request: Request| {
+            let is_secure = request.uri().scheme_str() == Some("wss");
+            let connector = if is_secure { Connector::Rustls(ego_http::tls_config()) } else { Connector::Plain };
+            tokio_tungstenite::connect_async_tls_with_config(request, Some(config), disable_nagle, Some(connector))
+        };
         let connected = match connect(request.clone()).await {
             Err(Error::Http(refusal)) if refusal.body().as_deref().is_some_and(refuses_host_name) => {
                 request.headers_mut().insert(HOST, ACCEPTED_HOST.parse().map_err(io::Error::other)?);

@@ -11,6 +11,7 @@ use ego_learning::{BUNDLED, WORKSPACE_VARIABLE, Workspace};
 use crate::{
     Failure,
     limits::{MAX_MESSAGE_BYTES, read_at_most},
+    replace_file::replace_file,
 };
 
 const OWN_WORKSPACE: &str = "workspace";
@@ -91,21 +92,25 @@ impl Caller {
     /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read_text(&self, path: impl AsRef<Path>) -> Result<String, Failure> {
         let path = self.readable(path)?;
-        let bytes = fs::File::open(&path)
-            .and_then(|file| read_at_most(file, MAX_MESSAGE_BYTES))
-            .map_err(|error| file_failure("read", &path, &error))?
-            .ok_or_else(|| Failure::too_large(&path.display().to_string(), MAX_MESSAGE_BYTES))?;
-        crate::text::decode(&bytes).ok_or_else(|| {
+        crate::text::decode(&self.read(&path)?).ok_or_else(|| {
             Failure::permanent("file_error", format!("{} is not UTF-8 text. Save it as UTF-8.", path.display()))
         })
     }
 
-    /// Writes a file, making its folders, and gives its absolute path.
+    pub(crate) fn read(&self, path: &Path) -> Result<Vec<u8>, Failure> {
+        let path = self.readable(path)?;
+        fs::File::open(&path)
+            .and_then(|file| read_at_most(file, MAX_MESSAGE_BYTES))
+            .map_err(|error| file_failure("read", &path, &error))?
+            .ok_or_else(|| Failure::too_large(&path.display().to_string(), MAX_MESSAGE_BYTES))
+    }
+
+    /// Writes a file, making its folders, and gives its absolute path. If that fails, the old file is kept.
     pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<PathBuf, Failure> {
         let path = self.absolute(path.as_ref())?;
         path.parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::write(&path, bytes))
+            .and_then(|()| replace_file(&path, bytes.as_ref()))
             .map_err(|error| file_failure("write", &path, &error))?;
         Ok(path)
     }

@@ -47,6 +47,7 @@ mod host;
 pub mod limits;
 mod manual;
 mod output;
+mod replace_file;
 mod session;
 mod table;
 mod text;

@@ -1,4 +1,4 @@
-//! Text files as editors and shells save them.
+//! Scripts, modules and specs as editors and shells save them. One with a broken character must not run.
 
 use encoding_rs::{Encoding, UTF_8};
 

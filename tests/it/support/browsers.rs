@@ -50,6 +50,17 @@ impl Listening {
         started
     }
 
+    /// A Node.js server from `support/`, with a new certificate that it reads from `cert.pem` in `folder`.
+    pub fn over_tls(folder: &Path, script: &str, arguments: &[&str]) -> Self {
+        let certify = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem \
+                       -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+        let certified = Command::new("openssl").args(certify.split_whitespace()).current_dir(folder).output();
+        assert!(certified.unwrap().status.success());
+        let mut node = supervised(Path::new("node"));
+        node.arg(super::tests_path("it/support").join(script)).args(arguments).current_dir(folder);
+        Self::start(node, || fs::read_to_string(folder.join("port")).ok()?.parse().ok())
+    }
+
     pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}", self.port)
     }

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, mpsc};
 
 use regex::Regex;
-use rquickjs::loader::{Loader, Resolver};
+use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{CatchResultExt, CaughtError, Context, Ctx, Module, Runtime};
 use serde_json::json;
 
@@ -83,7 +83,13 @@ fn position(stack: &str, lines_added_above: usize) -> Option<Place> {
 struct RecordImports(mpsc::Sender<String>);
 
 impl Resolver for RecordImports {
-    fn resolve(&mut self, _ctx: &Ctx<'_>, _base: &str, name: &str) -> rquickjs::Result<String> {
+    fn resolve<'js>(
+        &mut self,
+        _ctx: &Ctx<'js>,
+        _base: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
         self.0.send(name.to_owned()).map_err(|_| rquickjs::Error::Unknown)?;
         Ok("empty".to_owned())
     }
@@ -92,7 +98,12 @@ impl Resolver for RecordImports {
 struct EmptyModules;
 
 impl Loader for EmptyModules {
-    fn load<'js>(&mut self, ctx: &Ctx<'js>, name: &str) -> rquickjs::Result<Module<'js>> {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
         Module::declare(ctx.clone(), name, "")
     }
 }

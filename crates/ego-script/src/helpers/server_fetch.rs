@@ -1,13 +1,17 @@
 //! HTTP requests from the caller's process, without the browser or its cookies.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use encoding_rs::{Encoding, UTF_8};
+use ego_http::{is_loopback, root_cause};
+use reqwest::{
+    Method, Response,
+    header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap},
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use ureq::{Agent, Body, http, tls::TlsConfig};
+use url::Url;
 
-use super::escapes::FetchArgs;
+use super::{escapes::FetchArgs, files::parse_encoding};
 use crate::{Caller, Failure, Helper, Seconds, limits::MAX_MESSAGE_BYTES};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -25,6 +29,8 @@ pub(super) fn helpers() -> Vec<Helper> {
 struct ServerFetchArgs {
     #[serde(flatten)]
     request: FetchArgs,
+    /// Such as `windows-1252`, where the response names none or a wrong one.
+    encoding: Option<String>,
     /// Default 20.
     timeout: Option<Seconds>,
 }
@@ -33,74 +39,76 @@ async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure>
     if caller.fence().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }
-    tokio::task::spawn_blocking(move || fetch_blocking(&caller, &args)).await.map_err(Failure::internal)?
-}
-
-fn fetch_blocking(
-    caller: &Caller,
-    ServerFetchArgs { request: args, timeout }: &ServerFetchArgs,
-) -> Result<String, Failure> {
-    let url = url::Url::parse(&args.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let ServerFetchArgs { request: args, encoding, timeout } = args;
+    let encoding = parse_encoding(encoding.as_deref())?;
+    let url = Url::parse(&args.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or_else(|| Failure::invalid_argument("serverFetch: url must be a whole http or https URL."))?;
     // Credentials and query strings can be secrets, so errors leave them out.
     let place = format!("{}{}", url.origin().ascii_serialization(), url.path());
-    let mut response = send(&url, args, *timeout).map_err(|error| failure(&place, error))?;
-    let reader = response.body_mut().as_reader();
-    let bytes =
-        crate::limits::read_at_most(reader, MAX_MESSAGE_BYTES).map_err(|error| failure(&place, error.into()))?;
-    let bytes = bytes.ok_or_else(|| Failure::too_large("The response", MAX_MESSAGE_BYTES))?;
-    let encoding = response.body().charset().and_then(|label| Encoding::for_label(label.as_bytes()));
-    let text = || encoding.unwrap_or(UTF_8).decode(&bytes).0;
+    let method = args.method.as_deref().unwrap_or("GET").to_uppercase();
+    let method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
+    let timeout = timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0);
+
+    let response = send(method, url, &args, timeout).await.map_err(|error| failure(&place, error))?;
     let status = response.status();
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).map(str::to_owned);
+    let body = read_body(response).await.map_err(|error| failure(&place, error))?;
+    let body = body.ok_or_else(|| Failure::too_large("The response", MAX_MESSAGE_BYTES))?;
+    let text = || ego_http::decode(&body, encoding, content_type.as_deref());
     if !status.is_success() {
-        let start: String = text().chars().take(ERROR_BODY_CHARS).collect();
-        let message = format!("serverFetch: HTTP {status} from {place}: {start:?}");
-        let may_pass = status.is_server_error() || status == http::StatusCode::TOO_MANY_REQUESTS;
-        let failure = if may_pass { Failure::transient } else { Failure::permanent };
-        return Err(failure("http_status", message));
+        let start: String = text().unwrap_or_default().chars().take(ERROR_BODY_CHARS).collect();
+        let error = ego_driver::Error::Http { status: status.as_u16(), url: place, excerpt: format!(": {start:?}") };
+        return Err(error.into());
     }
     match &args.save_as {
-        Some(path) => Ok(caller.write(path, &bytes)?.display().to_string()),
-        None => Ok(text().into_owned()),
+        Some(path) => Ok(caller.write(path, &body)?.display().to_string()),
+        None => text().map_err(|error| {
+            Failure::invalid_argument(format!(
+                "The request succeeded, but the answer from {place} {error}, or use {{saveAs}}."
+            ))
+        }),
     }
 }
 
-fn send(url: &url::Url, args: &FetchArgs, timeout: Option<Seconds>) -> Result<http::Response<Body>, ureq::Error> {
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far lighter to build than aws-lc")]
-    let crypto = Arc::new(rustls::crypto::ring::default_provider());
-    let agent: Agent = Agent::config_builder()
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
-        .timeout_global(Some(timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0)))
-        .user_agent(concat!("ego-browser/", env!("CARGO_PKG_VERSION")))
-        .proxy(ureq::Proxy::try_from_env().filter(|_| !is_loopback(url)))
-        .http_status_as_error(false)
-        .allow_non_standard_methods(true)
-        .build()
-        .into();
-    let method = args.method.as_deref().unwrap_or("GET").to_uppercase();
-    let request = http::Request::builder().method(method.as_str()).uri(url.as_str());
-    let request = args.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
-    match &args.body {
-        Some(body) => agent.run(request.body(body)?),
-        None => agent.run(request.body(())?),
+async fn send(method: Method, url: Url, args: &FetchArgs, timeout: Duration) -> reqwest::Result<Response> {
+    let client = ego_http::client_builder().timeout(timeout);
+    // As in the browser, a proxy is not asked for this machine's own servers.
+    let client = if is_loopback(&url) { client.no_proxy() } else { client };
+    let mut defaults = HeaderMap::new();
+    // Some servers refuse a POST that states no length, even if it has no body.
+    if args.body.as_ref().is_none_or(String::is_empty) && [Method::POST, Method::PUT, Method::PATCH].contains(&method) {
+        defaults.insert(CONTENT_LENGTH, 0.into());
     }
+    let mut request = client.default_headers(defaults).build()?.request(method, url);
+    for (name, value) in &args.headers {
+        request = request.header(name, value);
+    }
+    if let Some(body) = &args.body {
+        request = request.body(body.clone());
+    }
+    request.send().await
 }
 
-/// As in the browser, a proxy is not asked for this machine's own servers.
-fn is_loopback(url: &url::Url) -> bool {
-    match url.host() {
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(url::Host::Domain("localhost")),
-    }
-}
-
-fn failure(place: &str, error: ureq::Error) -> Failure {
-    match error {
-        ureq::Error::Http(error) => Failure::invalid_argument(format!("serverFetch: {error}.")),
-        ureq::Error::Timeout(_) => {
-            Failure::transient("timeout", format!("serverFetch timed out on {place}. Raise {{timeout}} if it is slow."))
+/// Gives `None` as soon as the body, once decompressed, is over the limit.
+async fn read_body(mut response: Response) -> reqwest::Result<Option<Vec<u8>>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > MAX_MESSAGE_BYTES {
+            return Ok(None);
         }
-        error => Failure::transient("fetch_failed", format!("serverFetch could not fetch {place}: {error}")),
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Some(body))
+}
+
+fn failure(place: &str, error: reqwest::Error) -> Failure {
+    let error = error.without_url();
+    let cause = root_cause(&error);
+    if error.is_builder() {
+        Failure::invalid_argument(format!("serverFetch: {cause}."))
+    } else if error.is_timeout() {
+        Failure::transient("timeout", format!("serverFetch timed out on {place}. Raise {{timeout}} if it is slow."))
+    } else {
+        Failure::transient("fetch_failed", format!("serverFetch could not fetch {place}: {cause}"))
     }
 }

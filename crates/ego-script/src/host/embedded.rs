@@ -9,15 +9,12 @@ use std::{
     time::Duration,
 };
 
-use llrt_utils::primordials::{BasePrimordials, Primordial};
-use rquickjs::{CatchResultExt, Context, Ctx, Function, Module, Object, Runtime, Type, Value, context::EvalOptions};
+use rquickjs::{CatchResultExt, Context, Ctx, Function, Object, Runtime, Value, context::EvalOptions};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
-use super::{Answer, Ending, Event, Script, Setup, modules::Modules, serve};
+use super::{Answer, Ending, Event, Script, Setup, bytecode, globals, modules::Modules, serve};
 use crate::{Failure, Json, Session};
 
-/// `js/prelude.js` and `js/embedded.js`, as `build.rs` compiled them.
-const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/embedded.bytecode"));
 const SCRIPT_STACK: usize = 4 << 20;
 const THREAD_STACK: usize = 2 * SCRIPT_STACK;
 
@@ -109,25 +106,18 @@ impl Engine {
 
     /// The event loop: promise jobs, then one timer or one answer, until the script has ended.
     fn drive(&self, ctx: &Ctx<'_>, script: &Script, answers: &mpsc::Receiver<Answer>) -> rquickjs::Result<()> {
-        // SAFETY: this engine's own output, from the same build.
-        #[allow(unsafe_code)]
-        let (program, _) = unsafe { Module::load(ctx.clone(), PROGRAM) }?.eval()?;
-        let hooks: Object = program.get::<_, Function>("default")?.call((self.native(ctx, script)?,))?;
+        let hooks: Object = bytecode::EMBEDDED.load(ctx)?.call((self.native(ctx, script)?,))?;
         let hook = |name| hooks.get::<_, Function>(name);
         let (settle, turn, fail) = (hook("settle")?, hook("turn")?, hook("fail")?);
         ctx.store_userdata(hook("track")?).map_err(|_| rquickjs::Error::Unknown)?;
         match compile(ctx, script) {
             Ok(main) => hook("start")?.call::<_, ()>((main,))?,
             Err(rquickjs::Error::Exception) => return fail.call((ctx.catch(),)),
-            Err(_) => return fail.call(("SyntaxError: the script holds a NUL character",)),
+            Err(error) => return Err(error),
         }
         while !self.stopped() {
-            if ctx.execute_pending_job() {
-                let thrown = ctx.catch();
-                if thrown.type_of() != Type::Uninitialized {
-                    return fail.call((thrown,));
-                }
-                continue;
+            if let Err(thrown) = ctx.drain_jobs() {
+                return fail.call((thrown.into_value(ctx)?,));
             }
             let idle = Duration::try_from_secs_f64(turn.call::<_, f64>(())? / 1000.0).unwrap_or(Duration::MAX);
             match answers.recv_timeout(idle) {
@@ -161,8 +151,7 @@ impl Engine {
             engine.end(failure.map_or(Ok(0), |json| Err(Json(json).parse().unwrap_or_else(|error| error))));
         };
         native.set("end", Function::new(ctx.clone(), end))?;
-        native.set("hasMemoryLimit", self.memory.is_some())?;
-        native.set("install", Function::new(ctx.clone(), install_library))?;
+        native.set("loadGlobals", Function::new(ctx.clone(), globals::load))?;
         Ok(native)
     }
 
@@ -181,16 +170,6 @@ fn compile<'js>(ctx: &Ctx<'js>, script: &Script) -> rquickjs::Result<Function<'j
     options.strict = false;
     options.filename = Some("script".to_owned());
     ctx.eval_with_options(script.function.as_str(), options)
-}
-
-/// Defines a family of web globals. The script asks on first use, which keeps them out of start-up.
-fn install_library(ctx: Ctx<'_>, library: String) -> rquickjs::Result<()> {
-    BasePrimordials::init(&ctx)?;
-    match library.as_str() {
-        "url" => llrt_url::init(&ctx),
-        "text" => llrt_util::init(&ctx),
-        _ => llrt_buffer::init(&ctx),
-    }
 }
 
 /// The `Outcome` object of `js/prelude.js`.

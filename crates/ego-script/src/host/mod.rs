@@ -1,6 +1,8 @@
 //! The two script hosts. Each runs an engine that sends calls to [`serve`] and gets answers back.
 
+mod bytecode;
 mod embedded;
+mod globals;
 mod modules;
 mod node;
 mod node_process;

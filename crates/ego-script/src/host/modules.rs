@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rquickjs::{
     Ctx, Exception, Module,
-    loader::{Loader, Resolver},
+    loader::{ImportAttributes, Loader, Resolver},
 };
 
 use crate::{Caller, helpers::learnings::VERSION};
@@ -13,7 +13,13 @@ use crate::{Caller, helpers::learnings::VERSION};
 pub(super) struct Modules(pub Caller);
 
 impl Resolver for Modules {
-    fn resolve(&mut self, ctx: &Ctx<'_>, importer: &str, name: &str) -> rquickjs::Result<String> {
+    fn resolve<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        importer: &str,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<String> {
         let folder = Path::new(importer).parent().unwrap_or(Path::new(""));
         let path = match url::Url::parse(name).ok().filter(|url| url.scheme() == "file") {
             Some(url) => url.to_file_path().ok(),
@@ -31,7 +37,12 @@ impl Resolver for Modules {
 }
 
 impl Loader for Modules {
-    fn load<'js>(&mut self, ctx: &Ctx<'js>, name: &str) -> rquickjs::Result<Module<'js>> {
+    fn load<'js>(
+        &mut self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        _: Option<ImportAttributes<'js>>,
+    ) -> rquickjs::Result<Module<'js>> {
         let path = name.rsplit_once(VERSION).map_or(name, |(path, _)| path);
         let source = self.0.read_text(path).map_err(|failure| Exception::throw_message(ctx, &failure.message))?;
         Module::declare(ctx.clone(), name, source)

@@ -1,6 +1,6 @@
 // The QuickJS side of the `run` host: timers, the event loop's decisions, and honest stand-ins for what it lacks.
 
-/** @typedef {Host & {install: (library: string) => void, hasMemoryLimit: boolean}} Native */
+/** @typedef {Host & {loadGlobals: (module: string) => Record<string, unknown>}} Native */
 
 /** @param {Native} native */
 function startEmbedded(native) {
@@ -8,7 +8,7 @@ function startEmbedded(native) {
   const run = installHelpers(native)
   Object.assign(console, { dir: console.log, table: console.log, trace: console.error })
   const timers = installTimers()
-  installLibraries(native)
+  installLazyGlobals(native)
   refuseWhatNeedsNode()
 
   // Kept by reason, not by promise: a module that throws also rejects an inner promise that no script can catch.
@@ -68,51 +68,25 @@ function installTimers() {
   }
 }
 
-/** @param {Native} native */
-function installLibraries(native) {
-  const libraries = {
-    url: ['URL', 'URLSearchParams'],
-    text: ['TextEncoder', 'TextDecoder'],
-    buffer: ['Buffer', 'atob', 'btoa'],
-  }
-  for (const [library, names] of Object.entries(libraries)) {
+/**
+ * Each module in globals/ is loaded on first use, which keeps it out of start-up.
+ * @param {Native} native
+ */
+function installLazyGlobals(native) {
+  const modules = { url: ['URL', 'URLSearchParams'], text: ['TextEncoder', 'TextDecoder'], buffer: ['Buffer'] }
+  for (const [module, names] of Object.entries(modules)) {
+    /** @type {Record<string, unknown> | undefined} */
+    let loaded
     for (const name of names) {
       Object.defineProperty(globalThis, name, {
         configurable: true,
+        get: () => (loaded ??= native.loadGlobals(module))[name],
         set(value) {
           Object.defineProperty(globalThis, name, { value, writable: true })
-        },
-        get() {
-          native.install(library)
-          if (native.hasMemoryLimit) countBytesOf(library)
-          return Reflect.get(globalThis, name)
         },
       })
     }
   }
-}
-
-/**
- * The libraries allocate outside the engine, so each of their arrays is matched by untouched bytes inside it.
- * @param {string} library
- */
-function countBytesOf(library) {
-  const ballast = new WeakMap()
-  /** @type {(owner: any, method: string) => void} */
-  const count = (owner, method) => {
-    const make = owner[method]
-    /** @type {(this: unknown, ...args: unknown[]) => Uint8Array} */
-    const value = function (...args) {
-      const reserved = method.startsWith('alloc') && new ArrayBuffer(Number(args[0]))
-      const bytes = make.apply(this, args)
-      ballast.set(bytes.buffer, reserved || new ArrayBuffer(bytes.byteLength))
-      return bytes
-    }
-    Object.defineProperty(owner, method, { value })
-  }
-  if (library === 'text') count(TextEncoder.prototype, 'encode')
-  if (library === 'buffer')
-    for (const method of ['alloc', 'allocUnsafe', 'allocUnsafeSlow', 'from', 'concat']) count(Buffer, method)
 }
 
 // QuickJS has no locale data. Its locale methods would give wrong answers without a word.

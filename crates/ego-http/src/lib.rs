@@ -1,0 +1,8 @@
+//! What ego-browser's crates share of HTTP: one TLS set-up, one client, and one way to read a body or a file as text.
+//! It knows nothing of browsers, and it is plumbing for those crates, not a public API.
+
+mod client;
+mod text;
+
+pub use client::{client_builder, is_loopback, root_cause, tls_config};
+pub use text::{Encoding, UnknownEncoding, Unlabelled, decode};
