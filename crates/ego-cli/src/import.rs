@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use ego_daemon::Client;
 use ego_driver::import::{self, Report, Source};
-use ego_driver::{Config, ProfileChange, check_profile_name};
+use ego_driver::internal::check_profile_name;
+use ego_driver::{Config, ProfileChange};
 use ego_script::{Failure, Json};
 
 use crate::{

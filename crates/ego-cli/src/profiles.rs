@@ -79,7 +79,7 @@ fn find<'a>(all: &'a [ProfileInfo], name: &str) -> Result<&'a ProfileInfo, Failu
 async fn confine(client: &Client, profile: &ProfileInfo, sites: Option<Sites>) -> Result<i32, Exit> {
     let name = &profile.name;
     let reach = sites.as_ref().map_or("any site".into(), |sites| format!("only {sites}, with subdomains, on any port"));
-    let loosened = profile.confined_to.as_ref().filter(|old| !sites.as_ref().is_some_and(|new| old.cover(new)));
+    let loosened = profile.confined_to.as_ref().filter(|old| !sites.as_ref().is_some_and(|new| old.includes(new)));
     if let Some(old) = loosened {
         terminal::confirm("loosen a confinement", &format!("{name:?} is confined to {old}. Let it reach {reach}?"))?;
     }

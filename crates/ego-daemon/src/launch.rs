@@ -10,7 +10,8 @@ use std::{
     process::Stdio,
 };
 
-use ego_driver::{Config, create_private_dir};
+use ego_driver::Config;
+use ego_driver::internal::create_private_dir;
 use ego_script::Failure;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},

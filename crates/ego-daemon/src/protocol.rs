@@ -8,7 +8,8 @@
 
 use std::{ffi::OsString, time::SystemTime};
 
-use ego_driver::{BrowserStatus, Config, LoginRequest, ProfileChange, SpaceKey, Visit};
+use ego_driver::internal::FirstVisit;
+use ego_driver::{BrowserStatus, Config, LoginRequest, ProfileChange, SpaceKey};
 use ego_script::Failure;
 use serde::{Deserialize, Serialize};
 
@@ -80,7 +81,7 @@ pub(crate) enum RequestKind {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Response {
     /// The result is in the body.
-    Reply { id: u32, failure: Option<Failure>, notes: Vec<String>, visits: Vec<Visit> },
+    Reply { id: u32, failure: Option<Failure>, notes: Vec<String>, visits: Vec<FirstVisit> },
     /// The run must end now.
     Stopped(Failure),
 }

@@ -1,10 +1,9 @@
+//! Every way in which a call can fail, with its code and what to do next.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
-use crate::Dialog;
-use crate::space::Secrets;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -100,8 +99,20 @@ pub enum Error {
     Storage { path: PathBuf, reason: String },
 }
 
+/// An alert, confirm, prompt or beforeunload dialog.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+pub struct Dialog {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub message: String,
+    /// The tab that shows it, if that is a popup or the opener of the one that it blocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<String>,
+}
+
 /// Why an element cannot take input now.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, thiserror::Error)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "obstacle", content = "by", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Obstacle {
@@ -178,35 +189,13 @@ impl Error {
     }
 
     /// True when no input took effect and the page may yet change for the better.
-    pub(crate) fn is_worth_retrying(&self) -> bool {
+    pub(crate) fn is_retryable(&self) -> bool {
         matches!(self, Self::NotFound { .. } | Self::Blocked { .. } | Self::DocumentGone)
     }
 
-    /// The same error, with whatever it quotes from a page made safe to pass on.
-    pub(crate) fn cleaned(mut self, secrets: &Secrets) -> Self {
-        let quoted = match &mut self {
-            Self::Ambiguous { candidates, .. } => {
-                // These are snapshot lines, whose refs are real.
-                candidates.iter_mut().for_each(|line| *line = secrets.mask(std::mem::take(line)));
-                Vec::new()
-            }
-            Self::Blocked {
-                element,
-                obstacle: Obstacle::Covered(text) | Obstacle::FocusLost(text) | Obstacle::NoOption(text),
-            }
-            | Self::Unsuitable { element, reason: text }
-            | Self::NotApplied { element, outcome: text } => vec![element, text],
-            Self::Navigation { url, reason: text } | Self::Http { url, excerpt: text, .. } => vec![url, text],
-            Self::Blocked { element: text, .. }
-            | Self::UnknownRef { cause: text, .. }
-            | Self::Timeout { what: text, .. }
-            | Self::DialogOpen(Dialog { message: text, .. })
-            | Self::PageScript(text)
-            | Self::Download(text) => vec![text],
-            _ => Vec::new(),
-        };
-        quoted.into_iter().for_each(|text| *text = secrets.clean(std::mem::take(text)));
-        self
+    /// True for the errors of a call that our own input may have cut short.
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self, Self::DialogOpen(_) | Self::DocumentGone | Self::TabClosed)
     }
 
     pub(crate) fn not_found(target: impl Into<String>) -> Self {

@@ -59,7 +59,7 @@ impl Home {
             read => read.map_err(|error| Error::storage(&path, error))?,
         };
         let damaged = |error| {
-            Error::storage(&path, format!("is damaged ({error}) and was left as it is. Mend it, or move it away."))
+            Error::storage(&path, format!("is damaged ({error}) and was left as it is. Repair it, or move it away."))
         };
         let Header { version } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if version > FORMAT_VERSION {

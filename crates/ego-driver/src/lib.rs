@@ -1,5 +1,5 @@
 //! Drives Chromium for an agent and a person: spaces, tabs, actions and snapshots.
-//! It knows nothing of scripts or of the daemon.
+//! It runs no scripts and needs no daemon, although its messages name the script helpers, for a model to act on.
 //!
 //! A [`Driver`] owns a home. An [`Agent`] is one run, with its chosen space. A [`Page`] works on that space's tabs.
 //!
@@ -21,61 +21,58 @@
 //! # Ok(()) }
 //! ```
 
-mod agent;
-mod browser;
-mod capture;
+// The layers, from the lowest up, are: text, error, home, config, policy, chromium, tab, page, profiles, space, api.
+// Each imports only from lower ones.
+mod api;
+mod chromium;
 mod config;
-mod driver;
 mod error;
-mod fence;
 mod home;
-pub mod import;
-mod input;
-mod locate;
-mod nearest;
-mod op;
 mod page;
-mod person;
+mod policy;
 mod profiles;
-mod receipt;
-mod remote;
-mod sessions;
-mod settle;
 mod space;
 mod tab;
 mod text;
-mod trail;
-mod visits;
-mod window;
-mod world;
 
-pub use agent::{Agent, Completion, SpaceKey, SpaceOptions};
+pub use api::agent::{Agent, Completion, SpaceOptions};
+pub use api::browsers::BrowserStatus;
+pub use api::driver::Driver;
+pub use api::login::{Login, LoginRequest};
+pub use api::page::tabs::TabInfo;
+pub use api::page::{Page, PageOptions};
+pub use api::person::{ChosenFile, PersonInput, SpaceOverview, TabOverview, View};
+pub use api::profiles::{ProfileChange, ProfileInfo};
 pub use config::Config;
-pub use driver::{BrowserStatus, Driver};
 pub use ego_snapshot::{RefInfo, Snapshot};
-pub use error::{Error, Kind, Obstacle, Result};
-pub use fence::Fence;
-pub use home::create_private_dir;
-pub use input::drag::Drag;
-pub use input::keys::Modifiers;
-pub use input::pointer::{Button, Click, Point, Spot};
-pub use input::scroll::ScrollState;
-pub use locate::Target;
-pub use page::fetch::{Fetch, FetchedResponse};
-pub use page::navigate::{Arrival, Goto, UrlMatch};
-pub use page::observe::{PageInfo, PageSize, SnapshotOptions};
-pub use page::screenshot::{Clip, ImageFormat, Screenshot};
-pub use page::tabs::TabInfo;
+pub use error::{Dialog, Error, Kind, Obstacle, Result};
+pub use page::actions::drag::Drag;
+pub use page::actions::keys::Modifiers;
+pub use page::actions::mouse::{Button, Click, Spot};
+pub use page::actions::receipt::{NewTab, Receipt};
+pub use page::geometry::{PageSize, Point, ScrollState};
+pub use page::locate::Target;
+pub use page::navigate::{Arrival, Goto};
+pub use page::read::fetch::{Fetch, FetchedResponse};
+pub use page::read::screenshot::{Clip, ImageFormat, Screenshot};
+pub use page::read::{PageInfo, SnapshotOptions};
+pub use page::urls::UrlMatch;
 pub use page::waits::Presence;
-pub use page::{Page, PageOptions};
-pub use person::{ChosenFile, PersonInput, SpaceOverview, TabOverview, View};
-pub use profiles::{Login, LoginRequest, ProfileChange, ProfileInfo, Sites, check_profile_name};
-pub use receipt::{NewTab, Receipt};
-pub use sessions::PlainId;
-pub use space::{BrowserEvent, Download, Ownership, SpaceInfo};
-pub use tab::Dialog;
-pub use tab::cast::{Pace, Picture};
+pub use policy::{AllowedFolders, Sites};
+pub use profiles::import;
+pub use space::trail::{Outcome, TrailStep};
+pub use space::{BrowserEvent, Download, Ownership, SpaceInfo, SpaceKey};
 pub use tab::console::ConsoleMessage;
 pub use tab::network::RequestSummary;
-pub use trail::{Outcome, Recording, TrailStep};
-pub use visits::Visit;
+pub use tab::screencast::{Pace, Picture};
+
+/// What our other crates need from this one. It is not part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::api::trail::Recording;
+    pub use crate::home::create_private_dir;
+    pub use crate::profiles::check_profile_name;
+    pub use crate::profiles::temporary::PlainId;
+    pub use crate::space::first_visits::FirstVisit;
+    pub use crate::space::trail::redact::ArgumentKinds;
+}

@@ -1,8 +1,10 @@
+//! Makes a page's text safe to quote in our messages.
+
 pub(crate) use ego_snapshot::clip;
 use ego_snapshot::{defuse, is_unprintable};
 
 /// A page's text, made unable to steer a terminal, to start a line of its own or to pass for a ref.
-pub(crate) fn disarm(text: &str) -> String {
+pub(crate) fn escape_page_text(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

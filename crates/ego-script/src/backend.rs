@@ -2,13 +2,14 @@
 
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
-use ego_driver::{Agent, Recording, Visit};
+use ego_driver::Agent;
+use ego_driver::internal::{ArgumentKinds, FirstVisit, Recording};
 use futures_util::{FutureExt, future::BoxFuture};
 
 use crate::{Args, Failure, Json, Table};
 
-/// The argument that carries a confined caller's fence. Each call has it, since any may be a new daemon's first.
-pub(crate) const FENCE: &str = "$fence";
+/// The argument that carries a confined caller's allowed folders. Each call has it, since any may be a new daemon's first.
+pub(crate) const ALLOWED_FOLDERS: &str = "$allowedFolders";
 
 /// The answer to one call.
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub struct Reply {
     /// Lines for the caller's standard error.
     pub notes: Vec<String>,
     /// The places that the space has reached for the first time.
-    pub visits: Vec<Visit>,
+    pub visits: Vec<FirstVisit>,
 }
 
 /// Runs the browser side of helpers for one script run, in this process or another.
@@ -52,15 +53,21 @@ impl LocalBackend {
 impl Backend for LocalBackend {
     fn call<'a>(&'a self, helper: &'a str, mut args: Args) -> BoxFuture<'a, Reply> {
         Box::pin(async move {
-            match args.shift_remove(FENCE).map(serde_json::from_value) {
-                Some(Ok(fence)) => self.agent.confine(fence),
+            match args.shift_remove(ALLOWED_FOLDERS).map(serde_json::from_value) {
+                Some(Ok(allowed_folders)) => self.agent.confine(allowed_folders),
                 Some(Err(error)) => {
                     return Reply { result: Err(Failure::internal(error)), notes: Vec::new(), visits: Vec::new() };
                 }
                 None => {}
             }
             let is_step = self.table.iter().all(|known| known.recorded || known.name() != helper);
-            let step = is_step.then(|| self.agent.record(helper, &args));
+            let step = is_step.then(|| {
+                self.agent.record(
+                    helper,
+                    &args,
+                    &ArgumentKinds { typed: &["value", "text", "html", "key"], opaque: &["headers", "body", "params"] },
+                )
+            });
             let agent = step.as_ref().map_or_else(|| self.agent.clone(), Recording::agent);
             let call = async { self.table.get(helper)?.run_in_browser(agent, args).await };
             let outcome = AssertUnwindSafe(call).catch_unwind().await;
@@ -68,7 +75,7 @@ impl Backend for LocalBackend {
             if let Some(step) = step {
                 step.end(shortfall(helper, &result));
             }
-            Reply { result, notes: self.agent.take_notes(), visits: self.agent.take_visits() }
+            Reply { result, notes: self.agent.take_notes(), visits: self.agent.take_first_visits() }
         })
     }
 

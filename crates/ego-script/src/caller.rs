@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ego_driver::{Fence, create_private_dir};
+use ego_driver::AllowedFolders;
+use ego_driver::internal::create_private_dir;
 use ego_learning::{BUNDLED, WORKSPACE_VARIABLE, Workspace};
 
 use crate::{
@@ -23,13 +24,13 @@ pub struct Caller {
     directory: PathBuf,
     home: PathBuf,
     workspace: Option<PathBuf>,
-    fence: Option<Fence>,
+    allowed_folders: Option<AllowedFolders>,
 }
 
 impl Caller {
     /// A caller working in the absolute path `directory`, whose ego-browser state is under `home`.
     pub fn new(directory: impl Into<PathBuf>, home: impl Into<PathBuf>) -> Self {
-        Self { directory: directory.into(), home: home.into(), workspace: None, fence: None }
+        Self { directory: directory.into(), home: home.into(), workspace: None, allowed_folders: None }
     }
 
     /// This process: its working directory and its `EGO_BROWSER_AGENT_WORKSPACE`.
@@ -42,20 +43,24 @@ impl Caller {
     /// The same caller, kept to the files under `roots` in its own process and in the browser, and without
     /// `serverFetch`. It works in the first root if its directory is in none.
     pub fn confined(self, roots: &[PathBuf]) -> Self {
-        let fence = Fence::new(roots, &self.home);
-        let moved = roots.iter().find(|root| root.is_dir()).filter(|_| fence.check_path(&self.directory).is_err());
-        Self { directory: moved.cloned().unwrap_or(self.directory), fence: Some(fence), ..self }
+        let allowed_folders = AllowedFolders::new(roots, &self.home);
+        let moved =
+            roots.iter().find(|root| root.is_dir()).filter(|_| allowed_folders.check_path(&self.directory).is_err());
+        Self { directory: moved.cloned().unwrap_or(self.directory), allowed_folders: Some(allowed_folders), ..self }
     }
 
     /// The same caller, who may also import the workspace's tools and helpers when confined.
     pub(crate) fn as_importer(&self) -> Self {
         let own = self.workspace.clone().unwrap_or_else(|| self.home.join(OWN_WORKSPACE));
-        let fence = self.fence.as_ref().map(|fence| fence.widened(&[own, self.home.join(UNPACKED)]));
-        Self { fence, ..self.clone() }
+        let allowed_folders = self
+            .allowed_folders
+            .as_ref()
+            .map(|allowed_folders| allowed_folders.widened(&[own, self.home.join(UNPACKED)]));
+        Self { allowed_folders, ..self.clone() }
     }
 
-    pub(crate) fn fence(&self) -> Option<&Fence> {
-        self.fence.as_ref()
+    pub(crate) fn allowed_folders(&self) -> Option<&AllowedFolders> {
+        self.allowed_folders.as_ref()
     }
 
     /// The directory that relative paths start from.
@@ -118,7 +123,7 @@ impl Caller {
     fn absolute(&self, path: &Path) -> Result<PathBuf, Failure> {
         let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
         let path: PathBuf = self.directory.join(in_home.as_deref().unwrap_or(path)).components().collect();
-        self.fence.as_ref().map_or(Ok(()), |fence| fence.check_path(&path))?;
+        self.allowed_folders.as_ref().map_or(Ok(()), |allowed_folders| allowed_folders.check_path(&path))?;
         Ok(path)
     }
 }

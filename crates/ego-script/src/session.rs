@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ego_driver::Visit;
+use ego_driver::internal::FirstVisit;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use crate::{Args, Backend, Caller, Failure, Helper, Json, Output, Side, Stdio, Table, backend::FENCE};
+use crate::{Args, Backend, Caller, Failure, Helper, Json, Output, Side, Stdio, Table, backend::ALLOWED_FOLDERS};
 
 /// The table, the caller and the backend of one run.
 #[derive(Clone)]
@@ -72,8 +72,8 @@ impl Session {
         if matches!(helper.side(), Side::Caller | Side::Script) {
             return helper.run_in_session(self, args).await;
         }
-        if let Some(fence) = self.caller.fence() {
-            args.insert(FENCE.into(), Json::of(fence)?.parse()?);
+        if let Some(allowed_folders) = self.caller.allowed_folders() {
+            args.insert(ALLOWED_FOLDERS.into(), Json::of(allowed_folders)?.parse()?);
         }
         let reply = self.backend.call(helper.name(), args).await;
         self.note_all(&reply.notes);
@@ -85,7 +85,7 @@ impl Session {
     }
 
     /// Boxed, since it makes calls of its own.
-    fn announce(&self, visit: Visit) -> BoxFuture<'_, Result<(), Failure>> {
+    fn announce(&self, visit: FirstVisit) -> BoxFuture<'_, Result<(), Failure>> {
         Box::pin(crate::helpers::learnings::announce(self, visit))
     }
 

@@ -139,7 +139,7 @@ fn overview(driver: &Driver, watching: Watching, views: &mut Views) -> Value {
     let spaces = driver.overview(|id| if is_chosen(id) { STEPS_SHOWN } else { 1 });
     let mut old = std::mem::take(&mut views.0);
     for id in spaces.iter().map(|space| space.info.id).filter(|_| watching.visible) {
-        let pace = if is_chosen(id) { Pace::Live } else { Pace::Glance };
+        let pace = if is_chosen(id) { Pace::Live } else { Pace::Thumbnail };
         let kept = old.remove(&id).filter(|(old_pace, _)| *old_pace == pace);
         let open_view = || Some((pace, driver.view(&SpaceKey::Id(id), pace).ok()?));
         if let Some(view) = kept.or_else(open_view) {

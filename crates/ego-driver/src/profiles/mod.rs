@@ -1,35 +1,29 @@
 //! The named profiles of a home. Each is a Chromium user-data folder under `profiles/`.
 
-mod confine;
-mod login;
-mod manage;
-mod reserved;
-mod sites;
+pub mod import;
+pub(crate) mod temporary;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::login::{Login, LoginRequest};
-pub use self::manage::{ProfileChange, ProfileInfo};
-pub(crate) use self::reserved::Reserved;
-pub use self::sites::Sites;
+use crate::config::Reserved;
 use crate::home::Home;
-use crate::{Config, Error, Result};
+use crate::{Config, Error, Result, Sites};
 
 const FILE: &str = "profiles.json";
 pub(crate) const FOLDER: &str = "profiles";
 /// The profile of a home where the person has neither imported nor signed in.
-const FIRST: &str = "default";
+pub(crate) const FIRST: &str = "default";
 const MAX_NAME_CHARS: usize = 60;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Profiles {
     /// `None` until the first import or login.
-    default: Option<String>,
-    profiles: BTreeMap<String, Profile>,
+    pub default: Option<String>,
+    pub profiles: BTreeMap<String, Profile>,
     /// An agent has been told how the person can bring their logins.
     introduced: bool,
 }
@@ -76,13 +70,17 @@ impl Profiles {
     }
 
     /// Applies a change only if it can be saved.
-    fn edit(&mut self, home: &Home, change: impl FnOnce(&mut Self)) -> Result<()> {
+    pub fn edit(&mut self, home: &Home, change: impl FnOnce(&mut Self)) -> Result<()> {
         let mut changed = self.clone();
         change(&mut changed);
         home.save(FILE, &changed).map(|()| *self = changed)
     }
 
-    fn own_default(&self) -> &str {
+    pub fn entry(&mut self, name: &str) -> &mut Profile {
+        self.profiles.entry(name.into()).or_default()
+    }
+
+    pub fn own_default(&self) -> &str {
         self.default.as_deref().unwrap_or(FIRST)
     }
 
@@ -92,7 +90,7 @@ impl Profiles {
         let name = wanted.unwrap_or(default);
         match Reserved::named(name) {
             Some(kind) if !kind.is_set(config) => Err(kind.unset()),
-            None if crate::sessions::id_of(name).is_some() => Ok(name.to_owned()),
+            None if temporary::id_of(name).is_some() => Ok(name.to_owned()),
             None if name != self.own_default() && !self.profiles.contains_key(name) => Err(Error::InvalidArgument(
                 format!("profile not found: {name:?}. The default is {default:?}; `ego-browser profiles` lists all."),
             )),
@@ -109,7 +107,7 @@ impl Profiles {
     }
 
     /// What an agent that takes up a space on this profile should know.
-    pub fn briefing(&mut self, home: &Home, name: &str, isolated: bool) -> Option<String> {
+    pub fn note_for_agent(&mut self, home: &Home, name: &str, isolated: bool) -> Option<String> {
         if let Some(sites) = self.get(name).confinement {
             return Some(sites.explain_confinement());
         }

@@ -14,7 +14,7 @@ pub enum Ownership {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Move {
+pub(crate) enum Transfer {
     AgentHandsOff,
     AgentTakesBack,
     PersonTakes,
@@ -23,13 +23,13 @@ pub(crate) enum Move {
 
 impl Ownership {
     /// `None` when the move is not allowed.
-    pub(crate) fn after(self, step: Move) -> Option<Self> {
-        match (self, step) {
-            (_, Move::PersonTakes) => Some(Self::User),
-            (_, Move::PersonGives) => Some(Self::Agent),
+    pub(crate) fn after(self, change: Transfer) -> Option<Self> {
+        match (self, change) {
+            (_, Transfer::PersonTakes) => Some(Self::User),
+            (_, Transfer::PersonGives) => Some(Self::Agent),
             (Self::User, _) => None,
-            (_, Move::AgentHandsOff) => Some(Self::AgentDelegatedToUser),
-            (_, Move::AgentTakesBack) => Some(Self::Agent),
+            (_, Transfer::AgentHandsOff) => Some(Self::AgentDelegatedToUser),
+            (_, Transfer::AgentTakesBack) => Some(Self::Agent),
         }
     }
 }
@@ -46,10 +46,10 @@ mod tests {
 
         #[test]
         fn the_person_holds_a_space_from_taking_until_giving(moves in prop::collection::vec(prop::sample::select(
-            &[Move::AgentHandsOff, Move::AgentTakesBack, Move::PersonTakes, Move::PersonGives][..]), 0..40)) {
-            let end = moves.iter().fold(Ownership::Agent, |now, step| now.after(*step).unwrap_or(now));
-            let last_by_person = moves.iter().rfind(|step| matches!(step, Move::PersonTakes | Move::PersonGives));
-            prop_assert_eq!(end == Ownership::User, last_by_person == Some(&Move::PersonTakes));
+            &[Transfer::AgentHandsOff, Transfer::AgentTakesBack, Transfer::PersonTakes, Transfer::PersonGives][..]), 0..40)) {
+            let end = moves.iter().fold(Ownership::Agent, |now, change| now.after(*change).unwrap_or(now));
+            let last_by_person = moves.iter().rfind(|change| matches!(change, Transfer::PersonTakes | Transfer::PersonGives));
+            prop_assert_eq!(end == Ownership::User, last_by_person == Some(&Transfer::PersonTakes));
         }
     }
 }

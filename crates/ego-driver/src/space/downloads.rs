@@ -58,7 +58,7 @@ impl Downloads {
     }
 
     /// The download is whole, on a disk that we cannot read.
-    pub fn strand(&self, guid: &str, why: &str) {
+    pub fn fail_copy(&self, guid: &str, why: &str) {
         self.uncollected.send_modify(|entries| {
             if let Some(entry) = entries.iter_mut().find(|entry| entry.guid == guid) {
                 entry.outcome = Some(Err(Error::Refused(format!(

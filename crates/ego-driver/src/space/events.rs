@@ -1,12 +1,10 @@
-//! What of the browser's events an agent may read.
+//! The log of browser events that an agent may read, without what is private in them.
 
 use ego_cdp::{Event, EventBuffer};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
-
-use super::Secrets;
 
 const MAX_EVENT_BYTES: usize = 64 << 10;
 /// Our own machinery, and events that are mostly cookies or sent bodies.
@@ -49,31 +47,30 @@ pub(super) fn record(buffer: &mut EventBuffer, event: &Event) {
     buffer.push(&Event { method: event.method, session: None, params: stub.as_deref().unwrap_or(event.params) });
 }
 
-pub(super) fn drain(buffer: &mut EventBuffer, secrets: &Secrets) -> Vec<BrowserEvent> {
+pub(super) fn drain(buffer: &mut EventBuffer) -> Vec<BrowserEvent> {
     let (events, dropped) = buffer.drain();
     let loss =
         (dropped > 0).then(|| BrowserEvent { method: "Ego.eventsDropped".into(), params: json!({ "count": dropped }) });
     let kept = events.into_iter().map(|event| {
         let mut params = serde_json::from_str(event.params.get()).unwrap_or_default();
-        scrub(&mut params, secrets);
+        scrub(&mut params);
         BrowserEvent { method: event.method.into(), params }
     });
     loss.into_iter().chain(kept).collect()
 }
 
-fn scrub(value: &mut Value, secrets: &Secrets) {
+fn scrub(value: &mut Value) {
     let is_private = |name: &str| PRIVATE_FIELDS.iter().any(|private| private.eq_ignore_ascii_case(name));
     match value {
         Value::Object(fields) => {
             fields.retain(|name, _| !is_private(name));
-            fields.values_mut().for_each(|field| scrub(field, secrets));
+            fields.values_mut().for_each(scrub);
         }
         Value::Array(items) => {
             // The Fetch domain lists headers as {name, value}.
             items.retain(|item| !item["name"].as_str().is_some_and(is_private));
-            items.iter_mut().for_each(|item| scrub(item, secrets));
+            items.iter_mut().for_each(scrub);
         }
-        Value::String(text) => *text = secrets.mask(std::mem::take(text)),
         _ => {}
     }
 }

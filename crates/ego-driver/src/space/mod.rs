@@ -3,10 +3,15 @@
 mod control;
 mod downloads;
 mod events;
+pub(crate) mod first_visits;
+mod key;
+pub(crate) mod router;
 pub(crate) mod saved;
-mod secrets;
+pub(crate) mod trail;
+pub(crate) mod window;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ego_cdp::protocol::{BrowserContextId, DisposeBrowserContext, TargetId};
 use ego_cdp::{Event, EventBuffer};
@@ -17,21 +22,26 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::control::Move;
 pub use self::control::Ownership;
+pub(crate) use self::control::Transfer;
 pub use self::downloads::Download;
 use self::downloads::Downloads;
 pub use self::events::BrowserEvent;
+use self::first_visits::FirstVisits;
+pub use self::key::SpaceKey;
+use self::router::Router;
 use self::saved::{SavedSpace, SavedTab};
-pub(crate) use self::secrets::{MASK, Secrets};
-use crate::browser::Browser;
+use self::trail::Trail;
+use self::window::SpaceWindow;
+use crate::chromium::Browser;
 use crate::home::Home;
-use crate::tab::Tab;
-use crate::trail::Trail;
-use crate::window::SpaceWindow;
-use crate::{Error, Result};
+use crate::policy::Secrets;
+use crate::tab::{Tab, TabOwner};
+use crate::{AllowedFolders, Error, Result};
 
 const MAX_TABS: usize = 200;
+/// A page behind a dialog never confirms that it intercepts files, and loads nothing either.
+const INTERCEPT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A task space, as scripts see it.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -59,7 +69,7 @@ pub(crate) struct Space {
     pub name: String,
     pub profile: String,
     pub isolated: bool,
-    pub visits: crate::visits::Visits,
+    pub first_visits: FirstVisits,
     pub downloads: Downloads,
     pub secrets: Secrets,
     pub trail: Trail,
@@ -67,8 +77,8 @@ pub(crate) struct Space {
     pub chosen_at: Arc<Mutex<std::time::Instant>>,
     pub window: Mutex<Option<Arc<SpaceWindow>>>,
     home: Arc<Home>,
-    /// That of the confined agent who last worked here.
-    pub fence: Mutex<Option<Arc<crate::Fence>>>,
+    /// The folders of the last confined agent that worked here. They stay in force, since its pages live on.
+    allowed_folders: Mutex<Option<Arc<AllowedFolders>>>,
     /// Held while tabs are opened, so that two callers do not both open the first.
     pub opening: tokio::sync::Mutex<()>,
     state: Mutex<State>,
@@ -88,7 +98,7 @@ struct State {
     tabs: Vec<Arc<Tab>>,
     current: Option<TargetId>,
     /// Tabs of a browser that has ended, to be opened again on next use.
-    dormant: Vec<SavedTab>,
+    unloaded: Vec<SavedTab>,
     context: Option<(Arc<Browser>, BrowserContextId)>,
 }
 
@@ -99,7 +109,7 @@ impl State {
             title: tab.state().title.clone(),
             active: self.current.as_ref() == Some(&tab.id),
         });
-        live.chain(self.dormant.iter().cloned()).collect()
+        live.chain(self.unloaded.iter().cloned()).collect()
     }
 }
 
@@ -116,8 +126,8 @@ impl Space {
             home,
             secrets: Secrets::default(),
             chosen_at: Arc::new(Mutex::new(std::time::Instant::now())),
-            fence: Mutex::default(),
-            visits: Default::default(),
+            allowed_folders: Mutex::default(),
+            first_visits: FirstVisits::default(),
             opening: tokio::sync::Mutex::default(),
             state: Mutex::new(State {
                 ownership: saved.ownership,
@@ -127,7 +137,7 @@ impl Space {
                 turn: CancellationToken::new(),
                 tabs: Vec::new(),
                 current: None,
-                dormant: saved.tabs,
+                unloaded: saved.tabs,
                 context: None,
             }),
             events: Mutex::default(),
@@ -166,10 +176,6 @@ impl Space {
             isolated: self.isolated,
             message: state.message.clone(),
         }
-    }
-
-    pub fn changed(&self) {
-        self.changes.send_replace(());
     }
 
     pub fn ownership(&self) -> Ownership {
@@ -216,14 +222,14 @@ impl Space {
     }
 
     /// Changes the owner, if the move is allowed.
-    pub fn shift(&self, step: Move, message: Option<String>) -> Result<()> {
+    pub fn transfer(&self, change: Transfer, message: Option<String>) -> Result<()> {
         let mut state = self.state.lock();
-        let next = state.ownership.after(step).ok_or_else(|| self.taken())?;
+        let next = state.ownership.after(change).ok_or_else(|| self.taken())?;
         let agent_drives = next == Ownership::Agent;
-        let wheel_moves = agent_drives != (state.ownership == Ownership::Agent);
+        let control_passes = agent_drives != (state.ownership == Ownership::Agent);
         (state.ownership, state.message) = (next, message);
-        state.takeovers += u64::from(step == Move::PersonTakes);
-        if wheel_moves {
+        state.takeovers += u64::from(change == Transfer::PersonTakes);
+        if control_passes {
             std::mem::take(&mut state.turn).cancel();
             state.tabs.iter().for_each(|tab| tab.pass_control(agent_drives));
         }
@@ -232,19 +238,21 @@ impl Space {
         Ok(())
     }
 
-    /// Nothing that happens while the person drives is recorded.
-    pub fn record(&self, event: &Event) {
-        if self.ownership() == Ownership::Agent {
-            events::record(&mut self.events.lock(), event);
-        }
-    }
-
     pub fn drain_events(&self) -> Vec<BrowserEvent> {
-        events::drain(&mut self.events.lock(), &self.secrets)
+        events::drain(&mut self.events.lock())
     }
 
-    pub fn tabs(&self) -> Vec<Arc<Tab>> {
-        self.state.lock().tabs.clone()
+    /// Holds the space's tabs to these folders, now and from now on.
+    pub async fn restrict_files(&self, allowed: Arc<AllowedFolders>) {
+        if self.allowed_folders.lock().replace(allowed).is_some() {
+            return;
+        }
+        let deadline = tokio::time::Instant::now() + INTERCEPT_TIMEOUT;
+        let mut calls = Vec::new();
+        for tab in self.tabs() {
+            calls.extend(tab.sessions().iter().map(|session| tab.intercept_file_requests(session).until(deadline)));
+        }
+        join_all(calls).await;
     }
 
     pub fn current_tab(&self) -> Option<Arc<Tab>> {
@@ -288,26 +296,26 @@ impl Space {
         self.changed();
     }
 
-    /// Turns live tabs into dormant ones, as their browser ends.
-    pub fn suspend(&self) {
+    /// Turns live tabs into unloaded ones, as their browser ends.
+    pub fn unload(&self) {
         self.window.lock().take();
         let mut state = self.state.lock();
-        state.dormant = state.saved_tabs();
+        state.unloaded = state.saved_tabs();
         (state.tabs, state.current) = (Vec::new(), None);
     }
 
     /// The next tab to open again, if the browser ended under this space.
-    pub fn next_dormant(&self) -> Option<SavedTab> {
+    pub fn next_unloaded_tab(&self) -> Option<SavedTab> {
         if self.tabs().iter().any(|tab| tab.browser.cdp.is_closed()) {
-            self.suspend();
+            self.unload();
         }
-        self.state.lock().dormant.first().cloned()
+        self.state.lock().unloaded.first().cloned()
     }
 
-    pub fn pop_dormant(&self) {
+    pub fn pop_unloaded_tab(&self) {
         let mut state = self.state.lock();
-        let first = ..state.dormant.len().min(1);
-        state.dormant.drain(first);
+        let first = ..state.unloaded.len().min(1);
+        state.unloaded.drain(first);
     }
 
     /// The browser context of an isolated space, once it has had a tab.
@@ -316,7 +324,8 @@ impl Space {
     }
 
     /// A blank tab. The caller holds [`Self::opening`].
-    pub async fn open_tab(self: &Arc<Self>, browser: &Arc<Browser>) -> Result<Arc<Tab>> {
+    pub async fn open_tab(self: &Arc<Self>, router: &Arc<Router>) -> Result<Arc<Tab>> {
+        let browser = &router.browser;
         self.check_room_for_tab()?;
         let known = self.state.lock().context.clone().filter(|(owner, _)| Arc::ptr_eq(owner, browser));
         let context = match known {
@@ -328,7 +337,7 @@ impl Space {
             }
             None => None,
         };
-        browser.open_tab(self, context).await
+        router.open_tab(self, context).await
     }
 
     pub async fn close(&self) {
@@ -347,5 +356,30 @@ impl Space {
         if let Some((browser, browser_context_id)) = context {
             let _ = browser.cdp.call(None, &DisposeBrowserContext { browser_context_id }).await;
         }
+    }
+}
+
+impl TabOwner for Space {
+    fn agent_has_control(&self) -> bool {
+        self.ownership() == Ownership::Agent
+    }
+
+    fn changed(&self) {
+        self.changes.send_replace(());
+    }
+
+    /// Nothing that happens while the person drives is recorded.
+    fn record(&self, event: &Event) {
+        if self.agent_has_control() {
+            events::record(&mut self.events.lock(), event);
+        }
+    }
+
+    fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.state.lock().tabs.clone()
+    }
+
+    fn allowed_folders(&self) -> Option<Arc<AllowedFolders>> {
+        self.allowed_folders.lock().clone()
     }
 }

@@ -1,4 +1,4 @@
-//! What of the spaces outlives the process: `spaces.json`.
+//! The format of `spaces.json`, in which spaces outlive the process.
 
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ego_cdp::protocol::{self, ExecutionContext, FrameId, FrameTree, SessionId};
 
-use crate::world::WORLD;
+use super::injected_script::WORLD;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stage {

@@ -1,19 +1,22 @@
 //! One tab: its sessions, and the state that its events keep.
 
-pub(crate) mod cast;
 pub(crate) mod console;
+mod control;
+mod dialogs;
+mod file_access;
 pub(crate) mod frames;
-mod handover;
-mod held;
-mod kin;
+pub(crate) mod injected_script;
 pub(crate) mod network;
+mod pressed_input;
+pub(crate) mod screencast;
+mod sessions;
 pub(crate) mod state;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ego_cdp::protocol::{self, *};
+use ego_cdp::protocol::*;
 use ego_cdp::{Event, Pending};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -21,25 +24,22 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
-use self::frames::{Frame, Stage};
-use self::held::Held;
+use self::pressed_input::PressedInput;
 use self::state::{RESTORE, TabState};
-use crate::browser::Browser;
-use crate::space::Space;
-use crate::world::{BINDING, LIBRARY, WORLD};
-use crate::{Error, Ownership, Result};
+use crate::chromium::Browser;
+use crate::{AllowedFolders, Dialog, Error, Result};
 
-const CLOSE_PATIENCE: Duration = Duration::from_secs(3);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// An alert, confirm, prompt or beforeunload dialog.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
-pub struct Dialog {
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub message: String,
-    /// The tab that shows it, if that is a popup or the opener of the one that it blocks.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tab: Option<String>,
+/// What a tab needs from the space that it is in.
+pub(crate) trait TabOwner: Send + Sync {
+    fn agent_has_control(&self) -> bool;
+    /// Offers an event to the agent's event log.
+    fn record(&self, event: &Event);
+    /// Signals that something worth saving or showing has changed.
+    fn changed(&self);
+    fn tabs(&self) -> Vec<Arc<Tab>>;
+    fn allowed_folders(&self) -> Option<Arc<AllowedFolders>>;
 }
 
 pub(crate) struct Tab {
@@ -49,15 +49,15 @@ pub(crate) struct Tab {
     pub refs: Mutex<ego_snapshot::RefMap>,
     /// One action at a time: there is one mouse and one focus.
     pub input: tokio::sync::Mutex<()>,
-    space: Weak<Space>,
+    owner: Weak<dyn TabOwner>,
     state: watch::Sender<TabState>,
-    held: Mutex<Held>,
+    pressed: Mutex<PressedInput>,
     messages_logged: AtomicUsize,
-    cast: cast::Cast,
+    screencast: screencast::Screencast,
 }
 
 impl Tab {
-    pub fn new(browser: &Arc<Browser>, space: &Arc<Space>, id: TargetId, opener: Option<TargetId>) -> Arc<Self> {
+    pub fn new(browser: &Arc<Browser>, owner: Weak<dyn TabOwner>, id: TargetId, opener: Option<TargetId>) -> Arc<Self> {
         Arc::new(Self {
             state: watch::Sender::new(TabState::new(FrameId(id.0.clone()), opener.is_none())),
             id,
@@ -65,15 +65,15 @@ impl Tab {
             opener,
             refs: Mutex::default(),
             input: tokio::sync::Mutex::default(),
-            space: Arc::downgrade(space),
-            held: Mutex::default(),
+            owner,
+            pressed: Mutex::default(),
             messages_logged: AtomicUsize::default(),
-            cast: cast::Cast::default(),
+            screencast: screencast::Screencast::default(),
         })
     }
 
-    pub fn space(&self) -> Option<Arc<Space>> {
-        self.space.upgrade()
+    fn owner(&self) -> Option<Arc<dyn TabOwner>> {
+        self.owner.upgrade()
     }
 
     /// Never held over an await, nor while taking the space's lock.
@@ -95,7 +95,7 @@ impl Tab {
                 let state = changes.borrow_and_update();
                 match check(&state) {
                     Some(found) => return Ok(found),
-                    None if state.ended => return Err(self.ending()),
+                    None if state.ended => return Err(self.why_ended()),
                     None if state.crashed && state.top().navigation.is_none() => return Err(Error::Crashed),
                     None => {}
                 }
@@ -121,12 +121,17 @@ impl Tab {
         }
     }
 
-    pub fn ending(&self) -> Error {
+    fn why_ended(&self) -> Error {
         if self.browser.cdp.is_closed() { Error::BrowserGone } else { Error::TabClosed }
     }
 
     pub fn main_frame(&self) -> FrameId {
         FrameId(self.id.0.clone())
+    }
+
+    /// The main frame first, and each frame before those in it.
+    pub fn all_frames(&self) -> Vec<FrameId> {
+        self.state().frames.outside_in(&self.main_frame())
     }
 
     pub fn session(&self) -> Option<SessionId> {
@@ -144,8 +149,7 @@ impl Tab {
     pub fn dialog_in(&self, state: &TabState) -> Option<Dialog> {
         let dialog = self.browser.cdp.dialog(state.session.as_ref()?)?;
         let already_answered = state.leaving && dialog.r#type == "beforeunload";
-        let message = self.space()?.secrets.mask(dialog.message);
-        (!already_answered).then_some(Dialog { kind: dialog.r#type, message, tab: None })
+        (!already_answered).then_some(Dialog { kind: dialog.r#type, message: dialog.message, tab: None })
     }
 
     /// Sends a call to the tab's own session.
@@ -156,111 +160,27 @@ impl Tab {
     /// Sends an `Input` call, and keeps track of what it holds down.
     pub fn send_input<R>(&self, method: &str, params: &impl Serialize) -> Pending<R> {
         let params: Value = serde_json::to_value(params).unwrap_or_default();
-        self.held.lock().observe(&params);
+        self.pressed.lock().observe(&params);
         self.browser.cdp.call_raw(Some(&self.session().unwrap_or_default()), method, &params)
     }
 
-    pub fn release_held_input(&self) {
-        let releases = self.held.lock().releases();
+    pub fn release_pressed_input(&self) {
+        let releases = self.pressed.lock().releases();
         for (method, params) in releases {
             self.send_input::<Done>(method, &params).forget();
         }
     }
 
-    /// Sets up a session of the tab, or of a cross-site `frame` in it, before its page may run.
-    pub fn prepare_session(self: &Arc<Self>, session: SessionId, frame: Option<&TargetInfo>) {
-        self.update(|state| match frame {
-            Some(frame) => {
-                _ = state.frames.place(FrameId(frame.target_id.0.clone()), frame.parent_frame_id.clone(), &session)
-            }
-            None => {
-                state.session = Some(session.clone());
-                state.top_mut().session = session.clone();
-            }
-        });
-        let (cdp, to) = (&self.browser.cdp, Some(&session));
-        let agent_drives = self.space().is_some_and(|space| space.ownership() == Ownership::Agent);
-        cdp.call(to, &EnablePage {}).forget();
-        let tree = cdp.call(to, &GetFrameTree {});
-        cdp.call(to, &EnableRuntime {}).forget();
-        cdp.call(to, &EnableLog {}).forget();
-        if self.space().is_some_and(|space| space.fence.lock().is_some()) {
-            self.guard_files(&session).forget();
-        }
-        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
-        cdp.call(to, &AddBinding { name: BINDING, execution_context_name: WORLD }).forget();
-        cdp.call(to, &AddScriptOnNewDocument { source: LIBRARY, world_name: WORLD }).forget();
-        cdp.call(to, &InterceptFileChooser { enabled: agent_drives }).forget();
-        cdp.call(to, &EmulateFocus { enabled: true }).forget();
-        self.resume(&session);
-        if frame.is_none() {
-            self.keep_painting();
-        }
-        let tab = self.clone();
-        tokio::spawn(async move {
-            if let Ok(protocol::Frames { frame_tree }) = tree.await {
-                tab.update(|state| {
-                    state.frames.learn(frame_tree, &session);
-                    // A popup in a shared browser may have arrived before we listened.
-                    if state.top().arrivals == 0
-                        && state.top().url.starts_with("http")
-                        && !state.top().document.is_empty()
-                    {
-                        state.top_mut().arrivals = 1;
-                    }
-                });
-            }
-        });
-    }
-
-    /// The browser does not announce the frames of a page that comes back from its back-forward cache.
-    fn learn_restored_frames(self: &Arc<Self>, session: SessionId, restored: protocol::Frame) {
-        let (tab, tree) = (self.clone(), self.browser.cdp.call(Some(&session), &GetFrameTree {}));
-        tokio::spawn(async move {
-            let tree = tree.await;
-            tab.update(|state| {
-                let is_waiting =
-                    |frame: &&mut Frame| frame.stage == Stage::Restored && frame.document == restored.loader_id;
-                let Some(frame) = state.frames.get_mut(&restored.id).filter(is_waiting) else { return };
-                frame.stage = Stage::Loaded;
-                tree.into_iter().for_each(|tree| state.frames.learn(tree.frame_tree, &session));
-            });
-        });
-    }
-
-    /// A worker's requests are reported only on its own session. They count as the tab's.
-    pub fn prepare_worker(&self, session: &SessionId) {
-        let (cdp, to) = (&self.browser.cdp, Some(session));
-        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
-        self.resume(session);
-    }
-
-    /// Lets the session's target run, and holds each frame or worker that it starts until we have set that up.
-    fn resume(&self, session: &SessionId) {
-        let attach = SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter: None };
-        self.browser.cdp.call(Some(session), &attach).forget();
-        self.browser.cdp.call(Some(session), &RunIfWaitingForDebugger {}).forget();
-    }
-
-    pub fn on_session_lost(&self, session: &SessionId) {
-        self.update(|state| {
-            // A closing tab loses its session before the browser says that it is gone.
-            state.effects.closing |= state.session.take_if(|own| own == session).is_some();
-            state.frames.drop_contexts(|context| context.session == *session);
-            state.requests.abandon_worker(session);
-        });
-    }
-
     pub fn on_event(self: &Arc<Self>, event: &Event, notice: Option<Notice>) {
-        let (Some(space), Some(session)) = (self.space(), &event.session) else { return };
+        let (Some(owner), Some(session)) = (self.owner(), &event.session) else { return };
         if !self.take_frame(event) && !self.answers_private_request(notice.as_ref()) {
-            space.record(event);
+            owner.record(event);
         }
         let Some(notice) = notice else { return };
         if let Notice::RequestPaused(paused) = &notice {
-            return self.judge_request(&space, session, paused);
+            return self.answer_file_request(session, paused);
         }
-        let shows = matches!(
+        let changes_overview = matches!(
             notice,
             Notice::Navigated(_)
                 | Notice::NavigatedWithin(_)
@@ -278,13 +198,13 @@ impl Tab {
             Notice::Navigated(navigated) if navigated.r#type == RESTORE => Some(navigated.frame.clone()),
             _ => None,
         };
-        let private = space.ownership() != Ownership::Agent;
+        let private = !owner.agent_has_control();
         self.update(|state| state.apply(notice, session, private));
         if let Some(frame) = restored {
             self.learn_restored_frames(session.clone(), frame);
         }
-        if shows {
-            space.changed();
+        if changes_overview {
+            owner.changed();
         }
     }
 
@@ -303,9 +223,9 @@ impl Tab {
 
     pub fn set_title(&self, title: String) {
         if self.update(|state| std::mem::replace(&mut state.title, title) != state.title)
-            && let Some(space) = self.space()
+            && let Some(owner) = self.owner()
         {
-            space.changed();
+            owner.changed();
         }
     }
 
@@ -320,6 +240,17 @@ impl Tab {
     pub async fn close(&self) {
         self.update(|state| state.leaving = true);
         let _ = self.browser.cdp.call(None, &CloseTarget { target_id: self.id.clone() }).await;
-        let _ = timeout(CLOSE_PATIENCE, self.state.subscribe().wait_for(|state| state.ended)).await;
+        let _ = timeout(CLOSE_TIMEOUT, self.state.subscribe().wait_for(|state| state.ended)).await;
     }
+}
+
+/// Brings the titles of tabs of one browser up to date. The browser announces only some changes.
+pub(crate) async fn refresh_titles(tabs: &[Arc<Tab>]) -> Result<()> {
+    let Some(first) = tabs.first() else { return Ok(()) };
+    for info in first.browser.cdp.call(None, &GetTargets {}).await?.target_infos {
+        if let Some(tab) = tabs.iter().find(|tab| tab.id == info.target_id) {
+            tab.set_title(info.title);
+        }
+    }
+    Ok(())
 }

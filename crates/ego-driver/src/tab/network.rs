@@ -16,8 +16,8 @@ const WHOLE: u64 = 50;
 const MAX_URL_CHARS: usize = 2000;
 /// A request pending for longer is a long poll, and holds nothing up.
 const LONG_POLL: Duration = Duration::from_secs(5);
-const END_PATIENCE: Duration = Duration::from_millis(100);
-const BODY_PATIENCE: Duration = Duration::from_secs(1);
+const END_TIMEOUT: Duration = Duration::from_millis(100);
+const BODY_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// One request of a page, without headers or bodies.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -168,7 +168,7 @@ impl Requests {
                 && header("cache-control").is_some_and(|rule| rule.contains("no-store"))
             {
                 request.bytes_due = header("content-length").and_then(|length| length.parse().ok()).unwrap_or(u64::MAX);
-                request.unread_after = Some(Instant::now() + BODY_PATIENCE);
+                request.unread_after = Some(Instant::now() + BODY_TIMEOUT);
             }
         }
     }
@@ -177,7 +177,7 @@ impl Requests {
         if let Some(request) = self.get_mut(id).filter(|request| request.unread_after.is_some()) {
             request.bytes_due = request.bytes_due.saturating_sub(bytes);
             request.unread_after =
-                Some(Instant::now() + if request.bytes_due == 0 { END_PATIENCE } else { BODY_PATIENCE });
+                Some(Instant::now() + if request.bytes_due == 0 { END_TIMEOUT } else { BODY_TIMEOUT });
         }
     }
 

@@ -1,4 +1,4 @@
-//! What we know of a tab, kept up to date from its events.
+//! The state of a tab, which its events keep up to date.
 
 use std::sync::Weak;
 
@@ -9,8 +9,8 @@ use tokio::time::Instant;
 use super::Tab;
 use super::console::{self, Console};
 use super::frames::{Frame, Frames, Navigation, Stage};
+use super::injected_script::BINDING;
 use super::network::Requests;
-use crate::world::BINDING;
 
 /// The type of a navigation that takes its page from the back-forward cache.
 pub(super) const RESTORE: &str = "BackForwardCacheRestore";
@@ -24,10 +24,10 @@ pub(crate) struct TabState {
     pub console: Console,
     pub effects: Effects,
     /// The last thing done here that no read has waited for yet.
-    pub unsettled: Option<Stir>,
+    pub unsettled: Option<LastAction>,
     /// When the last action or navigation began.
-    pub last_stirred: Option<Instant>,
-    pub last_cause: Cause,
+    pub last_action_began: Option<Instant>,
+    pub last_action_kind: ActionKind,
     /// An action came after the last look, so the page may hold an alert that the agent missed.
     pub acted_unseen: bool,
     /// False for a popup until the agent lists it or turns to it.
@@ -43,17 +43,17 @@ pub(crate) struct TabState {
     pub ended: bool,
 }
 
-/// Something that may set off requests and rendering.
+/// An action or a navigation, which may set off requests and rendering.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stir {
-    pub at: Instant,
+pub(crate) struct LastAction {
+    pub began: Instant,
     /// When the last of its input had landed.
     pub ended: Instant,
-    pub cause: Cause,
+    pub kind: ActionKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum ActionKind {
     Navigation,
     Pointer,
     Text,
@@ -74,10 +74,10 @@ pub(crate) struct Effects {
     pub invalid: Option<String>,
     pub download: Option<String>,
     pub file_chooser: Option<FileChooserOpened>,
-    /// The guard's word on the input, sent ahead in case a navigation or dialog keeps us from asking.
+    /// The input reached its element. The page says so at once, since a navigation or dialog may keep us from asking.
     pub landed: bool,
-    /// What the guard found when the input was complete.
-    pub conclusion: Option<serde_json::Value>,
+    /// What the input interceptor found when the input was complete.
+    pub input_result: Option<serde_json::Value>,
 }
 
 impl Effects {
@@ -87,15 +87,16 @@ impl Effects {
     }
 }
 
-/// What our page script tells us unasked.
+/// What the injected script tells us unasked.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-enum Report {
+pub(crate) enum PageMessage {
     Landed,
     Download,
     Closing,
     Invalid(String),
-    Conclusion(serde_json::Value),
+    InputResult(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
 }
 
 impl TabState {
@@ -111,8 +112,8 @@ impl TabState {
             console: Console::default(),
             effects: Effects::default(),
             unsettled: None,
-            last_stirred: None,
-            last_cause: Cause::Navigation,
+            last_action_began: None,
+            last_action_kind: ActionKind::Navigation,
             acted_unseen: false,
             noticed,
             maybe_stuck: false,
@@ -141,13 +142,14 @@ impl TabState {
         self.top().navigation.is_none() && self.top().stage >= stage
     }
 
-    pub fn stir(&mut self, cause: Cause) {
+    /// Starts to collect the effects of a new action or navigation.
+    pub fn begin_action(&mut self, kind: ActionKind) {
         let now = Instant::now();
-        self.last_stirred = Some(now);
+        self.last_action_began = Some(now);
         self.requests.retire_ended();
-        self.unsettled = Some(Stir { at: now, ended: now, cause });
-        self.acted_unseen |= cause != Cause::Navigation;
-        self.last_cause = cause;
+        self.unsettled = Some(LastAction { began: now, ended: now, kind });
+        self.acted_unseen |= kind != ActionKind::Navigation;
+        self.last_action_kind = kind;
         self.effects = Effects { arrivals_before: self.top().arrivals, ..Effects::default() };
     }
 
@@ -166,11 +168,11 @@ impl TabState {
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
             Notice::Binding(call) if call.name == BINDING => match serde_json::from_str(&call.payload) {
-                Ok(Report::Landed) => self.effects.landed = true,
-                Ok(Report::Conclusion(found)) => self.effects.conclusion = Some(found),
-                Ok(Report::Download) => self.effects.download_promised = true,
-                Ok(Report::Closing) => self.effects.closing = true,
-                Ok(Report::Invalid(field)) => self.effects.invalid = Some(field),
+                Ok(PageMessage::Landed) => self.effects.landed = true,
+                Ok(PageMessage::InputResult(found)) => self.effects.input_result = Some(found),
+                Ok(PageMessage::Download) => self.effects.download_promised = true,
+                Ok(PageMessage::Closing) => self.effects.closing = true,
+                Ok(PageMessage::Invalid(field)) => self.effects.invalid = Some(field),
                 Err(_) => {}
             },
 
@@ -236,7 +238,8 @@ impl TabState {
                         .requests
                         .get(&navigated.frame.loader_id)
                         .is_some_and(|request| request.summary.method == "POST");
-                    self.unsettled = Some(Stir { at: Instant::now(), ended: Instant::now(), cause: Cause::Navigation });
+                    self.unsettled =
+                        Some(LastAction { began: Instant::now(), ended: Instant::now(), kind: ActionKind::Navigation });
                 }
                 let stage = if navigated.r#type == RESTORE { Stage::Restored } else { Stage::Committed };
                 self.frames.commit(navigated.frame, session, stage);

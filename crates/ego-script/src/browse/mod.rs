@@ -8,7 +8,7 @@ mod spec;
 mod tabs;
 mod visit;
 
-use ego_driver::PlainId;
+use ego_driver::internal::PlainId;
 pub use report::Report;
 use serde_json::{Value, json};
 pub use spec::Spec;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use ego_driver::PlainId;
+use ego_driver::internal::PlainId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ego_driver::PlainId;
+use ego_driver::internal::PlainId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -52,7 +52,7 @@ impl SavedTabs {
     pub fn save(&self, id: &PlainId, tab: &SavedTab) -> Result<(), Failure> {
         let path = self.path(id);
         let write = || -> io::Result<()> {
-            ego_driver::create_private_dir(&self.folder).map_err(std::io::Error::other)?;
+            ego_driver::internal::create_private_dir(&self.folder).map_err(std::io::Error::other)?;
             let file = tempfile::NamedTempFile::new_in(&self.folder)?;
             fs::write(&file, serde_json::to_vec(tab)?)?;
             Ok(file.persist(&path).map(drop)?)

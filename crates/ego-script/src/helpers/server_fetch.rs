@@ -36,7 +36,7 @@ struct ServerFetchArgs {
 }
 
 async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure> {
-    if caller.fence().is_some() {
+    if caller.allowed_folders().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }
     let ServerFetchArgs { request: args, encoding, timeout } = args;

@@ -104,11 +104,12 @@ impl<T> OneOrMany<T> {
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Caption {
     /// A few words for a person who is watching.
-    label: Option<String>,
+    #[serde(rename = "label")]
+    _label: Option<String>,
 }
 
 impl Caption {
     pub fn on(self, page: ego_driver::Page) -> ego_driver::Page {
-        page.labelled(self.label)
+        page
     }
 }

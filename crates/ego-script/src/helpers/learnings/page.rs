@@ -1,6 +1,7 @@
 //! Which sites a page belongs to, and the line that says so the first time.
 
-use ego_driver::{Agent, Page, Visit};
+use ego_driver::internal::FirstVisit;
+use ego_driver::{Agent, Page};
 use ego_learning::{Catalog, Site};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,10 +27,12 @@ struct Wanted {
 }
 
 pub(super) fn helpers() -> [Helper; 4] {
-    let glance = async |agent: Agent, args: Glance| agent.glance(&args.tab, &args.selectors).await;
+    let glance = async |agent: Agent, args: Glance| agent.matches_selectors(&args.tab, &args.selectors).await;
     [
         Helper::agent("glance", &["tab", "selectors"], "", glance),
-        Helper::agent("untold", &["topics"], "", async |agent: Agent, args: Topics| agent.untold(args.topics)),
+        Helper::agent("untold", &["topics"], "", async |agent: Agent, args: Topics| {
+            agent.take_unannounced(args.topics)
+        }),
         Helper::page("nearest", &["words"], "", async |page: Page, args: Wanted| page.nearest(&args.words).await),
         Helper::page("settle", &[], "", async |page: Page, _: NoArgs| page.settle().await),
     ]
@@ -58,7 +61,7 @@ pub(super) async fn recognize(session: &Session, catalog: &mut Catalog, tab: &st
 }
 
 /// Says what is known of the place, unless the space has heard it. The workspace is read only here, on a visit.
-pub(crate) async fn announce(session: &Session, visit: Visit) -> Result<(), Failure> {
+pub(crate) async fn announce(session: &Session, visit: FirstVisit) -> Result<(), Failure> {
     let mut catalog = session.caller.learnings().discover();
     recognize(session, &mut catalog, &visit.tab).await?;
     let sites = catalog.matching(&ego_learning::parse_address(&visit.place)?);

@@ -1,0 +1,19 @@
+// How receipts and errors name an element.
+
+import { collapse, is, labelsOf, textOf } from './dom.js'
+
+/** A few words that tell the element from others, and never its value. @param {Element} element */
+export function describe(element) {
+  const attribute = (/** @type {string} */ name) => collapse(element.getAttribute(name) ?? '')
+  const mark = attribute('id') ? `#${attribute('id')}` : attribute('class') && `.${attribute('class').split(' ')[0]}`
+  const hasOwnWords = !is(element, 'html, body, select, textarea') && element.querySelectorAll('*').length < 200
+  const words =
+    attribute('aria-label') ||
+    labelsOf(element).map(textOf)[0] ||
+    (hasOwnWords && textOf(element)) ||
+    attribute('placeholder') ||
+    attribute('title') ||
+    attribute('alt')
+  const shortened = words.length > 50 ? `${words.slice(0, 50)}…` : words
+  return element.localName + mark.slice(0, 40) + (words && ` ${JSON.stringify(shortened)}`)
+}

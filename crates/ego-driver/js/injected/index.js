@@ -1,0 +1,148 @@
+// The entry point: finds the receiver of the driver's request, and calls the named function on it.
+
+import { readChecked } from './checkboxes.js'
+import { isPresented } from './controls.js'
+import { describe } from './describe.js'
+import { learnRoots } from './dom.js'
+import { checkDropTarget, readDrag, watchDrag } from './drag.js'
+import { drawRefs } from './draw-refs.js'
+import { dispatchChange, focusEditor, offerPaste, pasteIntoEditor, readEditor } from './editors.js'
+import { fetchAsPage } from './fetch.js'
+import { holdBody, prepareFill, readBack } from './fields.js'
+import { findFileInput, giveFiles } from './file-inputs.js'
+import { dispatchKey, focusElement, readFocus } from './focus.js'
+import { areInside, heldElement, heldElements, hold } from './handles.js'
+import { finishInput, listen, stopIntercepting } from './input-interceptor.js'
+import { holdWidget, isChosen, readOption, readWidget, selectNative } from './lists.js'
+import { sendMessage } from './messages.js'
+import { awaitScrollEnd, trackMotion } from './motion.js'
+import { extract, layOutDeferred, readLiveState, readPageSize, takeAlerts } from './page-state.js'
+import {
+  describePoint,
+  findCentre,
+  findCorners,
+  findViewportCentre,
+  mapOutOfFrame,
+  preparePointer,
+  preparePointerThroughFrame,
+} from './pointer.js'
+import { matchSelectors, queryAll } from './query.js'
+import { Refused } from './refusal.js'
+import { checkRow } from './row-check.js'
+import { scrollMainPane, scrollPaneTo } from './scroll.js'
+import { awaitStillness, trackEdits } from './stillness.js'
+import { nextFrame, nextTask, twoFrames } from './timers.js'
+import { transcribeViewport } from './transcribe.js'
+/** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
+
+/** @type {FunctionsOnElement} */
+const onElement = {
+  checkDropTarget,
+  dispatchChange,
+  dispatchKey,
+  findCentre,
+  findCorners,
+  findFileInput,
+  focusEditor,
+  focusElement,
+  giveFiles,
+  holdWidget,
+  identify: () => {},
+  isChosen,
+  isConnected: element => element.isConnected,
+  isPresented,
+  mapOutOfFrame,
+  offerPaste,
+  pasteIntoEditor,
+  prepareFill,
+  preparePointer,
+  preparePointerThroughFrame,
+  readBack,
+  readChecked,
+  readEditor,
+  readOption,
+  readWidget,
+  scrollPaneTo,
+  selectNative,
+}
+
+/** @type {FunctionsOnDocument} */
+const onDocument = {
+  areInside,
+  awaitScrollEnd,
+  awaitStillness,
+  describePoint,
+  drawRefs,
+  extract,
+  fetchAsPage,
+  findViewportCentre,
+  finishInput,
+  heldElements,
+  holdBody,
+  layOutDeferred,
+  matchSelectors,
+  nextFrame,
+  nextTask,
+  readDrag,
+  readFocus,
+  readLiveState,
+  readPageSize,
+  scrollMainPane,
+  stopIntercepting,
+  takeAlerts,
+  transcribeViewport,
+  twoFrames,
+  watchDrag,
+}
+
+/**
+ * @param {{invocation: {name: string, args: never}, receiver: Receiver}} request
+ * @param {Node} [node] The receiver, if the driver found it in a capture.
+ * @returns {Promise<Answer | unknown[]>}
+ */
+async function serve({ invocation: { name, args }, receiver }, node) {
+  let label
+  try {
+    if (receiver.kind === 'document' || receiver.kind === 'documentForNodes') {
+      const value = await onDocument[/** @type {keyof FunctionsOnDocument} */ (name)](args)
+      return receiver.kind === 'document' ? { value } : /** @type {unknown[]} */ (value)
+    }
+    let handle
+    if (receiver.kind === 'query') {
+      const matches = queryAll(receiver.query)
+      const [list] = matches.length ? hold(matches) : [0]
+      if (matches.length !== 1 || receiver.listOnly) return { matches: { list, rendered: matches.map(isPresented) } }
+      handle = /** @type {Handle} */ ([list, 0])
+    } else {
+      handle = receiver.kind === 'held' ? receiver.handle : holdNode(node, receiver.mayBeDetached)
+    }
+    const element = heldElement(handle)
+    const checkOwnRow = () => {
+      if (receiver.kind === 'node' && receiver.row) checkRow(element, receiver.row)
+    }
+    checkOwnRow()
+    label = describe(element)
+    const value = await onElement[/** @type {keyof FunctionsOnElement} */ (name)](element, args, checkOwnRow)
+    return { handle, label, value }
+  } catch (error) {
+    if (error instanceof Refused) return { label, refusal: error.refusal }
+    throw error
+  }
+}
+
+/** A text node stands for the element around it. @param {Node | undefined} node @param {boolean} mayBeDetached */
+function holdNode(node, mayBeDetached) {
+  if (node) learnRoots(node)
+  const parent = node?.parentNode
+  const element = node instanceof Element ? node : parent instanceof ShadowRoot ? parent.host : node?.parentElement
+  if (!element || !(mayBeDetached || element.isConnected)) {
+    throw new Refused({ stale: 'its element was removed from the page' })
+  }
+  return hold([element])
+}
+
+Reflect.set(globalThis, Symbol.for('ego'), serve)
+listen()
+trackMotion()
+trackEdits()
+navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))

@@ -1,0 +1,67 @@
+// Whether an element is still moving, or a pane still scrolling.
+
+import { selfAndAncestors } from './dom.js'
+import { nextFrame, twoFrames } from './timers.js'
+
+const RECENT_MS = 100
+const GEOMETRY =
+  /^(transform|translate|scale|rotate|left|right|top|bottom|inset|offsetDistance|margin|padding|flex|grid|(min|max)?([wW]idth|[hH]eight))/
+
+/** When each element last scrolled, or had its style attribute set. @type {WeakMap<EventTarget, number>} */
+const lastMovedAt = new WeakMap()
+let scrolledAt = -Infinity
+
+export function trackMotion() {
+  new MutationObserver(records => {
+    const now = performance.now()
+    for (const { target } of records) lastMovedAt.set(target, now)
+  }).observe(document, { subtree: true, attributeFilter: ['style'] })
+  addEventListener(
+    'scroll',
+    ({ target }) => {
+      const pane = target === document ? document.documentElement : target
+      scrolledAt = performance.now()
+      if (pane) lastMovedAt.set(pane, scrolledAt)
+    },
+    { capture: true, passive: true },
+  )
+}
+
+export async function awaitScrollEnd() {
+  await twoFrames()
+  for (let frames = 0; frames < 60; frames++) {
+    const last = scrolledAt
+    await nextFrame()
+    if (scrolledAt === last) return
+  }
+}
+
+/** Running animations that will end. @param {Document | ShadowRoot} scope */
+export const finiteAnimations = scope =>
+  scope
+    .getAnimations()
+    .filter(
+      animation =>
+        animation.playState === 'running' &&
+        animation.timeline instanceof DocumentTimeline &&
+        Number(animation.effect?.getComputedTiming().endTime) < Infinity,
+    )
+
+/** Spends frames only on an element that shows signs of motion. @param {Element} element */
+export async function isMoving(element) {
+  const line = selfAndAncestors(element)
+  const scopes = new Set(line.map(each => /** @type {Document | ShadowRoot} */ (each.getRootNode())))
+  const effects = [...scopes].flatMap(finiteAnimations).map(({ effect }) => /** @type {KeyframeEffect} */ (effect))
+  const reshaping = effects.filter(
+    effect =>
+      !effect.pseudoElement &&
+      effect.getKeyframes().some(frame => Object.keys(frame).some(name => GEOMETRY.test(name))),
+  )
+  if (reshaping.some(({ target }) => target && line.includes(target))) return true
+  const now = performance.now()
+  if (!reshaping.length && !line.some(each => now - (lastMovedAt.get(each) ?? -Infinity) < RECENT_MS)) return false
+  const place = () => JSON.stringify(element.getBoundingClientRect())
+  const before = place()
+  await twoFrames()
+  return place() !== before
+}

@@ -1,0 +1,59 @@
+// Reads the page as a whole, and what a capture does not record of it.
+
+import { focusedElement, is, queryDeep, textOf } from './dom.js'
+import { isRendered } from './visibility.js'
+/** @import { Extract } from './protocol.js' */
+
+export function readPageSize() {
+  const { scrollWidth: pw = 0, scrollHeight: ph = 0 } = document.scrollingElement ?? document.documentElement ?? {}
+  const size = { w: innerWidth, h: innerHeight, sx: Math.round(scrollX), sy: Math.round(scrollY), pw, ph }
+  return { url: location.href, title: document.title, ...size, scale: devicePixelRatio }
+}
+
+/** The text of each alert when the agent last looked. @type {WeakMap<Element, string>} */
+const seenAlerts = new WeakMap()
+
+/** Alerts that are new since the last call. */
+export function takeAlerts() {
+  const alerts = [...document.querySelectorAll('[role=alert], [role=alertdialog], [aria-live=assertive]')].filter(
+    isRendered,
+  )
+  const fresh = alerts.filter(alert => textOf(alert) && seenAlerts.get(alert) !== textOf(alert))
+  for (const alert of alerts) seenAlerts.set(alert, textOf(alert))
+  return fresh.map(alert => textOf(alert).slice(0, 200))
+}
+
+/** The width in CSS pixels, the focus, the number of invalid fields, those fields, then the indeterminate boxes. */
+export function readLiveState() {
+  takeAlerts()
+  const marked = queryDeep(document, ':user-invalid, input[type=checkbox]:indeterminate')
+  const invalid = marked.filter(field => is(field, ':user-invalid'))
+  return [
+    innerWidth,
+    focusedElement(),
+    invalid.length,
+    ...invalid,
+    ...marked.filter(field => is(field, ':indeterminate')),
+  ]
+}
+
+/** Gives boxes to what `content-visibility: auto` has put off. */
+export function layOutDeferred() {
+  const { checkVisibility, getBoundingClientRect } = Element.prototype
+  const isDeferred = (/** @type {Element} */ element) =>
+    !checkVisibility.call(element, { contentVisibilityAuto: true }) && checkVisibility.call(element)
+  const deferred = queryDeep(document, '*').filter(isDeferred)
+  for (const element of deferred) getBoundingClientRect.call(element)
+}
+
+/** @param {Extract} args `text`, `html`, or a selector for the text of its matches. */
+export function extract({ what }) {
+  const shownText = (/** @type {Element} */ element) =>
+    element instanceof HTMLElement ? element.innerText : element.textContent
+  const { body, doctype, documentElement } = document
+  if (what === 'text') return shownText(body ?? documentElement)
+  if (what === 'html')
+    return (doctype ? new XMLSerializer().serializeToString(doctype) : '') + documentElement.outerHTML
+  const matches = queryDeep(document, what)
+  return matches.length ? matches.map(shownText).join('\n') : null
+}

@@ -1,0 +1,309 @@
+// Generated from src/page/injected/. To update it: UPDATE=1 cargo test --workspace --lib declarations
+
+export type Handle = [number, number];
+export type OnElement<Args, Reply> = (element: Element, args: Args, checkRow: () => void) => Reply | Promise<Reply>;
+export type OnDocument<Args, Reply> = (args: Args) => Reply | Promise<Reply>;
+
+export interface FunctionsOnDocument {
+  areInside: OnDocument<AreInside, Array<boolean>>;
+  heldElements: OnDocument<HeldElements, NodeList>;
+  matchSelectors: OnDocument<MatchSelectors, Array<boolean>>;
+  nextTask: OnDocument<NextTask, void>;
+  nextFrame: OnDocument<NextFrame, void>;
+  twoFrames: OnDocument<TwoFrames, void>;
+  awaitScrollEnd: OnDocument<AwaitScrollEnd, void>;
+  awaitStillness: OnDocument<AwaitStillness, void>;
+  scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
+  readPageSize: OnDocument<ReadPageSize, PageSize>;
+  readLiveState: OnDocument<ReadLiveState, NodeList>;
+  layOutDeferred: OnDocument<LayOutDeferred, void>;
+  transcribeViewport: OnDocument<TranscribeViewport, NodeList>;
+  takeAlerts: OnDocument<TakeAlerts, Array<string>>;
+  extract: OnDocument<Extract, string | null>;
+  drawRefs: OnDocument<DrawRefs, void>;
+  fetchAsPage: OnDocument<FetchAsPage, FetchOutcome>;
+  readFocus: OnDocument<ReadFocus, Focus>;
+  holdBody: OnDocument<HoldBody, [number, number]>;
+  describePoint: OnDocument<DescribePoint, PointDescription>;
+  findViewportCentre: OnDocument<FindViewportCentre, Point>;
+  watchDrag: OnDocument<WatchDrag, void>;
+  readDrag: OnDocument<ReadDrag, DragState>;
+  stopIntercepting: OnDocument<StopIntercepting, InputOutcome>;
+  finishInput: OnDocument<FinishInput, InputResult>;
+}
+
+export interface FunctionsOnElement {
+  selectNative: OnElement<SelectNative, NativeSelection | null>;
+  holdWidget: OnElement<HoldWidget, [number, number]>;
+  readWidget: OnElement<ReadWidget, WidgetState>;
+  readOption: OnElement<ReadOption, OptionState>;
+  isChosen: OnElement<IsChosen, boolean>;
+  readChecked: OnElement<ReadChecked, CheckState>;
+  findFileInput: OnElement<FindFileInput, [number, number] | null>;
+  giveFiles: OnElement<GiveFiles, void>;
+  identify: OnElement<Identify, void>;
+  isConnected: OnElement<IsConnected, boolean>;
+  isPresented: OnElement<IsPresented, boolean>;
+  scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
+  prepareFill: OnElement<PrepareFill, FillPlan>;
+  readBack: OnElement<ReadBack, string>;
+  focusElement: OnElement<FocusElement, void>;
+  dispatchKey: OnElement<DispatchKey, void>;
+  focusEditor: OnElement<FocusEditor, void>;
+  readEditor: OnElement<ReadEditor, EditorContents>;
+  dispatchChange: OnElement<DispatchChange, void>;
+  pasteIntoEditor: OnElement<PasteIntoEditor, boolean>;
+  offerPaste: OnElement<OfferPaste, string | null>;
+  preparePointer: OnElement<PreparePointer, PointInView>;
+  preparePointerThroughFrame: OnElement<PreparePointerThroughFrame, PointInView>;
+  findCentre: OnElement<FindCentre, PointInView>;
+  mapOutOfFrame: OnElement<MapOutOfFrame, PointInView>;
+  findCorners: OnElement<FindCorners, [PointInView, PointInView]>;
+  checkDropTarget: OnElement<CheckDropTarget, void>;
+}
+
+export type Answer = { handle?: [number, number], label?: string, value?: unknown,
+/**
+ * Set for a query on which the function did not run.
+ */
+matches?: Matches, refusal?: Refusal, };
+
+export type AreInside = { handles: Array<[number, number]>, containers: Array<[number, number]>, };
+
+export type AwaitScrollEnd = Record<symbol, never>;
+
+export type AwaitStillness = {
+/**
+ * The page counts as still after this long without a change.
+ */
+stillMs: number,
+/**
+ * The page gets this long from the action's end to begin its answer.
+ */
+leadMs: number,
+/**
+ * It gets that long even after other changes, since a debounced search starts with a pause.
+ */
+alwaysLead: boolean, capMs: number, sinceActionMs: number, actionTookMs: number,
+/**
+ * A request of the action has just been answered.
+ */
+answered: boolean,
+/**
+ * No frame, socket, worker or open request can send the page anything.
+ */
+isSelfContained: boolean, };
+
+export type CheckDropTarget = { offset: Point | null, };
+
+export type CheckState = {
+/**
+ * The element to click.
+ */
+handle: [number, number],
+/**
+ * `None` for a mixed state.
+ */
+checked: boolean | null, radio: boolean, };
+
+export type DescribePoint = { point: Point, };
+
+export type DispatchChange = Record<symbol, never>;
+
+export type DispatchKey = { event: string, init: KeyInit, };
+
+export type DragState = {
+/**
+ * The browser's own drag and drop began.
+ */
+native: boolean, dropped: boolean, };
+
+export type DrawRefs = { refs: Array<[number, [number, number, number, number]]>, };
+
+export type EditorContents = {
+/**
+ * What the editor gave for a copy, if it handles copying.
+ */
+copied: string | null,
+/**
+ * What its element shows, if that is its text. It may be only the lines in view.
+ */
+shown: string | null, };
+
+export type Extract = { what: string, };
+
+export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null, binary: boolean, timeoutMs: number, };
+
+export type FetchOutcome = { "kind": "answered", status: number, content: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
+
+export type FieldKind = "plain" | "direct" | "rich" | "code" | "frame";
+
+export type FileContent = { name: string, mimeType: string, base64: string, };
+
+export type FillPlan = { field: [number, number], kind: FieldKind, sensitive: boolean,
+/**
+ * The text that stays in front. For a field that is set directly, this is its whole new value.
+ */
+before: string, };
+
+export type FindCentre = { offset: Point | null, scroll: boolean, };
+
+export type FindCorners = Record<symbol, never>;
+
+export type FindFileInput = { count: number, folder: boolean, };
+
+export type FindViewportCentre = Record<symbol, never>;
+
+export type FinishInput = Record<symbol, never>;
+
+export type Focus = { handle: [number, number], label: string, isFrame: boolean, isPage: boolean, editable: boolean, readOnly: boolean, sensitive: boolean,
+/**
+ * Only a plain field has one.
+ */
+value: string | null, hasSelection: boolean, };
+
+export type FocusEditor = Record<symbol, never>;
+
+export type FocusElement = Record<symbol, never>;
+
+export type GiveFiles = { files: Array<FileContent>, };
+
+export type HeldElements = { handles: Array<[number, number]>, };
+
+export type HoldBody = Record<symbol, never>;
+
+export type HoldWidget = Record<symbol, never>;
+
+export type Identify = Record<symbol, never>;
+
+export type InputOutcome = { "kind": "landed" } | { "kind": "missed", "by": string } | { "kind": "slipped", "by": string } | { "kind": "pressed", "by": string } | { "kind": "partial", "by": string } | { "kind": "unseen" };
+
+export type InputResult = { outcome: InputOutcome,
+/**
+ * What the field holds, after a fill.
+ */
+value: string | null, };
+
+export type IsChosen = Record<symbol, never>;
+
+export type IsConnected = Record<symbol, never>;
+
+export type IsPresented = Record<symbol, never>;
+
+export type KeyInit = { key: string, code: string, keyCode: number, which: number, charCode: number, altKey: boolean, ctrlKey: boolean, metaKey: boolean, shiftKey: boolean, };
+
+export type LayOutDeferred = Record<symbol, never>;
+
+export type MapOutOfFrame = { inner: PointInView, };
+
+export type MatchSelectors = { selectors: Array<string>, };
+
+export type Matches = { list: number,
+/**
+ * For each match, whether it or its label is rendered.
+ */
+rendered: Array<boolean>, };
+
+export type NativeSelection = { labels: Array<string>, kept: boolean, };
+
+export type NextFrame = Record<symbol, never>;
+
+export type NextTask = Record<symbol, never>;
+
+export type NodeList = unknown[];
+
+export type Obstacle = { "obstacle": "hidden" } | { "obstacle": "disabled" } | { "obstacle": "readOnly" } | { "obstacle": "moving" } | { "obstacle": "detached" } | { "obstacle": "outOfView" } | { "obstacle": "covered", "by": string } | { "obstacle": "focusLost", "by": string } | { "obstacle": "noOption", "by": string };
+
+export type OfferPaste = { text: string | null, html: string | null, };
+
+export type OptionState = { isOption: boolean,
+/**
+ * It lies in a list that the widget holds or points to.
+ */
+belongs: boolean,
+/**
+ * It has a tick, which a click would take away.
+ */
+ticked: boolean, disabled: boolean, };
+
+export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | { "inputResult": unknown };
+
+export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string };
+
+export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
+
+export type PasteIntoEditor = { text: string, asParagraphs: boolean, };
+
+export type Point = { x: number, y: number, };
+
+export type PointDescription = {
+/**
+ * The element at the point. `None` outside the viewport.
+ */
+label: string | null, viewportWidth: number, viewportHeight: number, };
+
+export type PointInView = { x: number, y: number, width: number, height: number, };
+
+export type PointerAction = { "kind": "click", count: number, primary: boolean, } | { "kind": "hover" } | { "kind": "dragStart" };
+
+export type PrepareFill = { value: string, append: boolean, byKeys: boolean, };
+
+export type PreparePointer = { action: PointerAction, offset: Point | null,
+/**
+ * Refuse an element that is moving.
+ */
+requireStable: boolean, };
+
+export type PreparePointerThroughFrame = { inner: PointInView, requireStable: boolean, };
+
+export type ReadBack = Record<symbol, never>;
+
+export type ReadChecked = Record<symbol, never>;
+
+export type ReadDrag = Record<symbol, never>;
+
+export type ReadEditor = Record<symbol, never>;
+
+export type ReadFocus = Record<symbol, never>;
+
+export type ReadLiveState = Record<symbol, never>;
+
+export type ReadOption = { widget: [number, number], text: string | null, };
+
+export type ReadPageSize = Record<symbol, never>;
+
+export type ReadWidget = Record<symbol, never>;
+
+export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
+
+export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string };
+
+export type RowCheck = { levelsUp: number, marks: Array<string>, };
+
+export type ScrollMainPane = { dx: number, dy: number, };
+
+export type ScrollPaneTo = { top: number | null, };
+
+export type ScrollState = { x: number, y: number, viewportHeight: number, scrollHeight: number, atBottom: boolean, };
+
+export type SelectNative = { wanted: Array<string>, };
+
+export type StopIntercepting = Record<symbol, never>;
+
+export type TakeAlerts = Record<symbol, never>;
+
+export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams, };
+
+export type TwoFrames = Record<symbol, never>;
+
+export type WatchDrag = Record<symbol, never>;
+
+export type WidgetState = {
+/**
+ * Its options are showing, for now or for good.
+ */
+open: boolean, expanded: boolean,
+/**
+ * It holds its options, or points to them.
+ */
+namesList: boolean, multiple: boolean, typable: boolean, texts: Array<string>, };

@@ -1,0 +1,149 @@
+//! Starts each profile's browser on first use, and closes it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::person::status_tab;
+use crate::chromium::{BrowserOptions, Connected, CookieBackup, OwnProfile};
+use crate::config::Reserved;
+use crate::profiles::folder_of;
+use crate::space::Space;
+use crate::space::router::Router;
+use crate::space::window::Desktop;
+use crate::tab::refresh_titles;
+use crate::{Driver, Error, Result};
+
+/// A browser that the driver is connected to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BrowserStatus {
+    pub profile: String,
+    /// `None` for a remote browser.
+    pub pid: Option<u32>,
+}
+
+/// The slots, by profile.
+pub(crate) type Browsers = Mutex<HashMap<String, Arc<Slot>>>;
+
+/// The place of one profile's browser.
+#[derive(Default)]
+pub(crate) struct Slot {
+    launching: tokio::sync::Mutex<()>,
+    router: Mutex<Option<Arc<Router>>>,
+    cookies: Arc<CookieBackup>,
+}
+
+impl Slot {
+    fn running(&self) -> Option<Arc<Router>> {
+        self.router.lock().clone().filter(|router| !router.browser.cdp.is_closed())
+    }
+
+    /// No browser starts here while the result lives.
+    async fn close(&self) -> tokio::sync::MutexGuard<'_, ()> {
+        let launching = self.launching.lock().await;
+        self.close_browser().await;
+        launching
+    }
+
+    async fn close_browser(&self) {
+        let router = self.router.lock().take();
+        if let Some(router) = router {
+            router.close().await;
+        }
+    }
+}
+
+/// The name of the slot of a space that has a browser to itself, as with WebDriver.
+fn private_slot(space: &Space) -> Option<String> {
+    (space.profile == Reserved::WebDriver.name()).then(|| format!("{}/{}", space.profile, space.id))
+}
+
+impl Driver {
+    /// The browsers that are running.
+    pub fn browsers(&self) -> Vec<BrowserStatus> {
+        let slots = self.0.browsers.lock();
+        let status = |(profile, slot): (&String, &Arc<Slot>)| {
+            Some(BrowserStatus { profile: profile.clone(), pid: slot.running()?.browser.pid })
+        };
+        slots.iter().filter_map(status).collect()
+    }
+
+    /// The router of the space's browser, which is started if it is not running.
+    pub(crate) async fn router(&self, space: &Space) -> Result<Arc<Router>> {
+        if self.is_shut_down() {
+            return Err(Error::Refused("ego-browser is stopping.".into()));
+        }
+        let slot = self.slot(private_slot(space).unwrap_or_else(|| space.profile.clone()));
+        if let Some(router) = slot.running() {
+            return Ok(router);
+        }
+        self.make_room_for_temporary(&space.profile);
+        let (driver, profile) = (self.clone(), space.profile.clone());
+        // A task of its own, so that a cancelled caller leaves no browser without an owner.
+        let launch = tokio::spawn(async move {
+            let _launching = slot.launching.lock().await;
+            if let Some(router) = slot.running() {
+                return Ok(router);
+            }
+            slot.close_browser().await;
+            let router = driver.start_browser(&profile, slot.cookies.clone()).await?;
+            *slot.router.lock() = Some(router.clone());
+            Ok(router)
+        });
+        launch.await.map_err(|_| Error::BrowserGone)?
+    }
+
+    async fn start_browser(&self, name: &str, cookies: Arc<CookieBackup>) -> Result<Arc<Router>> {
+        let (config, home) = (self.config(), &self.0.home);
+        let incoming_downloads = home.dir("downloads/.incoming")?;
+        let connected = match Reserved::named(name) {
+            Some(reserved) => Connected::reserved(config, home, reserved).await?,
+            None => {
+                let profile = self.0.profiles.lock().get(name);
+                let (program, user_data) = (profile.program(config)?, home.dir(folder_of(name))?);
+                Connected::launch(config, OwnProfile { program, user_data, allowed_sites: profile.confinement }).await?
+            }
+        };
+        let driver = Arc::downgrade(&self.0);
+        let serve_status_tab = move |space, window| drop(tokio::spawn(status_tab::run(driver.clone(), space, window)));
+        let options = BrowserOptions { cookies, incoming_downloads, headless: config.is_headless() };
+        Router::start(connected, options, Desktop::new(home.clone(), Box::new(serve_status_tab))).await
+    }
+
+    fn slot(&self, name: String) -> Arc<Slot> {
+        self.0.browsers.lock().entry(name).or_default().clone()
+    }
+
+    pub(crate) async fn refresh_titles(&self) {
+        let tabs: Vec<_> = self.0.browsers.lock().values().filter_map(|slot| Some(slot.running()?.tabs())).collect();
+        join_all(tabs.iter().map(|tabs| refresh_titles(tabs))).await;
+    }
+
+    /// Changes a profile under its spaces, whose tabs open again on next use.
+    pub(crate) async fn with_browser_closed(
+        &self,
+        profile: &str,
+        change: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
+        let slot = self.slot(profile.to_owned());
+        self.all_spaces().iter().filter(|space| space.profile == profile).for_each(|space| space.unload());
+        let _closed = slot.close().await;
+        slot.cookies.forget();
+        change.await
+    }
+
+    /// Closes the browser of a space that has one to itself.
+    pub(crate) async fn close_private_browser(&self, space: &Space) {
+        if let Some(slot) = private_slot(space).and_then(|name| self.0.browsers.lock().remove(&name)) {
+            drop(slot.close().await);
+        }
+    }
+
+    pub(crate) async fn close_browsers(&self) {
+        let slots: Vec<_> = self.0.browsers.lock().drain().map(|(_, slot)| slot).collect();
+        join_all(slots.iter().map(|slot| slot.close())).await;
+    }
+}

@@ -1,0 +1,241 @@
+//! A home with its spaces and browsers.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+use super::browsers::Browsers;
+use crate::home::Home;
+use crate::profiles::Profiles;
+use crate::space::Space;
+use crate::space::saved::{self, SavedSpace, SavedSpaces};
+use crate::space::trail::TrailStore;
+use crate::tab::TabOwner;
+use crate::{Agent, Config, Error, Ownership, Result, SpaceInfo, SpaceKey, SpaceOptions};
+
+/// Changes of tabs that come together are saved together. Changes of owner are saved at once.
+const SAVE_BATCH: Duration = Duration::from_millis(100);
+const TRAIL_SAVE_BATCH: Duration = Duration::from_secs(3);
+const MAX_NAME_CHARS: usize = 200;
+
+/// Owns one home. Clones share it. Its own methods are the person's; an agent gets [`Driver::agent`].
+#[derive(Clone)]
+pub struct Driver(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub config: Config,
+    pub home: Arc<Home>,
+    pub profiles: Mutex<Profiles>,
+    pub trails: TrailStore,
+    registry: Mutex<Registry>,
+    pub browsers: Browsers,
+    changes: watch::Sender<()>,
+    /// Orders the writes of `spaces.json`.
+    saving: Mutex<()>,
+    /// Set once the home is given up. Nothing is saved from then on.
+    shut_down: AtomicBool,
+}
+
+struct Registry {
+    last_id: u64,
+    all_stopped: bool,
+    spaces: Vec<Arc<Space>>,
+}
+
+impl Driver {
+    /// Takes the home and loads its spaces. The browser starts on first use. Needs a tokio runtime.
+    ///
+    /// A home that a daemon or another driver holds is refused:
+    ///
+    /// ```
+    /// use ego_driver::{Config, Driver, Error};
+    ///
+    /// # #[tokio::main]
+    /// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let home = tempfile::tempdir()?;
+    /// let driver = Driver::open(Config::new(home.path()))?;
+    /// assert!(matches!(Driver::open(Config::new(home.path())), Err(Error::HomeInUse(_))));
+    /// driver.shutdown().await;
+    /// Driver::open(Config::new(home.path()))?;
+    /// # Ok(()) }
+    /// ```
+    pub fn open(config: Config) -> Result<Self> {
+        let home = Arc::new(Home::open(&config.home)?);
+        let SavedSpaces { last_id, all_stopped, spaces } = home.load(saved::FILE)?;
+        let (changes, unsaved) = watch::channel(());
+        let spaces = spaces.into_iter().map(|space| Space::new(space, home.clone(), changes.clone())).collect();
+        let shared = Arc::new(Shared {
+            config,
+            profiles: Mutex::new(Profiles::load(&home)?),
+            home,
+            registry: Mutex::new(Registry { last_id, all_stopped, spaces }),
+            trails: TrailStore::default(),
+            browsers: Browsers::default(),
+            changes,
+            saving: Mutex::default(),
+            shut_down: AtomicBool::default(),
+        });
+        let steps = shared.trails.activity.subscribe();
+        tokio::spawn(keep_saving(Arc::downgrade(&shared), unsaved, SAVE_BATCH, Self::save_or_log));
+        tokio::spawn(keep_saving(Arc::downgrade(&shared), steps, TRAIL_SAVE_BATCH, Self::save_trails));
+        Ok(Self(shared))
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.0.config
+    }
+
+    /// A new run of an agent, with no space chosen.
+    pub fn agent(&self) -> Agent {
+        Agent::new(self.clone())
+    }
+
+    /// Every space, as the person sees it: titles included, whoever holds it.
+    pub fn spaces(&self) -> Vec<SpaceInfo> {
+        self.all_spaces().iter().map(|space| self.describe(space)).collect()
+    }
+
+    /// Signals each change of a space, its owner or its tabs.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.0.changes.subscribe()
+    }
+
+    /// True from [`Self::stop_all`] until [`Self::resume_all`], over restarts too.
+    pub fn all_stopped(&self) -> bool {
+        self.0.registry.lock().all_stopped
+    }
+
+    pub(crate) fn set_all_stopped(&self, stopped: bool) {
+        self.0.registry.lock().all_stopped = stopped;
+        self.0.changes.send_replace(());
+    }
+
+    /// Saves the spaces, closes the browsers that we started, and gives up the home.
+    pub async fn shutdown(&self) {
+        self.refresh_titles().await;
+        self.all_spaces().iter().for_each(|space| space.unload());
+        self.save_or_log();
+        self.save_trails();
+        self.0.shut_down.store(true, Ordering::SeqCst);
+        self.close_browsers().await;
+        self.0.home.release();
+    }
+
+    pub(crate) fn is_shut_down(&self) -> bool {
+        self.0.shut_down.load(Ordering::SeqCst)
+    }
+
+    pub(crate) fn describe(&self, space: &Space) -> SpaceInfo {
+        space.info(self.0.profiles.lock().email(&space.profile))
+    }
+
+    pub(crate) fn all_spaces(&self) -> Vec<Arc<Space>> {
+        self.0.registry.lock().spaces.clone()
+    }
+
+    pub(crate) fn find(&self, key: &SpaceKey) -> Result<Arc<Space>> {
+        key.find(&self.0.registry.lock().spaces)?.ok_or_else(|| Error::SpaceNotFound(key.to_string()))
+    }
+
+    /// The space of that name, and whether this call made it.
+    pub(crate) fn find_or_create(&self, key: &SpaceKey, options: &SpaceOptions) -> Result<(Arc<Space>, bool)> {
+        let registry = self.0.registry.lock();
+        if let Some(space) = key.find(&registry.spaces)? {
+            return Ok((space, false));
+        }
+        let SpaceKey::Name(name) = key else { return Err(Error::SpaceNotFound(key.to_string())) };
+        if name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
+            return Err(Error::InvalidArgument(format!(
+                "A task space name is one line of at most {MAX_NAME_CHARS} characters."
+            )));
+        }
+        let profile = self.0.profiles.lock().choose(self.config(), options.profile.as_deref())?;
+        if registry.all_stopped {
+            return Err(Error::UserInControl("the browser: they stopped all agents in the dashboard".into()));
+        }
+        if let Some(held) =
+            registry.spaces.iter().find(|space| space.profile == profile && space.ownership() == Ownership::User)
+        {
+            return Err(Error::UserInControl(format!(
+                "task space {:?}, so no new space opens on its profile",
+                held.name
+            )));
+        }
+        let space =
+            self.register(registry, name.clone(), profile, options.isolated.unwrap_or(false), Ownership::Agent)?;
+        Ok((space, true))
+    }
+
+    /// A new space that the person holds from the start. A name in use gets a number after it.
+    pub(crate) fn create_for_person(&self, name: &str, profile: &str) -> Result<Arc<Space>> {
+        let registry = self.0.registry.lock();
+        let is_taken = registry.spaces.iter().any(|space| space.name == name);
+        let name = if is_taken { format!("{name} ({})", registry.last_id + 1) } else { name.to_owned() };
+        self.register(registry, name, profile.to_owned(), false, Ownership::User)
+    }
+
+    fn register(
+        &self,
+        mut registry: parking_lot::MutexGuard<Registry>,
+        name: String,
+        profile: String,
+        isolated: bool,
+        ownership: Ownership,
+    ) -> Result<Arc<Space>> {
+        registry.last_id += 1;
+        let saved =
+            SavedSpace { id: registry.last_id, name, ownership, message: None, profile, isolated, tabs: Vec::new() };
+        let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone());
+        registry.spaces.push(space.clone());
+        drop(registry);
+        self.save().inspect_err(|_| self.unregister(&space))?;
+        space.changed();
+        Ok(space)
+    }
+
+    fn unregister(&self, space: &Space) {
+        self.0.registry.lock().spaces.retain(|other| other.id != space.id);
+    }
+
+    pub(crate) async fn remove(&self, space: &Arc<Space>) -> Result<()> {
+        self.unregister(space);
+        let (saved, space) = (self.save(), space.clone());
+        // A task of its own, so that a cancelled caller leaves no tab behind.
+        let driver = self.clone();
+        let closing = tokio::spawn(async move {
+            space.close().await;
+            driver.close_private_browser(&space).await;
+            driver.delete_if_temporary(&space.profile).await
+        });
+        saved.and(closing.await.unwrap_or(Ok(())))
+    }
+
+    pub(crate) fn save(&self) -> Result<()> {
+        let _saving = self.0.saving.lock();
+        let saved = {
+            let registry = self.0.registry.lock();
+            let spaces = registry.spaces.iter().map(|space| space.to_saved()).collect();
+            SavedSpaces { last_id: registry.last_id, all_stopped: registry.all_stopped, spaces }
+        };
+        if self.is_shut_down() { Ok(()) } else { self.0.home.save(saved::FILE, &saved) }
+    }
+
+    fn save_or_log(&self) {
+        if let Err(error) = self.save() {
+            tracing::error!(%error, "spaces were not saved");
+        }
+    }
+}
+
+/// Calls `save` off the daemon's thread after each change. Changes within one `batch` are saved together.
+async fn keep_saving(shared: Weak<Shared>, mut changes: watch::Receiver<()>, batch: Duration, save: fn(&Driver)) {
+    while changes.changed().await.is_ok() {
+        tokio::time::sleep(batch).await;
+        changes.mark_unchanged();
+        let Some(driver) = shared.upgrade().map(Driver) else { return };
+        let _ = tokio::task::spawn_blocking(move || save(&driver)).await;
+    }
+}

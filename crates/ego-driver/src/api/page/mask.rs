@@ -1,0 +1,151 @@
+//! Where each kind of result may echo a secret. The gate accepts only results that are listed here.
+
+use serde_json::{Map, Value};
+
+use crate::policy::Secrets;
+use crate::{
+    Arrival, BrowserEvent, ConsoleMessage, Dialog, Download, Error, FetchedResponse, NewTab, Obstacle, PageInfo,
+    PageSize, Point, Receipt, RefInfo, RequestSummary, ScrollState, Snapshot, TabInfo,
+};
+
+pub(crate) trait Mask {
+    fn mask(&mut self, secrets: &Secrets);
+
+    fn masked(mut self, secrets: &Secrets) -> Self
+    where
+        Self: Sized,
+    {
+        self.mask(secrets);
+        self
+    }
+}
+
+/// A result that must stay exactly as it is: an id, a picture, or data that the agent asked the page for itself.
+pub(super) struct Verbatim<T>(pub T);
+
+impl<T> Mask for Verbatim<T> {
+    fn mask(&mut self, _: &Secrets) {}
+}
+
+/// For each type, the fields that hold a page's text.
+macro_rules! mask_fields {
+    ($($type:ty { $($field:tt),* })*) => {$(
+        impl Mask for $type {
+            fn mask(&mut self, _secrets: &Secrets) {
+                $(self.$field.mask(_secrets);)*
+            }
+        }
+    )*};
+}
+
+mask_fields! {
+    () {}
+    bool {}
+    Point {}
+    ScrollState {}
+    Download {}
+    Arrival { url, dialog }
+    BrowserEvent { params }
+    ConsoleMessage { text }
+    Dialog { message }
+    FetchedResponse { request }
+    NewTab { url }
+    PageSize { url, title }
+    RefInfo { name, loc, url }
+    RequestSummary { url }
+    Snapshot { content, refs }
+    TabInfo { title, url }
+    (TabInfo, bool) { 0 }
+}
+
+impl Mask for String {
+    fn mask(&mut self, secrets: &Secrets) {
+        *self = secrets.mask(std::mem::take(self));
+    }
+}
+
+impl<T: Mask> Mask for Option<T> {
+    fn mask(&mut self, secrets: &Secrets) {
+        self.iter_mut().for_each(|item| item.mask(secrets));
+    }
+}
+
+impl<T: Mask> Mask for Vec<T> {
+    fn mask(&mut self, secrets: &Secrets) {
+        self.iter_mut().for_each(|item| item.mask(secrets));
+    }
+}
+
+impl<T: Mask> Mask for Result<T, Error> {
+    fn mask(&mut self, secrets: &Secrets) {
+        match self {
+            Ok(value) => value.mask(secrets),
+            Err(error) => error.mask(secrets),
+        }
+    }
+}
+
+impl Mask for Map<String, Value> {
+    fn mask(&mut self, secrets: &Secrets) {
+        self.values_mut().for_each(|value| value.mask(secrets));
+    }
+}
+
+impl Mask for Value {
+    fn mask(&mut self, secrets: &Secrets) {
+        match self {
+            Self::String(text) => text.mask(secrets),
+            Self::Array(items) => items.mask(secrets),
+            Self::Object(fields) => fields.mask(secrets),
+            _ => {}
+        }
+    }
+}
+
+impl Mask for PageInfo {
+    fn mask(&mut self, secrets: &Secrets) {
+        match self {
+            Self::Page(size) => size.mask(secrets),
+            Self::Blocked { dialog } => dialog.mask(secrets),
+        }
+    }
+}
+
+impl Mask for Receipt {
+    fn mask(&mut self, secrets: &Secrets) {
+        [&mut self.value, &mut self.url, &mut self.loading].into_iter().for_each(|text| text.mask(secrets));
+        self.new_tab.mask(secrets);
+        self.dialog.mask(secrets);
+        mask_quoted([&mut self.target].into_iter().chain(&mut self.invalid).chain(&mut self.download), secrets);
+    }
+}
+
+impl Mask for Error {
+    fn mask(&mut self, secrets: &Secrets) {
+        match self {
+            // These are snapshot lines, whose refs are real and must not be escaped.
+            Self::Ambiguous { candidates: lines, .. } | Self::NotFound { nearest: lines, .. } => lines.mask(secrets),
+            Self::Blocked {
+                element,
+                obstacle: Obstacle::Covered(text) | Obstacle::FocusLost(text) | Obstacle::NoOption(text),
+            }
+            | Self::Unsuitable { element, reason: text }
+            | Self::NotApplied { element, outcome: text } => mask_quoted([element, text], secrets),
+            Self::Navigation { url, reason: text } | Self::Http { url, excerpt: text, .. } => {
+                mask_quoted([url, text], secrets)
+            }
+            Self::Blocked { element: text, .. }
+            | Self::UnknownRef { cause: text, .. }
+            | Self::Timeout { what: text, .. }
+            | Self::DialogOpen(Dialog { message: text, .. })
+            | Self::PageScript(text)
+            | Self::Download(text) => mask_quoted([text], secrets),
+            _ => {}
+        }
+    }
+}
+
+/// For a page's words that stand inside a message of ours, where they must not pass for a ref or start a line.
+fn mask_quoted<'a>(texts: impl IntoIterator<Item = &'a mut String>, secrets: &Secrets) {
+    texts.into_iter().for_each(|text| *text = secrets.clean(std::mem::take(text)));
+}

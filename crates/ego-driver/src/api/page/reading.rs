@@ -1,0 +1,152 @@
+//! The ways of reading a [`Page`].
+
+use ego_cdp::protocol::FrameId;
+use serde_json::{Map, Value};
+
+use super::Page;
+use super::mask::Verbatim;
+use crate::page::locate::{nearest, position};
+use crate::page::read::evaluate::{self, SCRIPT_TIMEOUT};
+use crate::page::read::table::{self, TABLE_TIMEOUT};
+use crate::page::read::{self, fetch, screenshot};
+use crate::page::{ACTION_TIMEOUT, READ_TIMEOUT};
+use crate::tab::TabOwner;
+use crate::text::clip;
+use crate::{
+    BrowserEvent, ConsoleMessage, Error, Fetch, PageInfo, Point, RequestSummary, Result, Screenshot, Snapshot,
+    SnapshotOptions, Target,
+};
+
+impl Page {
+    /// What a person can see and use, as text with refs.
+    pub async fn snapshot(&self, options: SnapshotOptions) -> Result<Snapshot> {
+        self.run(READ_TIMEOUT, |op| async move { read::snapshot(&op, options).await }).await
+    }
+
+    /// The main content, or what is under `root`, as Markdown.
+    pub async fn read(&self, root: Option<Target>) -> Result<String> {
+        self.run(READ_TIMEOUT, |op| async move { read::markdown(&op, root.as_ref()).await }).await
+    }
+
+    /// One object a row, keyed by the column headers.
+    pub async fn read_table(&self, target: impl Into<Target>) -> Result<Vec<Map<String, Value>>> {
+        self.read_table_until(target, &Map::new()).await
+    }
+
+    /// The same, up to the first row with these cells, by column. A grid that scrolls is left showing that row.
+    pub async fn read_table_until(
+        &self,
+        target: impl Into<Target>,
+        cells: &Map<String, Value>,
+    ) -> Result<Vec<Map<String, Value>>> {
+        let target = &target.into();
+        self.run(TABLE_TIMEOUT, |op| async move { table::read(&op, target, cells).await }).await
+    }
+
+    /// The main document's visible `text`, its `html`, or the text of a CSS selector's matches: `None` for no match.
+    pub async fn extract(&self, what: &str) -> Result<Option<String>> {
+        self.run(READ_TIMEOUT, |op| async move { read::extract(&op, what).await }).await
+    }
+
+    /// The URL, title and sizes, or the dialog that blocks the page.
+    pub async fn info(&self) -> Result<PageInfo> {
+        self.run(ACTION_TIMEOUT, |op| async move { read::info(&op).await }).await
+    }
+
+    /// The middle of the element, which is scrolled into view if need be.
+    pub async fn centre_of(&self, target: impl Into<Target>) -> Result<Point> {
+        let target = &target.into();
+        self.run(ACTION_TIMEOUT, |op| async move { position::centre_of(&op, target).await }).await
+    }
+
+    /// The lines that an action's error would give for a target with these words.
+    #[doc(hidden)]
+    pub async fn nearest(&self, words: &str) -> Result<Vec<String>> {
+        self.run(ACTION_TIMEOUT, |op| async move { Ok(nearest::list(&op, words, false).await.unwrap_or_default()) })
+            .await
+    }
+
+    /// The picture, in base64.
+    pub async fn screenshot(&self, options: Screenshot) -> Result<String> {
+        Ok(self.run(READ_TIMEOUT, |op| async move { screenshot::take(&op, &options).await.map(Verbatim) }).await?.0)
+    }
+
+    /// The page as a PDF, in base64.
+    pub async fn pdf(&self) -> Result<String> {
+        Ok(self.run(READ_TIMEOUT * 3, |op| async move { screenshot::print_to_pdf(&op).await.map(Verbatim) }).await?.0)
+    }
+
+    /// Sets the size of this tab's viewport, in CSS pixels.
+    pub async fn set_viewport(&self, width: u32, height: u32) -> Result<()> {
+        self.run(ACTION_TIMEOUT, |op| async move { screenshot::set_viewport(&op, width, height).await }).await
+    }
+
+    /// The value of a script, with promises awaited. `frame` is an id from [`Page::frame_with_url`], or a tab's id.
+    pub async fn evaluate(&self, source: &str, frame: Option<&str>) -> Result<Value> {
+        let frame = frame.map(|id| FrameId(id.to_owned()));
+        let page = match &frame {
+            Some(frame) => self.on_tab_of(frame).await?,
+            None => self.clone(),
+        };
+        let value =
+            page.run(SCRIPT_TIMEOUT, |op| async move { evaluate::in_frame(&op, source, frame).await.map(Verbatim) });
+        Ok(value.await?.0)
+    }
+
+    /// What `function`, given as source, returns for the element and the arguments.
+    pub async fn evaluate_on(&self, target: impl Into<Target>, function: &str, arguments: Vec<Value>) -> Result<Value> {
+        let target = &target.into();
+        let call = |op| async move { evaluate::on_element(&op, target, function, arguments).await.map(Verbatim) };
+        Ok(self.run(ACTION_TIMEOUT, call).await?.0)
+    }
+
+    /// This page, on the tab that holds the frame.
+    async fn on_tab_of(&self, frame: &FrameId) -> Result<Page> {
+        let page = self.in_space(|space| async move {
+            let tab = space.tabs().into_iter().find(|tab| tab.state().frames.get(frame).is_some());
+            Ok(Verbatim(self.on_tab(&tab.ok_or_else(|| Error::TabNotFound(clip(&frame.0, 60)))?.id.0)))
+        });
+        Ok(page.await?.0)
+    }
+
+    /// Fetches as the page would, with its cookies, and gives the body.
+    pub async fn fetch(&self, url: &str, request: Fetch) -> Result<String> {
+        Ok(self.run(READ_TIMEOUT, |op| async move { fetch::as_page(&op, url, request).await.map(Verbatim) }).await?.0)
+    }
+
+    /// The cookies of the present page, values included.
+    pub async fn cookies(&self) -> Result<Vec<Value>> {
+        Ok(self.run(ACTION_TIMEOUT, |op| async move { read::cookies(&op).await.map(Verbatim) }).await?.0)
+    }
+
+    /// The space's browser events since the last call.
+    pub async fn drain_events(&self) -> Result<Vec<BrowserEvent>> {
+        self.in_space(|space| async move { Ok(space.drain_events()) }).await
+    }
+
+    /// The tab's recent console messages and page errors, oldest first.
+    pub async fn console_messages(&self) -> Result<Vec<ConsoleMessage>> {
+        self.run(ACTION_TIMEOUT, |op| async move { read::console_messages(&op).await }).await
+    }
+
+    /// The tab's recent requests whose URL holds `part`.
+    pub async fn requests(&self, part: &str) -> Result<Vec<RequestSummary>> {
+        // The masked URLs are searched, so that a search cannot test for a secret.
+        let mut requests = self.run(ACTION_TIMEOUT, |op| async move { read::requests(&op).await }).await?;
+        requests.retain(|request| request.url.contains(part));
+        Ok(requests)
+    }
+
+    /// Forgets the tab's console messages and finished requests so far.
+    #[doc(hidden)]
+    pub async fn clear_logs(&self) -> Result<()> {
+        self.run(ACTION_TIMEOUT, |op| async move {
+            op.tab().update(|state| {
+                state.console.0.clear();
+                state.requests.hide_ended();
+            });
+            Ok(())
+        })
+        .await
+    }
+}

@@ -1,0 +1,130 @@
+//! Records each call as a step of its space's trail, and reads trails back.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use serde_json::{Map, Value};
+
+use crate::space::Space;
+use crate::space::trail::redact::{self, ArgumentKinds, Typed};
+use crate::space::trail::{MAX_STEPS, Outcome, TrailStep};
+use crate::text::clip;
+use crate::{Agent, Driver, Error, Result, SpaceKey};
+
+pub(super) const MAX_MESSAGE_CHARS: usize = 300;
+const MAX_URL_CHARS: usize = 1000;
+
+/// What the driver learns about a call while it runs.
+pub(crate) struct Draft {
+    pub step: TrailStep,
+    pub typed: Typed,
+    /// Set when the call first turns to a space.
+    space: Option<Arc<Space>>,
+}
+
+/// A step that is being recorded. Dropped before [`Recording::end`], it counts as cancelled.
+pub struct Recording {
+    agent: Agent,
+    began: Instant,
+    outcome: Outcome,
+}
+
+impl Driver {
+    /// A space's steps, oldest first. A name also finds a space that was closed lately.
+    pub fn trail(&self, key: &SpaceKey) -> Result<Vec<TrailStep>> {
+        match self.find(key) {
+            Ok(space) => Ok(space.trail.latest(MAX_STEPS, &space.secrets)),
+            Err(missing @ Error::SpaceNotFound(_)) => {
+                self.save_trails();
+                self.0.trails.of_closed(&self.0.home, &self.all_spaces(), key).ok_or(missing)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) fn save_trails(&self) {
+        if !self.is_shut_down() {
+            self.0.trails.save(&self.0.home, &self.all_spaces());
+        }
+    }
+
+    pub(crate) fn record_person_step(&self, space: &Arc<Space>, what: &str) {
+        space.trail.push(TrailStep { by_person: true, outcome: Outcome::Done, ..TrailStep::beginning(what) });
+        self.0.trails.touch(space);
+    }
+}
+
+impl Agent {
+    /// The steps of the chosen space, oldest first, while the agent holds it.
+    pub async fn trail(&self) -> Result<Vec<TrailStep>> {
+        let space = self.space_for_pages()?;
+        space.as_agent(async { Ok(space.trail.latest(MAX_STEPS, &space.secrets)) }).await
+    }
+
+    /// Begins a step of the trail. Do its work through [`Recording::agent`].
+    #[doc(hidden)]
+    pub fn record(&self, helper: &str, args: &Map<String, Value>, kinds: &ArgumentKinds) -> Recording {
+        let mut step = TrailStep::beginning(helper);
+        let typed = redact::keep_arguments(args, kinds, &mut step);
+        let mut agent = self.clone();
+        agent.draft = Some(Arc::new(Mutex::new(Draft { step, typed, space: None })));
+        Recording { agent, began: Instant::now(), outcome: Outcome::Cancelled }
+    }
+
+    /// Puts the step in the trail of the first space that it touches.
+    pub(crate) fn step_into(&self, space: &Arc<Space>) {
+        self.draft(|draft| {
+            if draft.space.is_none() {
+                // Where the person has gone is theirs.
+                let tab = space.current_tab().filter(|_| space.ownership() == crate::Ownership::Agent);
+                draft.step.tab = tab.as_ref().map(|tab| tab.id.0.clone());
+                draft.step.url = tab.map(|tab| clip(&tab.url(), MAX_URL_CHARS));
+                draft.step.number = space.trail.push(draft.step.clone());
+                draft.space = Some(space.clone());
+                self.driver.0.trails.touch(space);
+            }
+        });
+    }
+
+    pub(crate) fn draft(&self, change: impl FnOnce(&mut Draft)) {
+        if let Some(draft) = &self.draft {
+            change(&mut draft.lock());
+        }
+    }
+}
+
+impl Recording {
+    /// The agent whose doings this step describes.
+    pub fn agent(&self) -> Agent {
+        self.agent.clone()
+    }
+
+    /// Ends the step, with the code and message of its failure if it had one.
+    pub fn end(mut self, failure: Option<(&str, &str)>) {
+        self.outcome = failure.map_or(Outcome::Done, |(code, message)| Outcome::Failed {
+            code: code.to_owned(),
+            message: message.to_owned(),
+        });
+        // A call that was refused for its arguments has touched no space.
+        if let (Some(_), Ok(space)) = (failure, self.agent.chosen()) {
+            self.agent.step_into(&space);
+        }
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        self.agent.draft(|draft| {
+            let Some(space) = &draft.space else { return };
+            let mut step = std::mem::take(&mut draft.step);
+            (step.took_ms, step.outcome) = (self.began.elapsed().as_millis() as u64, std::mem::take(&mut self.outcome));
+            if let Outcome::Failed { message, .. } = &mut step.outcome {
+                *message = clip(&draft.typed.mask(space.secrets.mask(std::mem::take(message))), MAX_MESSAGE_CHARS);
+            }
+            std::mem::take(&mut draft.typed).restore_if_harmless(&mut step.args);
+            space.trail.replace(step);
+            self.agent.driver.0.trails.touch(space);
+        });
+    }
+}

@@ -1,0 +1,159 @@
+//! Starts a browser or attaches to one, and ends it again as far as it is ours.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ego_cdp::protocol::CloseBrowser;
+use ego_cdp::{Connection, Transport};
+use tokio::sync::Mutex;
+use tokio::time::timeout;
+
+use super::launch::{Launch, Process};
+use super::{profile_lock, remote};
+use crate::config::Reserved;
+use crate::home::Home;
+use crate::{Config, Error, Result, Sites};
+
+pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Lets us load, over the pipe, the extension that places tabs in windows.
+const WINDOW_FLAG: &str = "--enable-unsafe-extension-debugging";
+
+/// What a profile of our home needs for its browser to start.
+pub(crate) struct OwnProfile {
+    pub program: PathBuf,
+    pub user_data: PathBuf,
+    pub allowed_sites: Option<Sites>,
+}
+
+/// A browser that has not been called yet.
+pub(crate) struct Connected {
+    pub(super) kind: BrowserKind,
+    pub(super) transport: Transport,
+    pub(super) allowed_sites: Option<Sites>,
+}
+
+pub(super) enum BrowserKind {
+    /// We started it, on a profile of our home.
+    Own(Mutex<Process>),
+    /// We started it, on a user-data folder that is the person's.
+    UserFolder(Mutex<Process>),
+    /// WebDriver started it for one space.
+    WebDriver(remote::WebDriverSession),
+    /// It ran before us, and runs on after us.
+    Attached,
+}
+
+impl Connected {
+    pub async fn launch(config: &Config, OwnProfile { program, user_data, allowed_sites }: OwnProfile) -> Result<Self> {
+        let headless = config.is_headless();
+        profile_lock::clear(&user_data).await;
+        let mut flags: Vec<_> = allowed_sites.iter().flat_map(|sites| sites.flags()).collect();
+        flags.extend((!headless).then(|| WINDOW_FLAG.into()));
+        let flags = forbidding(config.forbidden_port, flags);
+        let (process, transport) = Launch { flags, ..Launch::own(&program, &user_data, headless)? }.start()?;
+        Ok(Self { kind: BrowserKind::Own(process.into()), transport, allowed_sites })
+    }
+
+    /// Reaches a browser that the operator supplies.
+    pub async fn reserved(config: &Config, home: &Home, reserved: Reserved) -> Result<Self> {
+        let unset = || reserved.unset();
+        let (kind, transport) = match reserved {
+            Reserved::Cdp => (BrowserKind::Attached, remote::attach(config.cdp_url.as_ref().ok_or_else(unset)?).await?),
+            Reserved::WebDriver => {
+                let address = config.webdriver_url.as_ref().ok_or_else(unset)?;
+                let (session, transport) = remote::WebDriverSession::open(address, config.is_headless()).await?;
+                (BrowserKind::WebDriver(session), transport)
+            }
+            Reserved::UserData => {
+                BrowserKind::open_user_folder(config, home, config.user_data_dir.as_ref().ok_or_else(unset)?).await?
+            }
+        };
+        Ok(Self { kind, transport, allowed_sites: None })
+    }
+}
+
+impl BrowserKind {
+    async fn open_user_folder(config: &Config, home: &Home, user_data: &Path) -> Result<(Self, Transport)> {
+        let variable = Reserved::UserData.variable();
+        // A second browser on the folder would hand over to the first, and kill it if that seemed stuck.
+        if profile_lock::is_held(user_data).await {
+            let transport = remote::attach_to_folder(user_data).await.ok_or_else(|| {
+                Error::NoBrowser(format!(
+                    "A browser has {variable} ({}) open. Ask the person to close it, to allow connections at \
+                     chrome://inspect/#remote-debugging, or to run `ego-browser import`.",
+                    user_data.display()
+                ))
+            })?;
+            return Ok((Self::Attached, transport));
+        }
+        let (program, log) = (&config.find_browser()?, home.root.join("user-attached.log"));
+        let launch = Launch {
+            program,
+            user_data,
+            headless: config.is_headless(),
+            flags: forbidding(config.forbidden_port, Vec::new()),
+            log,
+        };
+        let (process, transport) = launch.start()?;
+        Ok((Self::UserFolder(process.into()), transport))
+    }
+
+    pub fn process(&self) -> Option<&Mutex<Process>> {
+        match self {
+            Self::Own(process) | Self::UserFolder(process) => Some(process),
+            Self::WebDriver(_) | Self::Attached => None,
+        }
+    }
+
+    /// It may hold tabs, downloads and settings of someone else.
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::UserFolder(_) | Self::Attached)
+    }
+
+    pub fn scratch_folder(&self) -> Option<PathBuf> {
+        if let Self::WebDriver(session) = self { session.scratch_folder() } else { None }
+    }
+
+    /// Ends a browser that we started, once it has written its profile to disk. Any other is only disconnected.
+    pub async fn close(&self, cdp: &Connection) {
+        if self.process().is_some() {
+            let _ = timeout(EXIT_TIMEOUT, cdp.call(None, &CloseBrowser {})).await;
+        }
+        cdp.close();
+        self.reap().await;
+    }
+
+    pub async fn reap(&self) {
+        if let Self::WebDriver(session) = self {
+            session.end().await;
+        } else if let Some(process) = self.process() {
+            let child = &mut process.lock().await.child;
+            if timeout(EXIT_TIMEOUT, child.wait()).await.is_err() {
+                let _ = child.kill().await;
+            }
+        }
+    }
+
+    /// Lets go of a browser that failed its first calls, and says why it did.
+    pub async fn abandon(&self, cdp: &Connection, error: Error) -> Error {
+        let Some(process) = self.process() else {
+            self.close(cdp).await;
+            return Error::NoBrowser(format!("The remote end is not a whole Chromium, as it failed this: {error}"));
+        };
+        let mut process = process.lock().await;
+        let _ = process.child.kill().await;
+        process.explain_failure()
+    }
+}
+
+/// Has the browser's resolver refuse a loopback port, whatever asks for it. The browser reads only one such flag.
+fn forbidding(port: Option<u16>, mut flags: Vec<String>) -> Vec<String> {
+    const RULES: &str = "--host-resolver-rules=";
+    let Some(port) = port else { return flags };
+    let ours = ["127.0.0.1", "localhost"].map(|host| format!("MAP {host}:{port} ^NOTFOUND")).join(",");
+    match flags.iter_mut().find(|flag| flag.starts_with(RULES)) {
+        Some(others) => others.insert_str(RULES.len(), &format!("{ours},")),
+        None => flags.push(format!("{RULES}{ours}")),
+    }
+    flags
+}

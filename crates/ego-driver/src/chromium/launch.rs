@@ -1,0 +1,146 @@
+//! Starts Chromium on a debugging pipe, which no other program can reach.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use ego_cdp::Transport;
+use tokio::process::Child;
+
+use crate::{Error, Result};
+
+const START_FLAGS: &[&str] = &[
+    "--remote-debugging-pipe=cbor",
+    "--no-startup-window",
+    // Keeps session cookies over a restart.
+    "--restore-last-session",
+];
+const FLAGS: &[&str] = &[
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--hide-crash-restore-bubble",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-hang-monitor",
+    "--disable-prompt-on-repost",
+    "--disable-smooth-scrolling",
+    // Input is otherwise dropped until a new page has painted.
+    "--allow-pre-commit-input",
+    "--enable-features=CDPScreenshotNewSurface",
+    // The WebUI ones draw parts of each window's toolbar as web pages, which doubles the cost of a window.
+    // RenderDocument builds a new frame and compositor for each page of one site.
+    "--disable-features=BackForwardCache,RenderDocument,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\
+     AutofillServerCommunication,DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,\
+     WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
+];
+const HEADLESS_FLAGS: &[&str] = &["--headless", "--screen-info={1920x1080}", "--window-size=1280,943", "--mute-audio"];
+
+/// What any browser that we drive is started with, by us or by WebDriver.
+pub(crate) fn behaviour_flags(headless: bool) -> Vec<&'static str> {
+    [FLAGS, if headless { HEADLESS_FLAGS } else { &[] }].concat()
+}
+
+pub(crate) struct Launch<'a> {
+    pub program: &'a Path,
+    pub user_data: &'a Path,
+    pub headless: bool,
+    pub flags: Vec<String>,
+    pub log: PathBuf,
+}
+
+pub(super) struct Process {
+    pub child: Child,
+    log: PathBuf,
+}
+
+impl<'a> Launch<'a> {
+    /// For a user-data folder of ours.
+    pub fn own(program: &'a Path, user_data: &'a Path, headless: bool) -> Result<Self> {
+        // We reopen tabs ourselves: the browser's own restore would open them outside any space.
+        let _ = fs::remove_dir_all(user_data.join("Default/Sessions"));
+        super::preferences::apply(user_data).map_err(|error| Error::storage(user_data, error))?;
+        Ok(Self { program, user_data, headless, flags: Vec::new(), log: user_data.join("browser.log") })
+    }
+
+    pub(super) fn start(self) -> Result<(Process, Transport)> {
+        let Self { program, user_data, headless, flags, log } = self;
+        let mut user_data_flag = std::ffi::OsString::from("--user-data-dir=");
+        user_data_flag.push(user_data);
+        let mut command = Command::new(program);
+        command.args(START_FLAGS).args(behaviour_flags(headless)).args(flags).arg(user_data_flag);
+        // Else these go to the folder of the person's own browser.
+        command.env("BREAKPAD_DUMP_LOCATION", user_data.join("Crash Reports"));
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        command.stderr(File::create(&log).map_err(|error| Error::storage(&log, error))?);
+        let failed = |error| Error::Launch(format!("{}: {error}", program.display()));
+        let transport = connect(&mut command).map_err(failed)?;
+        let child = tokio::process::Command::from(command).spawn().map_err(failed)?;
+        Ok((Process { child, log }, transport))
+    }
+}
+
+#[cfg(unix)]
+fn connect(command: &mut Command) -> std::io::Result<Transport> {
+    use std::os::unix::process::CommandExt;
+
+    use command_fds::{CommandFdExt, FdMapping};
+
+    if rustix::process::geteuid().is_root() {
+        command.arg("--no-sandbox");
+    }
+    let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+    let ends = vec![
+        FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 },
+        FdMapping { parent_fd: theirs.into(), child_fd: 4 },
+    ];
+    command.process_group(0).fd_mappings(ends).map_err(std::io::Error::other)?;
+    ours.set_nonblocking(true)?;
+    let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
+    Ok(Transport::pipe(reader, writer))
+}
+
+#[cfg(windows)]
+fn connect(command: &mut Command) -> std::io::Result<Transport> {
+    use std::os::windows::io::{AsRawHandle, OwnedHandle};
+
+    #[link(name = "kernel32")]
+    #[allow(unsafe_code)]
+    unsafe extern "system" {
+        safe fn SetHandleInformation(handle: usize, mask: u32, flags: u32) -> i32;
+    }
+    const INHERIT: u32 = 1;
+
+    let ((their_reader, writer), (reader, their_writer)) = (std::io::pipe()?, std::io::pipe()?);
+    let handles = [their_reader.as_raw_handle() as usize, their_writer.as_raw_handle() as usize];
+    if handles.iter().any(|handle| SetHandleInformation(*handle, INHERIT, INHERIT) == 0) {
+        return Err(std::io::Error::last_os_error());
+    }
+    command.arg(format!("--remote-debugging-io-pipes={},{}", handles[0], handles[1]));
+    // The command owns their ends, so that our copies close once it has spawned.
+    command.stdin(their_reader).stdout(their_writer);
+    let file = |handle: OwnedHandle| tokio::fs::File::from_std(File::from(handle));
+    Ok(Transport::pipe(file(reader.into()), file(writer.into())))
+}
+
+impl Process {
+    /// Why the browser ended before it answered, from its log.
+    pub fn explain_failure(&self) -> Error {
+        let log = fs::read_to_string(&self.log).unwrap_or_default();
+        Error::Launch(if log.contains("sandbox") {
+            "this system denies Chromium its sandbox. Install the `chromium-sandbox` package, or allow user namespaces \
+             (`sudo sysctl kernel.unprivileged_userns_clone=1`; on Ubuntu, `kernel.apparmor_restrict_unprivileged_userns=0`)."
+                .into()
+        } else if log.contains("$DISPLAY") {
+            "the display cannot be opened. Run `ego-browser stop`, then correct DISPLAY or set EGO_BROWSER_HEADLESS=1."
+                .into()
+        } else {
+            let last = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it ended without a word");
+            format!("{last} (see {}, and `ego-browser doctor`)", self.log.display())
+        })
+    }
+}

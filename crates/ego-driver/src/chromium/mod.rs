@@ -1,0 +1,160 @@
+//! One running Chromium: how it is started or reached, and the calls that concern it as a whole.
+
+mod connect;
+mod cookie_backup;
+pub(crate) mod launch;
+mod preferences;
+mod profile_lock;
+pub(crate) mod remote;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ego_cdp::protocol::*;
+use ego_cdp::{Connection, Event};
+use serde_json::{Value, json};
+
+use self::connect::BrowserKind;
+pub(crate) use self::connect::{Connected, OwnProfile};
+pub(crate) use self::cookie_backup::CookieBackup;
+use self::launch::Launch;
+use crate::{Result, Sites};
+
+pub(crate) struct Browser {
+    pub cdp: Connection,
+    pub pid: Option<u32>,
+    pub cookies: Arc<CookieBackup>,
+    pub allowed_sites: Option<Sites>,
+    /// We started it on a display.
+    pub has_windows: bool,
+    /// Where downloads lie, under their guids, until they are complete.
+    pub incoming_downloads: PathBuf,
+    kind: BrowserKind,
+}
+
+/// What a browser needs from its home, however it was reached.
+pub(crate) struct BrowserOptions {
+    pub cookies: Arc<CookieBackup>,
+    pub incoming_downloads: PathBuf,
+    pub headless: bool,
+}
+
+/// Starts a browser only to read its profile's cookies.
+pub(crate) async fn read_cookies(launch: Launch<'_>) -> Result<Vec<Value>> {
+    let (process, transport) = launch.start()?;
+    let (kind, cdp) = (BrowserKind::Own(process.into()), Connection::open(transport, |_, _| {}));
+    match cdp.call(None, &GetAllCookies {}).await {
+        Ok(all) => {
+            kind.close(&cdp).await;
+            Ok(all.cookies)
+        }
+        Err(error) => Err(kind.abandon(&cdp, error.into()).await),
+    }
+}
+
+impl Browser {
+    /// Call [`Self::prepare`] next.
+    pub fn new(
+        Connected { mut kind, transport, allowed_sites }: Connected,
+        BrowserOptions { cookies, incoming_downloads, headless }: BrowserOptions,
+        on_event: impl Fn(&Event, Option<Notice>) + Send + Sync + 'static,
+    ) -> Self {
+        let pid = match &mut kind {
+            BrowserKind::Own(process) | BrowserKind::UserFolder(process) => process.get_mut().child.id(),
+            BrowserKind::WebDriver(_) | BrowserKind::Attached => None,
+        };
+        let has_windows = matches!(kind, BrowserKind::Own(_)) && !headless;
+        let cdp = Connection::open(transport, on_event);
+        Self { cdp, pid, cookies, allowed_sites, has_windows, incoming_downloads, kind }
+    }
+
+    /// Makes the first calls. A browser that fails them is ended.
+    pub async fn prepare(&self) -> Result<()> {
+        if let Err(error) = self.subscribe().await {
+            return Err(self.kind.abandon(&self.cdp, error).await);
+        }
+        self.cookies.restore(&self.cdp).await;
+        Ok(())
+    }
+
+    /// Asks to hear of each new page and each download.
+    async fn subscribe(&self) -> Result<()> {
+        let pages = json!([{ "type": "page" }]);
+        self.cdp.call(None, &SetDiscoverTargets { discover: true, filter: pages.clone() }).forget();
+        // Attaching to every page would hold up other people's, so in a shared browser we pick out our own.
+        if self.is_shared() {
+            // Download events are on for the whole connection once any context asks, so the owner's settings stay.
+            let browser_context_id = self.create_context().await?;
+            self.cdp.call(None, &DisposeBrowserContext { browser_context_id }).await?;
+            return Ok(());
+        }
+        let filter = Some(pages);
+        let attach = SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter };
+        self.cdp.call(None, &attach).await?;
+        self.direct_downloads(None).await
+    }
+
+    async fn direct_downloads(&self, context: Option<BrowserContextId>) -> Result<()> {
+        let folder = self.kind.scratch_folder().unwrap_or_else(|| self.incoming_downloads.clone());
+        let behavior = SetDownloadBehavior {
+            behavior: "allowAndName",
+            download_path: folder.to_string_lossy().into_owned(),
+            events_enabled: true,
+            browser_context_id: context,
+        };
+        self.cdp.call(None, &behavior).await?;
+        Ok(())
+    }
+
+    /// Whether its disk may not be ours.
+    pub fn is_remote(&self) -> bool {
+        self.kind.process().is_none()
+    }
+
+    /// Whether we started it, on a profile of our home.
+    pub fn is_own(&self) -> bool {
+        matches!(self.kind, BrowserKind::Own(_))
+    }
+
+    /// Whether it may hold tabs, downloads and settings of someone else.
+    pub fn is_shared(&self) -> bool {
+        self.kind.is_shared()
+    }
+
+    /// Does the browser's background work, until the connection closes.
+    pub async fn run_until_closed(&self) {
+        let background = async {
+            match &self.kind {
+                BrowserKind::Own(_) => self.cookies.follow(&self.cdp).await,
+                BrowserKind::WebDriver(session) => session.keep_alive().await,
+                // The backup stays empty, so their cookies are never read, cleared or set.
+                BrowserKind::UserFolder(_) | BrowserKind::Attached => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            () = self.cdp.closed() => {}
+            () = background => {}
+        }
+    }
+
+    /// Waits for the process, or ends the WebDriver session, of a browser whose connection has closed.
+    pub async fn reap(&self) {
+        self.kind.reap().await;
+    }
+
+    /// Closes a browser that we started, and waits until it has gone. Any other is only disconnected.
+    pub async fn close(&self) {
+        self.kind.close(&self.cdp).await;
+    }
+
+    /// An empty context that shares nothing with the profile, and keeps nothing on disk.
+    pub async fn create_context(&self) -> Result<BrowserContextId> {
+        let context = self.cdp.call(None, &CreateBrowserContext { dispose_on_detach: true }).await?.browser_context_id;
+        self.direct_downloads(Some(context.clone())).await?;
+        Ok(context)
+    }
+
+    pub async fn window_of(&self, target: &TargetId) -> Result<i64> {
+        Ok(self.cdp.call(None, &GetWindowForTarget { target_id: target.clone() }).await?.window_id)
+    }
+}

@@ -1,0 +1,106 @@
+//! The settings that the operator chooses, and the browser program that they lead to.
+
+pub(crate) mod discover;
+mod reserved;
+
+use std::env;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::reserved::Reserved;
+use crate::{Error, Result};
+
+/// Where state lives and which browser runs. `None` leaves the choice to us.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Config {
+    /// The folder of profiles, spaces and downloads. One driver holds it at a time.
+    pub home: PathBuf,
+    /// The browser program.
+    pub chromium: Option<PathBuf>,
+    pub headless: Option<bool>,
+    /// The DevTools endpoint of a running browser.
+    pub cdp_url: Option<String>,
+    /// A Selenium Grid or chromedriver.
+    pub webdriver_url: Option<String>,
+    pub user_data_dir: Option<PathBuf>,
+    /// Adds a note for each attempt of an action, with what stood in its way.
+    #[serde(default)]
+    pub debug: bool,
+    /// A loopback port that the browsers we start cannot reach: that of the person's dashboard.
+    #[serde(skip)]
+    pub forbidden_port: Option<u16>,
+}
+
+pub(crate) fn default_home() -> Option<PathBuf> {
+    dirs::data_local_dir().map(|data| data.join("ego-browser"))
+}
+
+fn text(variable: &str) -> Option<String> {
+    env::var(variable).ok().filter(|value| !value.is_empty())
+}
+
+fn switch(variable: &str) -> Result<Option<bool>> {
+    match text(variable).map(|value| value.to_lowercase()).as_deref() {
+        None => Ok(None),
+        Some("1" | "true" | "yes") => Ok(Some(true)),
+        Some("0" | "false" | "no") => Ok(Some(false)),
+        Some(other) => Err(Error::InvalidArgument(format!("{variable} is {other:?}; set it to 1 or 0."))),
+    }
+}
+
+impl Config {
+    /// The defaults, whatever the environment says.
+    pub fn new(home: impl Into<PathBuf>) -> Self {
+        Self { home: home.into(), ..Self::default() }
+    }
+
+    /// Reads the `EGO_BROWSER_*` variables. An empty one counts as unset.
+    pub fn from_env() -> Result<Self> {
+        let path = |name| env::var_os(name).and_then(|value| std::path::absolute(value).ok());
+        let home = path("EGO_BROWSER_HOME")
+            .or_else(default_home)
+            .ok_or_else(|| Error::InvalidArgument("This user has no home folder. Set EGO_BROWSER_HOME.".into()))?;
+        Ok(Self {
+            home,
+            chromium: text("EGO_BROWSER_CHROMIUM").map(|name| which::which(&name).unwrap_or_else(|_| name.into())),
+            headless: switch("EGO_BROWSER_HEADLESS")?,
+            cdp_url: text("EGO_BROWSER_CDP_URL"),
+            webdriver_url: text("EGO_BROWSER_WEBDRIVER_URL"),
+            user_data_dir: path("EGO_BROWSER_USER_DATA_DIR"),
+            debug: switch("EGO_BROWSER_DEBUG")?.unwrap_or(false),
+            forbidden_port: None,
+        })
+    }
+
+    /// The browser program: the one named, else the first that is installed.
+    pub fn find_browser(&self) -> Result<PathBuf> {
+        discover::find(self.chromium.as_deref())
+    }
+
+    /// Headless when asked for, or when there is no display.
+    pub fn is_headless(&self) -> bool {
+        let has_display = !cfg!(target_os = "linux")
+            || ["DISPLAY", "WAYLAND_DISPLAY"]
+                .iter()
+                .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()));
+        self.headless.unwrap_or(!has_display)
+    }
+
+    /// Names a setting of this caller that a driver opened with `running` cannot honour.
+    pub fn conflict_with(&self, running: &Config) -> Option<String> {
+        let is_running_browser = || self.chromium == running.chromium || self.chromium == running.find_browser().ok();
+        let differs = [
+            ("CHROMIUM", self.chromium.is_some() && !is_running_browser()),
+            ("HEADLESS", self.headless.is_some_and(|headless| headless != running.is_headless())),
+            ("CDP_URL", self.cdp_url.is_some() && self.cdp_url != running.cdp_url),
+            ("WEBDRIVER_URL", self.webdriver_url.is_some() && self.webdriver_url != running.webdriver_url),
+            ("USER_DATA_DIR", self.user_data_dir.is_some() && self.user_data_dir != running.user_data_dir),
+        ];
+        let (name, _) = differs.into_iter().find(|(_, differs)| *differs)?;
+        Some(format!(
+            "EGO_BROWSER_{name} differs from what the running browser was started with. \
+             Run `ego-browser stop` first, or use another EGO_BROWSER_HOME."
+        ))
+    }
+}

@@ -1,0 +1,60 @@
+//! Ticks or clears a checkbox, switch or radio button, and checks that it took.
+
+use std::time::Duration;
+
+use super::receipt::Receipt;
+use super::{click, input, lifecycle};
+use crate::Result;
+use crate::page::Op;
+use crate::page::injected::Element;
+use crate::page::injected::functions::choices::{CheckState, ReadChecked};
+use crate::page::injected::functions::document::IsConnected;
+use crate::page::locate::{Pick, Target, locate};
+use crate::tab::state::ActionKind;
+
+/// How long a widget may take to show its new state.
+pub(super) const STATE_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub(crate) async fn run(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> {
+    lifecycle::perform(op, ActionKind::Pointer, set_checked(op, target, wanted)).await
+}
+
+async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> {
+    let (element, mut state) = op.retry(|| locate(op, target, Pick::OnlyVisible, &ReadChecked {})).await?;
+    if state.radio && !wanted && state.checked == Some(true) {
+        return Err(element.unsuitable("is a radio button. Check another of its group."));
+    }
+    // From a mixed state, one click may lead to the other state first.
+    let most_clicks = if state.checked.is_none() { 2 } else { 1 };
+    for _ in 0..most_clicks {
+        if state.checked == Some(wanted) {
+            break;
+        }
+        let (clicked, before) = (element.relative(state.handle), state.checked);
+        click::once(op, &clicked).await?;
+        let changed = async {
+            let has_changed = || async { Ok(read_state(op, target, &clicked).await?.checked != before) };
+            op.with_new_timeout(STATE_TIMEOUT.min(op.timeout())).eventually(has_changed).await?;
+            read_state(op, target, &clicked).await
+        };
+        match input::follow_up(op, changed).await? {
+            Some(after) => state = after,
+            None => return Ok(Receipt::on(element.label)),
+        }
+    }
+    if state.checked != Some(wanted) {
+        let still = if wanted { "unchecked" } else { "checked" };
+        return Err(element.not_applied(format!("was clicked, and is still {still}.")));
+    }
+    Ok(Receipt { checked: Some(wanted), ..Receipt::on(element.label) })
+}
+
+/// The state of the box that was clicked, or of the one that the page has drawn in its place.
+async fn read_state(op: &Op, target: &Target, clicked: &Element) -> Result<CheckState> {
+    if !clicked.call(op, &IsConnected {}).await?
+        && let Ok((_, redrawn)) = locate(op, target, Pick::OnlyVisible, &ReadChecked {}).await
+    {
+        return Ok(redrawn);
+    }
+    clicked.call(op, &ReadChecked {}).await
+}

@@ -1,0 +1,175 @@
+//! Clicks and hovers: find a point on the element, send the events, then ask the page where they landed.
+
+use std::time::Duration;
+
+use ego_cdp::protocol::{GetEventListeners, ResolveNode};
+use futures_util::future::{join_all, try_join_all};
+use tokio::time::Instant;
+
+use super::mouse::{Button, Click, Spot};
+use super::receipt::Receipt;
+use super::{input, lifecycle};
+use crate::page::Op;
+use crate::page::geometry::Point;
+use crate::page::injected::functions::document::TwoFrames;
+use crate::page::injected::functions::pointer::{
+    InputOutcome, PointerAction, PreparePointer, PreparePointerThroughFrame, StopIntercepting,
+};
+use crate::page::injected::{Element, World, release};
+use crate::page::locate::Subject;
+use crate::page::locate::nodes::{call_on_node, node_of, owner_of};
+use crate::page::locate::position::describe_point;
+use crate::tab::state::ActionKind;
+use crate::{Error, Obstacle, Result};
+
+/// Something that has moved for this long may never rest. We click it then, and the interceptor tells whether we hit.
+const MOTION_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_CLICKS: u32 = 10;
+
+pub(crate) async fn run(op: &Op, spot: &Spot, click: Click) -> Result<Receipt> {
+    if click.clicks > MAX_CLICKS {
+        return Err(Error::InvalidArgument(format!("clicks is at most {MAX_CLICKS}.")));
+    }
+    let action = async {
+        match spot {
+            Spot::Element(target, offset) => click_element(op, Subject::Target(target), *offset, click).await,
+            Spot::Point(point) => {
+                let receipt = Receipt::on(describe_point(op, *point).await?);
+                input::send_mouse(op, &click.events(*point)).await?;
+                input::flush(op).await.map(|()| receipt)
+            }
+        }
+    };
+    lifecycle::perform(op, ActionKind::Pointer, action).await
+}
+
+/// A plain click on an element in hand, as a part of another action.
+pub(super) async fn once(op: &Op, element: &Element) -> Result<()> {
+    click_element(op, Subject::Element(element), None, Click::default()).await.map(drop)
+}
+
+enum Attempt {
+    Clicked(Receipt),
+    /// The press landed, and something took the element's place before the release.
+    Slipped(Error),
+}
+
+async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, click: Click) -> Result<Receipt> {
+    let began = Instant::now();
+    let action = match click.clicks {
+        0 => PointerAction::Hover,
+        count => PointerAction::Click { count, primary: click.button == Button::Left },
+    };
+    let attempt = || {
+        let prepare = PreparePointer { action, offset, require_stable: began.elapsed() < MOTION_TIMEOUT };
+        attempt_click(op, subject, prepare, click)
+    };
+    let slip = match op.retry(attempt).await? {
+        Attempt::Clicked(receipt) => return Ok(receipt),
+        Attempt::Slipped(error) if op.is_overdue() => return Err(error),
+        Attempt::Slipped(error) => error,
+    };
+    // One more press is safe enough. More could repeat whatever the press itself does.
+    op.observer().debug(format_args!("pressing once more, since {slip}"));
+    match op.retry(attempt).await {
+        Ok(Attempt::Clicked(receipt)) => Ok(receipt),
+        Ok(Attempt::Slipped(error)) => Err(error),
+        Err(_) => Err(slip),
+    }
+}
+
+async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: PreparePointer, click: Click) -> Result<Attempt> {
+    let mut prepared = prepare_pointer(op, subject, &prepare).await?;
+    let (element, point, is_hover) = (prepared.element.clone(), prepared.point, click.clicks == 0);
+    op.observer().debug(format_args!("found {}; sending the mouse to {:.0},{:.0}", element.label, point.x, point.y));
+    input::send_mouse(op, &click.events(point)).await?;
+    let outcome = prepared.outcome(!is_hover && click.button == Button::Left).await?;
+
+    let clicked = Ok(Attempt::Clicked(Receipt::on(&element.label)));
+    match outcome {
+        Some(InputOutcome::Landed) => clicked,
+        None if is_hover || op.tab().state().effects.landed || op.tab().dialog().is_some() => clicked,
+        None => Err(element
+            .not_applied("may not have been clicked: the page went away at that moment. Look before repeating it.")),
+        Some(InputOutcome::Missed(by)) => Err(element.blocked(Obstacle::Covered(by))),
+        Some(InputOutcome::Unseen) if is_hover => Err(element.blocked(Obstacle::Moving)),
+        Some(InputOutcome::Unseen) => {
+            Err(element.not_applied("got no click: a frame came in the way, or the page takes no input now."))
+        }
+        Some(InputOutcome::Partial(by)) => Err(element
+            .not_applied(format!("got the first click, and then {by} took its place. The rest were stopped."))),
+        Some(InputOutcome::Pressed(_)) if !has_click_listener(op, &element).await? => clicked,
+        Some(InputOutcome::Pressed(by) | InputOutcome::Slipped(by)) => Ok(Attempt::Slipped(element.not_applied(format!(
+            "was pressed, but {by} took its place before the release, so it got no click. The page may have acted on \
+             the press."
+        )))),
+    }
+}
+
+/// A point that reaches an element. Input is intercepted in its document, and in those around it, until this is dropped.
+pub(super) struct PreparedPointer<'a> {
+    op: &'a Op,
+    pub element: Element,
+    pub point: Point,
+    intercepting: Vec<World>,
+}
+
+/// Finds a point on the element, through every frame around it.
+pub(super) async fn prepare_pointer<'a>(
+    op: &'a Op,
+    subject: Subject<'_>,
+    prepare: &PreparePointer,
+) -> Result<PreparedPointer<'a>> {
+    let (element, mut inner) = subject.call(op, prepare).await?;
+    let mut prepared = PreparedPointer { op, intercepting: vec![element.world.clone()], point: inner.into(), element };
+    let mut frame = prepared.element.world.frame.clone();
+    while let Some(owner) = owner_of(op, &frame).await? {
+        let through = PreparePointerThroughFrame { inner, require_stable: prepare.require_stable };
+        let (owner, outer) = call_on_node(op, &owner, &through).await.map_err(|error| match error {
+            Error::Blocked { obstacle, .. } => prepared.element.blocked(obstacle),
+            other => other,
+        })?;
+        (inner, frame) = (outer, owner.world.frame.clone());
+        prepared.intercepting.push(owner.world);
+    }
+    // The browser routes input to a cross-site frame by where it was last drawn.
+    if prepared.intercepting.iter().any(|world| world.session() != prepared.element.world.session()) {
+        try_join_all(prepared.intercepting.iter().map(|world| world.call(op, &TwoFrames {}))).await?;
+    }
+    prepared.point = inner.into();
+    Ok(prepared)
+}
+
+impl PreparedPointer<'_> {
+    /// Stops intercepting. `None` if our input left the page or opened a dialog before the page could answer.
+    pub async fn outcome(&mut self, ends_in_click: bool) -> Result<Option<InputOutcome>> {
+        let may_be_pushed = ends_in_click && self.intercepting.len() == 1;
+        let results =
+            join_all(self.intercepting.iter().map(|world| input::result(self.op, world, may_be_pushed))).await;
+        self.intercepting.clear();
+        let results = results.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut outcomes = results.into_iter().map(|result| result.map(|result| result.outcome));
+        let own = outcomes.next().flatten();
+        if own != Some(InputOutcome::Unseen) {
+            return Ok(own);
+        }
+        // A document around the element's may have stopped the input.
+        Ok(outcomes.flatten().find(|outer| matches!(outer, InputOutcome::Missed(_))).or(own))
+    }
+}
+
+impl Drop for PreparedPointer<'_> {
+    fn drop(&mut self) {
+        self.intercepting.iter().for_each(|world| world.send(self.op, &StopIntercepting {}));
+    }
+}
+
+/// Whether the page listens for clicks on the element itself.
+async fn has_click_listener(op: &Op, element: &Element) -> Result<bool> {
+    let session = element.world.session();
+    let resolve = ResolveNode { backend_node_id: node_of(op, element).await?.node, execution_context_id: None };
+    let object_id = op.call_in(session, &resolve).await?.object.object_id.unwrap_or_default();
+    let listed = op.call_in(session, &GetEventListeners { object_id: object_id.clone(), depth: None, pierce: None });
+    release(op, session, Some(object_id));
+    Ok(listed.await?.listeners.iter().any(|listener| listener.r#type == "click"))
+}

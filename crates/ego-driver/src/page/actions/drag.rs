@@ -1,0 +1,151 @@
+//! Drags, of the pointer kind and of the HTML kind. The browser turns the same mouse events into either.
+
+use std::time::Duration;
+
+use super::click::prepare_pointer;
+use super::mouse::{Button, Click, Spot};
+use super::receipt::Receipt;
+use super::{input, lifecycle};
+use crate::page::Op;
+use crate::page::geometry::Point;
+use crate::page::injected::World;
+use crate::page::injected::functions::pointer::{
+    CheckDropTarget, FindCentre, InputOutcome, PointerAction, PreparePointer, ReadDrag, WatchDrag,
+};
+use crate::page::locate::position::{describe_point, point_of};
+use crate::page::locate::{Pick, Subject, locate};
+use crate::tab::state::ActionKind;
+use crate::{Error, Obstacle, Result};
+
+const DROP_TIMEOUT: Duration = Duration::from_millis(500);
+/// Libraries start a drag only after some pixels, and find the drop target from the moves on the way.
+const MOVES: u32 = 6;
+const START_DISTANCE: f64 = 10.0;
+
+/// How to drag. The default is the left button, without pauses.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drag {
+    pub button: Button,
+    /// A pause after the press and at each point, for pages that want a long press.
+    pub delay: Duration,
+}
+
+/// A point of the drag's path, with the element and the document that are there.
+struct Waypoint {
+    label: String,
+    world: World,
+    point: Point,
+}
+
+pub(crate) async fn run(op: &Op, path: &[Spot], drag: Drag) -> Result<Receipt> {
+    let [from, rest @ ..] = path else { return Err(too_short()) };
+    if rest.is_empty() {
+        return Err(too_short());
+    }
+    lifecycle::perform(op, ActionKind::Pointer, drag_along(op, from, rest, drag)).await
+}
+
+fn too_short() -> Error {
+    Error::InvalidArgument("dragMouse needs at least two points: dragMouse([from, to]).".into())
+}
+
+async fn drag_along(op: &Op, from: &Spot, rest: &[Spot], drag: Drag) -> Result<Receipt> {
+    let mouse = Click { button: drag.button, ..Click::default() };
+    check_drop_targets(op, rest).await?;
+    let source = op.retry(|| press_on(op, from, mouse)).await?;
+    let (mut at, mut destination, mut worlds) = (source.point, String::new(), vec![source.world]);
+    for (leg, spot) in rest.iter().enumerate() {
+        tokio::time::sleep(drag.delay).await;
+        if leg == 0 {
+            // The drag begins before any scrolling moves its source away.
+            let to = find_waypoint(op, spot, false).await?.point;
+            let distance = (to.x - at.x).hypot(to.y - at.y);
+            at = towards(at, to, (START_DISTANCE / distance).min(1.0));
+            move_along(op, source.point, at, 2, mouse).await?;
+        }
+        let next = find_waypoint(op, spot, true).await?;
+        let is_drawing = rest.len() > 2 && matches!(spot, Spot::Point(_));
+        move_along(op, at, next.point, if is_drawing { 1 } else { MOVES }, mouse).await?;
+        (at, destination) = (next.point, next.label);
+        if worlds.iter().all(|known| known.frame != next.world.frame) {
+            next.world.call(op, &WatchDrag {}).await?;
+            worlds.push(next.world);
+        }
+    }
+    // `dragover`, which must accept the drop, comes only with a move after `dragenter`.
+    move_along(op, at, at, 1, mouse).await?;
+    tokio::time::sleep(drag.delay).await;
+    input::await_delivery(op, vec![input::send(op, &mouse.released(at, 1))]).await?;
+    if !op.capped_at(DROP_TIMEOUT).eventually(|| is_dropped(op, &worlds)).await? {
+        let outcome = format!("was dragged, but {destination} did not accept the drop.");
+        return Err(Error::NotApplied { element: source.label, outcome });
+    }
+    Ok(Receipt::on(format!("{} to {destination}", source.label)))
+}
+
+/// Only a drag of the browser's own kind can be refused. A drop that left the page or opened a dialog was taken.
+async fn is_dropped(op: &Op, worlds: &[World]) -> Result<bool> {
+    let mut is_native = false;
+    for world in worlds {
+        match input::follow_up(op, world.call(op, &ReadDrag {})).await? {
+            Some(state) if !state.dropped => is_native |= state.native,
+            _ => return Ok(true),
+        }
+    }
+    Ok(!is_native)
+}
+
+/// Fails before the press if a destination is missing or covered.
+async fn check_drop_targets(op: &Op, spots: &[Spot]) -> Result<()> {
+    for spot in spots {
+        let Spot::Element(target, offset) = spot else { continue };
+        let check = &CheckDropTarget { offset: *offset };
+        op.retry(|| locate(op, target, Pick::OnlyVisible, check)).await?;
+    }
+    Ok(())
+}
+
+async fn press_on(op: &Op, from: &Spot, mouse: Click) -> Result<Waypoint> {
+    let Spot::Element(target, offset) = from else {
+        let start = find_waypoint(op, from, true).await?;
+        start.world.call(op, &WatchDrag {}).await?;
+        input::send_mouse(op, &[mouse.moved(start.point, false), mouse.pressed(start.point, 1)]).await?;
+        return Ok(start);
+    };
+    let prepare = PreparePointer { action: PointerAction::DragStart, offset: *offset, require_stable: true };
+    let mut prepared = prepare_pointer(op, Subject::Target(target), &prepare).await?;
+    let (element, point) = (prepared.element.clone(), prepared.point);
+    input::send_mouse(op, &[mouse.moved(point, false), mouse.pressed(point, 1)]).await?;
+    let error = match prepared.outcome(false).await? {
+        Some(InputOutcome::Landed) => return Ok(Waypoint { label: element.label, world: element.world, point }),
+        Some(InputOutcome::Missed(by)) => element.blocked(Obstacle::Covered(by)),
+        _ => element.not_applied("could not be dragged: the page changed at the press."),
+    };
+    op.tab().release_pressed_input();
+    Err(error)
+}
+
+async fn find_waypoint(op: &Op, spot: &Spot, scroll: bool) -> Result<Waypoint> {
+    match *spot {
+        Spot::Point(point) => {
+            Ok(Waypoint { label: describe_point(op, point).await?, world: World::main(op).await?, point })
+        }
+        Spot::Element(ref target, offset) => {
+            let (element, point) = point_of(op, target, Pick::OnlyVisible, &FindCentre { offset, scroll }).await?;
+            Ok(Waypoint { label: element.label, world: element.world, point })
+        }
+    }
+}
+
+/// Each move is awaited: moves sent together would reach the page as one.
+async fn move_along(op: &Op, from: Point, to: Point, moves: u32, mouse: Click) -> Result<()> {
+    for done in 1..=moves {
+        let point = towards(from, to, f64::from(done) / f64::from(moves));
+        op.reply(input::send(op, &mouse.moved(point, true))).await?;
+    }
+    Ok(())
+}
+
+fn towards(from: Point, to: Point, share: f64) -> Point {
+    Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
+}

@@ -1,0 +1,19 @@
+//! Actions. Each happens on the element meant, or fails and says what was in the way.
+//!
+//! Each action has one file. All run inside [`lifecycle::perform`], and send their events through [`input`].
+
+pub(crate) mod check;
+pub(crate) mod click;
+pub(crate) mod drag;
+mod editor;
+pub(crate) mod fill;
+pub(crate) mod handle_dialog;
+pub(super) mod input;
+pub(crate) mod keyboard;
+pub(crate) mod keys;
+mod lifecycle;
+pub(crate) mod mouse;
+pub(crate) mod receipt;
+pub(crate) mod scroll;
+pub(crate) mod select;
+pub(crate) mod upload;

@@ -1,0 +1,66 @@
+//! What an action reports.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::Dialog;
+use crate::policy::MASK;
+use crate::text::clip;
+
+pub(super) const MAX_VALUE_CHARS: usize = 200;
+
+/// What an action hit, and what it began.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Receipt {
+    /// The element that got the input.
+    pub target: String,
+    /// What the field holds now. A password is masked, and a long text is cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked: Option<bool>,
+    /// Where the tab went.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The HTTP status or network error of that navigation, when it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// The field that the page found invalid, with the browser's words. Its form was not sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invalid: Option<String>,
+    /// A navigation whose server has not answered yet. Do not repeat the action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loading: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_tab: Option<NewTab>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<Dialog>,
+    /// The name of a download that began. `waitForDownload` gives the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub download: Option<String>,
+    /// The page asked for a file. `uploadFile` on the same target gives it one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub file_chooser: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub tab_closed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NewTab {
+    pub target_id: String,
+    pub url: String,
+}
+
+impl Receipt {
+    pub(crate) fn on(target: impl Into<String>) -> Self {
+        Self { target: target.into(), ..Self::default() }
+    }
+
+    pub(crate) fn with_value(self, value: &str, sensitive: bool) -> Self {
+        Self { value: Some(if sensitive { MASK.into() } else { clip(value, MAX_VALUE_CHARS) }), ..self }
+    }
+}

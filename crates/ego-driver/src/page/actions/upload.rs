@@ -1,0 +1,104 @@
+//! Gives files to a file input, or to whatever opens a file chooser.
+
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ego_cdp::protocol::{FrameId, SetFileInputFiles};
+
+use super::receipt::Receipt;
+use super::{click, input, lifecycle};
+use crate::page::Op;
+use crate::page::injected::functions::choices::{FileContent, FindFileInput, GiveFiles};
+use crate::page::injected::messages::{Invocation, Receiver};
+use crate::page::injected::{Element, World};
+use crate::page::locate::nodes::node_of;
+use crate::page::locate::{Pick, Target, locate};
+use crate::tab::state::ActionKind;
+use crate::{Error, Result};
+
+/// Chromium closes the connection on a message over 100 MB, and base64 adds a third.
+const MAX_REMOTE_BYTES: u64 = 64 << 20;
+
+/// A missing file is an error before the page is touched.
+pub(crate) async fn run(op: &Op, target: &Target, paths: &[PathBuf]) -> Result<Receipt> {
+    let paths = &paths.iter().map(|path| check_file(op, path)).collect::<Result<Vec<_>>>()?;
+    if paths.is_empty() {
+        return Err(Error::InvalidArgument("uploadFile needs at least one file.".into()));
+    }
+    let contents = if op.tab().browser.is_remote() { Some(read_files(paths).await?) } else { None };
+    let action = async {
+        let find = &FindFileInput { count: paths.len(), folder: paths.iter().any(|path| path.is_dir()) };
+        let (element, file_input) = op.retry(|| locate(op, target, Pick::Only, find)).await?;
+        let (frame, backend_node_id) = match file_input {
+            Some(handle) => (element.world.frame.clone(), node_of(op, &element.relative(handle)).await?.node),
+            None => open_chooser(op, &element, paths.len()).await?,
+        };
+        let world = World::of(op, &frame).await?;
+        input::begin(op);
+        if let Some(files) = contents {
+            input::follow_up(op, give_contents(op, &world, backend_node_id, files)).await?;
+        } else {
+            let files = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+            input::follow_up(op, op.call_in(world.session(), &SetFileInputFiles { files, backend_node_id })).await?;
+        }
+        input::flush_from(op, &element).await?;
+        let names: Vec<_> = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
+        Ok(Receipt::on(element.label).with_value(&names.join(", "), false))
+    };
+    lifecycle::perform(op, ActionKind::Pointer, action).await
+}
+
+/// Gives the absolute path of a file that exists and may be uploaded.
+fn check_file(op: &Op, path: &Path) -> Result<PathBuf> {
+    let found = path.metadata().and_then(|_| std::path::absolute(path));
+    let path = found.map_err(|error| Error::InvalidArgument(format!("Cannot upload {}: {error}", path.display())))?;
+    op.tab().allowed_folders().map_or(Ok(()), |allowed| allowed.check_upload(&path))?;
+    Ok(path)
+}
+
+/// Clicks the element, and gives the file input behind the chooser that opens.
+async fn open_chooser(op: &Op, element: &Element, count: usize) -> Result<(FrameId, i64)> {
+    click::once(op, element).await?;
+    op.tab().comes_true(op.deadline(), |state| state.effects.file_chooser.is_some()).await?;
+    let chooser = op.tab().state().effects.file_chooser.clone().ok_or_else(|| {
+        element.not_applied(
+            "was clicked, and no file chooser opened. Target the file input, or the button that opens one.",
+        )
+    })?;
+    if count > 1 && chooser.mode == "selectSingle" {
+        return Err(element.not_applied(format!("takes one file, not {count}.")));
+    }
+    let node = chooser.backend_node_id.ok_or_else(|| {
+        element.not_applied("opens a picker of the File System Access API, which only a person can answer.")
+    })?;
+    Ok((chooser.frame_id, node))
+}
+
+/// Reads the files for a browser whose disk may not be ours.
+async fn read_files(paths: &[PathBuf]) -> Result<Vec<FileContent>> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for path in paths {
+        let about = path.metadata().map_err(|error| Error::storage(path, error))?;
+        total += about.len();
+        if !about.is_file() || total > MAX_REMOTE_BYTES {
+            return Err(Error::Limit(format!(
+                "Cannot upload {}: a remote browser takes only files, and {} MB in one call.",
+                path.display(),
+                MAX_REMOTE_BYTES >> 20
+            )));
+        }
+        files.push(FileContent {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            mime_type: mime_guess::from_path(path).first_raw().unwrap_or_default().to_owned(),
+            base64: BASE64_STANDARD.encode(tokio::fs::read(path).await.map_err(|error| Error::storage(path, error))?),
+        });
+    }
+    Ok(files)
+}
+
+async fn give_contents(op: &Op, world: &World, backend_node_id: i64, files: Vec<FileContent>) -> Result<()> {
+    // A chooser's input is often in no document.
+    let receiver = Receiver::Node { row: None, may_be_detached: true };
+    let answer = world.request_on_node(op, &Invocation::of(&GiveFiles { files }), receiver, backend_node_id).await?;
+    answer.into_reply("The file input")
+}

@@ -1,0 +1,76 @@
+//! The page functions for locating, waiting, scrolling and reading.
+
+use std::collections::BTreeMap;
+
+use super::NodeList;
+use crate::page::geometry::{PageSize, ScrollState};
+use crate::page::injected::messages::Handle;
+
+functions! {
+    /// Does nothing. Calling it is enough to get a handle for the element.
+    OnElement "identify" Identify {} -> ();
+    OnElement "isConnected" IsConnected {} -> bool;
+    OnElement "isPresented" IsPresented {} -> bool;
+    /// For each element, whether it lies in one of the containers.
+    OnDocument "areInside" AreInside { handles: Vec<Handle>, containers: Vec<Handle> } -> Vec<bool>;
+    OnDocument "heldElements" HeldElements { handles: Vec<Handle> } -> NodeList;
+    OnDocument "matchSelectors" MatchSelectors { selectors: Vec<String> } -> Vec<bool>;
+
+    OnDocument "nextTask" NextTask {} -> ();
+    OnDocument "nextFrame" NextFrame {} -> ();
+    OnDocument "twoFrames" TwoFrames {} -> ();
+    OnDocument "awaitScrollEnd" AwaitScrollEnd {} -> ();
+    /// Waits until the page has stopped changing in answer to the last action.
+    OnDocument "awaitStillness" AwaitStillness {
+        /// The page counts as still after this long without a change.
+        still_ms: f64,
+        /// The page gets this long from the action's end to begin its answer.
+        lead_ms: f64,
+        /// It gets that long even after other changes, since a debounced search starts with a pause.
+        always_lead: bool,
+        cap_ms: f64,
+        since_action_ms: f64,
+        action_took_ms: f64,
+        /// A request of the action has just been answered.
+        answered: bool,
+        /// No frame, socket, worker or open request can send the page anything.
+        is_self_contained: bool,
+    } -> ();
+
+    OnDocument "scrollMainPane" ScrollMainPane { dx: f64, dy: f64 } -> ScrollState;
+    /// Without `top`, it only reads the position.
+    OnElement "scrollPaneTo" ScrollPaneTo { top: Option<f64> } -> ScrollState;
+
+    OnDocument "readPageSize" ReadPageSize {} -> PageSize;
+    /// Gives the viewport's width, the focus, the number of invalid fields, those fields, and the mixed checkboxes.
+    OnDocument "readLiveState" ReadLiveState {} -> NodeList;
+    /// Gives boxes to what `content-visibility: auto` has put off.
+    OnDocument "layOutDeferred" LayOutDeferred {} -> ();
+    OnDocument "transcribeViewport" TranscribeViewport {
+        #[cfg_attr(test, ts(type = "import('./excerpt.js').ExcerptParams"))]
+        params: serde_json::Value,
+    } -> NodeList;
+    /// Gives the alerts that are new since the last call.
+    OnDocument "takeAlerts" TakeAlerts {} -> Vec<String>;
+    /// `what` is `text`, `html`, or a selector for the text of its matches.
+    OnDocument "extract" Extract { what: String } -> Option<String>;
+    /// Draws ref numbers over the page. An empty list removes them.
+    OnDocument "drawRefs" DrawRefs { refs: Vec<(u64, [f64; 4])> } -> ();
+    OnDocument "fetchAsPage" FetchAsPage {
+        url: String,
+        method: Option<String>,
+        headers: BTreeMap<String, String>,
+        body: Option<String>,
+        binary: bool,
+        timeout_ms: f64,
+    } -> FetchOutcome;
+}
+
+data! {
+    #[serde(tag = "kind")]
+    pub(crate) enum FetchOutcome {
+        Answered { status: u16, content: String },
+        TimedOut,
+        Failed { reason: String },
+    }
+}

@@ -1,0 +1,90 @@
+//! Requests made as the page, and the bodies of the page's own.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ego_cdp::protocol::GetResponseBody;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::page::injected::World;
+use crate::page::injected::functions::document::{FetchAsPage, FetchOutcome};
+use crate::page::op::CALL_GRACE;
+use crate::page::urls::resolve;
+use crate::page::{Op, settle};
+use crate::tab::network::{Request, RequestSummary};
+use crate::tab::state::TabState;
+use crate::text::clip;
+use crate::{Error, Result};
+
+pub(crate) const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A request for [`Page::fetch`](crate::Page::fetch). The default is a GET for text.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Fetch {
+    pub method: Option<String>,
+    pub headers: BTreeMap<String, String>,
+    pub body: Option<String>,
+    /// Give the body in base64.
+    pub binary: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FetchedResponse {
+    #[serde(flatten)]
+    pub request: RequestSummary,
+    /// `null` when the browser does not have it, as when the page never read it.
+    pub body: Option<String>,
+}
+
+pub(crate) async fn as_page(op: &Op, url: &str, Fetch { method, headers, body, binary }: Fetch) -> Result<String> {
+    settle::await_document(op).await?;
+    let url = resolve(url, &op.tab().url())?.to_string();
+    let timeout_ms = op.timeout().as_millis() as f64;
+    let fetch = FetchAsPage { url: url.clone(), method, headers, body, binary, timeout_ms };
+    // The page's own timeout must come first, since only the page can cancel the request.
+    let outcome = World::main(op).await?.call(&op.with_new_timeout(op.timeout() + CALL_GRACE), &fetch).await?;
+    let url = clip(&url, 200);
+    match outcome {
+        FetchOutcome::Answered { status: 200..=299 | 304, content } => Ok(content),
+        FetchOutcome::Answered { status, content } => {
+            let content = content.trim();
+            let is_worth_quoting = !content.is_empty() && !content.starts_with('<');
+            let excerpt = if is_worth_quoting { format!(": {:?}", clip(content, 300)) } else { String::new() };
+            Err(Error::Http { status, url, excerpt })
+        }
+        FetchOutcome::TimedOut => Err(op.timed_out(format!("{url} did not answer."))),
+        FetchOutcome::Failed { reason } => Err(Error::Navigation {
+            url,
+            reason: format!(
+                "{reason}. The server is unreachable, or does not let this page fetch it (CORS): open a tab there, or \
+                 use serverFetch."
+            ),
+        }),
+    }
+}
+
+pub(crate) async fn next_response(op: &Op, part: &str) -> Result<FetchedResponse> {
+    let tab = op.tab();
+    let since = tab.state().last_action_began;
+    let is_wanted = |request: &&Request| {
+        let is_answered = request.answered_at().is_some() && request.answered_at() >= since;
+        is_answered && !request.private && !request.collected && request.summary.url.contains(part)
+    };
+    let never = op.deadline() + RESPONSE_TIMEOUT;
+    let answered_at = |state: &TabState| state.requests.iter().find(is_wanted).and_then(Request::answered_at);
+    tab.reaches(op.deadline(), |state| answered_at(state).unwrap_or(never)).await?;
+    let Some(request) = tab.state().requests.iter().find(is_wanted).cloned() else {
+        tab.check_no_dialog()?;
+        return Err(
+            op.timed_out(format!("no response came whose URL holds {part:?}. networkRequests() shows what did."))
+        );
+    };
+    tab.update(|state| state.requests.get_mut(&request.id).into_iter().for_each(|request| request.collected = true));
+    let body = op.call_in(&request.session, &GetResponseBody { request_id: request.id }).await.ok().map(|reply| {
+        let decoded = reply.base64_encoded.then(|| String::from_utf8(BASE64_STANDARD.decode(&reply.body).ok()?).ok());
+        decoded.flatten().unwrap_or(reply.body)
+    });
+    Ok(FetchedResponse { request: request.summary, body })
+}

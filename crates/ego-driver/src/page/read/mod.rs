@@ -1,0 +1,128 @@
+//! Reading a tab.
+
+pub(crate) mod evaluate;
+pub(crate) mod fetch;
+pub(crate) mod screenshot;
+pub(crate) mod table;
+
+use ego_cdp::protocol::GetPageCookies;
+use ego_snapshot::{NodeRef, Options, Snapshot};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::actions::input;
+use super::capture::{capture_viewport, with_capture, with_full_capture};
+use super::geometry::PageSize;
+use super::injected::functions::document::{Extract, MatchSelectors, ReadPageSize, TakeAlerts, TwoFrames};
+use super::injected::{World, call_main};
+use super::locate::nodes::node_of;
+use super::locate::{self, Pick, Target};
+use super::{ACTION_TIMEOUT, Op, settle};
+use crate::tab::console::ConsoleMessage;
+use crate::tab::network::RequestSummary;
+use crate::{Dialog, Error, Result};
+
+/// What a snapshot shows. The default is the whole page.
+#[derive(Clone, Debug, Default)]
+pub struct SnapshotOptions {
+    pub viewport_only: bool,
+    /// Only this element and what is in it.
+    pub root: Option<Target>,
+    /// Only what can be used.
+    pub interactive: bool,
+    /// Only the lines that hold this text, with their context.
+    pub find: Option<String>,
+    /// Only what changed since the last snapshot.
+    pub diff: bool,
+    /// Cuts at a line, and says how to get the rest.
+    pub max_tokens: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum PageInfo {
+    Page(PageSize),
+    Blocked { dialog: Dialog },
+}
+
+pub(crate) async fn snapshot(op: &Op, options: SnapshotOptions) -> Result<Snapshot> {
+    settle::run(op).await?;
+    let SnapshotOptions { viewport_only, root, interactive, find, diff, max_tokens } = options;
+    let root = find_root(op, root.as_ref()).await?;
+    let excerpt = if viewport_only && root.is_none() { capture_viewport(op).await? } else { None };
+    let (tab, options) = (op.tab().clone(), Options { viewport_only, root, interactive, find, diff, max_tokens });
+    let render = move |page: ego_snapshot::Page| page.render(&options, &mut tab.refs.lock());
+    let snapshot = match excerpt {
+        Some(page) => render(page),
+        None if viewport_only => with_capture(op, render).await?,
+        None => with_full_capture(op, render).await?,
+    };
+    op.tab().update(|state| state.acted_unseen = false);
+    Ok(snapshot)
+}
+
+pub(crate) async fn markdown(op: &Op, root: Option<&Target>) -> Result<String> {
+    settle::run(op).await?;
+    let root = find_root(op, root).await?;
+    with_full_capture(op, move |page| page.markdown(root.as_ref())).await
+}
+
+pub(crate) async fn extract(op: &Op, what: &str) -> Result<Option<String>> {
+    settle::run(op).await?;
+    call_main(op, &Extract { what: what.to_owned() }).await
+}
+
+/// A read has a long timeout, which a root that is not there should not use up.
+async fn find_root(op: &Op, root: Option<&Target>) -> Result<Option<NodeRef>> {
+    let Some(root) = root else { return Ok(None) };
+    let finding = if op.timeout_is_given() { op.clone() } else { op.capped_at(ACTION_TIMEOUT) };
+    node_of(op, &locate::element(&finding, root, Pick::FirstVisible).await?).await.map(Some)
+}
+
+pub(crate) async fn info(op: &Op) -> Result<PageInfo> {
+    let size = async {
+        settle::await_requests(op).await?;
+        call_main(op, &ReadPageSize {}).await
+    };
+    match size.await {
+        Ok(size) => Ok(PageInfo::Page(PageSize { url: op.tab().url(), ..size })),
+        Err(Error::DialogOpen(dialog)) => Ok(PageInfo::Blocked { dialog }),
+        Err(error) => Err(error),
+    }
+}
+
+pub(crate) async fn console_messages(op: &Op) -> Result<Vec<ConsoleMessage>> {
+    input::flush(op).await?;
+    Ok(op.tab().state().console.0.iter().cloned().collect())
+}
+
+pub(crate) async fn requests(op: &Op) -> Result<Vec<RequestSummary>> {
+    match settle::await_requests(op).await {
+        Ok(_) | Err(Error::DialogOpen(_)) => Ok(op.tab().state().requests.summaries().collect()),
+        Err(error) => Err(error),
+    }
+}
+
+pub(crate) async fn cookies(op: &Op) -> Result<Vec<Value>> {
+    const FIELDS: &[&str] = &["name", "value", "domain", "path", "expires", "httpOnly", "secure", "sameSite"];
+    settle::await_requests(op).await?;
+    let mut cookies = op.call(&GetPageCookies { urls: vec![op.tab().url()] }).await?.cookies;
+    for cookie in cookies.iter_mut().filter_map(Value::as_object_mut) {
+        cookie.retain(|field, _| FIELDS.contains(&field.as_str()));
+    }
+    Ok(cookies)
+}
+
+/// The alerts that the page has shown since the agent last looked.
+pub(crate) async fn new_alerts(op: &Op) -> Result<Vec<String>> {
+    if settle::await_requests(op).await? {
+        call_main(op, &TwoFrames {}).await?;
+    }
+    call_main(op, &TakeAlerts {}).await
+}
+
+/// Whether each CSS selector matches now. One that is not valid matches nothing.
+pub(crate) async fn match_selectors(op: &Op, selectors: &[String]) -> Result<Vec<bool>> {
+    World::main(op).await?.call(op, &MatchSelectors { selectors: selectors.to_vec() }).await
+}

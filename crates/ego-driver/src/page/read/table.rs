@@ -1,0 +1,151 @@
+//! Reads a table or grid whole, scrolling one that draws only the rows in view.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use ego_snapshot::{NodeRef, Table};
+use serde_json::{Map, Value, json};
+
+use super::find_root;
+use crate::page::capture::with_capture;
+use crate::page::geometry::ScrollState;
+use crate::page::injected::Element;
+use crate::page::injected::functions::document::ScrollPaneTo;
+use crate::page::locate::Target;
+use crate::page::locate::nodes::call_on_node;
+use crate::page::{Op, settle};
+use crate::tab::state::ActionKind;
+use crate::{Error, Result};
+
+pub(crate) const TABLE_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long a grid may take to draw the rows that a scroll brought into view.
+const DRAW_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Rows by their ARIA index, else by their place in the pane.
+type Rows = BTreeMap<i64, Vec<String>>;
+
+/// The place of each column that `wanted` names, with the text that its cell must have.
+type Condition = Vec<(usize, String)>;
+
+fn condition(table: &Table, wanted: &Map<String, Value>) -> Result<Condition> {
+    let cell = |(column, value): (&String, &Value)| {
+        let place = table.columns.iter().position(|known| known.to_lowercase() == column.to_lowercase());
+        let unknown =
+            || Error::InvalidArgument(format!("until names {column:?}. The columns are {:?}.", table.columns));
+        Ok((place.ok_or_else(unknown)?, value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+    };
+    wanted.iter().map(cell).collect()
+}
+
+fn meets(cells: &[String], last: &Condition) -> bool {
+    !last.is_empty() && last.iter().all(|(place, text)| cells.get(*place) == Some(text))
+}
+
+/// Reads up to the first row that has the cells in `until`, or all rows if that is empty.
+pub(crate) async fn read(op: &Op, target: &Target, until: &Map<String, Value>) -> Result<Vec<Map<String, Value>>> {
+    settle::run(op).await?;
+    let node = find_root(op, Some(target)).await?.ok_or(Error::DocumentGone)?;
+    let table = table_at(op, &node, target).await?;
+    let last = &condition(&table, until)?;
+    let mut rows = match &table.scroller {
+        Some(pane) if table.total_rows != Some(table.rows.len()) => {
+            scroll_through(op, &node, pane, target, last).await?
+        }
+        _ => table.rows.into_iter().map(|row| row.cells).collect(),
+    };
+    if let Some(end) = rows.iter().position(|cells| meets(cells, last)) {
+        rows.truncate(end + 1);
+    } else if !last.is_empty() {
+        return Err(Error::not_found(format!("in {} rows of {}, {}", rows.len(), target.text, json!(until))));
+    } else if let Some(total) = table.total_rows.filter(|total| *total > rows.len()) {
+        let count = rows.len();
+        op.observer()
+            .note(format!("readTable gave {count} of the table's {total} rows; the page does not show the others."));
+    }
+    let by_column =
+        |cells: Vec<String>| table.columns.iter().cloned().zip(cells.into_iter().map(Value::from)).collect();
+    Ok(rows.into_iter().map(by_column).collect())
+}
+
+async fn table_at(op: &Op, node: &NodeRef, target: &Target) -> Result<Table> {
+    let node = node.clone();
+    let table = with_capture(op, move |page| page.table(&node)).await?;
+    table.ok_or_else(|| Error::Unsuitable {
+        element: target.text.clone(),
+        reason: "is not a table or grid, and holds none.".into(),
+    })
+}
+
+async fn scroll_through(
+    op: &Op,
+    node: &NodeRef,
+    pane: &NodeRef,
+    target: &Target,
+    last: &Condition,
+) -> Result<Vec<Vec<String>>> {
+    let _turn = op.tab().input.lock().await;
+    let (pane, start) = call_on_node(op, pane, &ScrollPaneTo { top: None }).await?;
+    let scroll_to = |top: f64| scroll_pane(op, &pane, top);
+    let (mut rows, mut top) = (Rows::new(), 0.0);
+    loop {
+        op.tab().update(|state| state.begin_action(ActionKind::Scroll));
+        let view = scroll_to(top).await?;
+        let table = drawn_table(op, node, target, &view).await?;
+        let lowest = table.rows.last().map_or(0.0, |row| row.offset);
+        let found = table.rows.iter().find(|row| meets(&row.cells, last)).map(|row| row.offset);
+        for row in table.rows {
+            let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
+            // A row at the edge may be drawn before its cells are.
+            let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+            if rows.get(&key).is_none_or(|known| filled(known) <= filled(&row.cells)) {
+                rows.insert(key, row.cells);
+            }
+        }
+        if let Some(offset) = found {
+            let view = scroll_to((offset - view.viewport_height / 3.0).max(0.0)).await?;
+            drawn_table(op, node, target, &view).await?;
+            return Ok(rows.into_values().collect());
+        }
+        if view.at_bottom && !loads_more_rows(op, &pane, &view).await? {
+            break;
+        }
+        if op.is_overdue() {
+            return Err(op.timed_out(format!(
+                "readTable had read {} rows and was not at the end. Give it a longer timeout.",
+                rows.len()
+            )));
+        }
+        top = lowest.max(view.y + view.viewport_height / 2.0);
+    }
+    scroll_to(start.y).await?;
+    Ok(rows.into_values().collect())
+}
+
+async fn scroll_pane(op: &Op, pane: &Element, top: f64) -> Result<ScrollState> {
+    pane.call(op, &ScrollPaneTo { top: Some(top) }).await
+}
+
+/// The table, once its rows fill the view. If they do not in time, it is the table as it is then.
+async fn drawn_table(op: &Op, node: &NodeRef, target: &Target, view: &ScrollState) -> Result<Table> {
+    let if_drawn = || async { Ok(Some(table_at(op, node, target).await?).filter(|table| fills_view(table, view))) };
+    match op.capped_at(DRAW_TIMEOUT).poll(if_drawn).await? {
+        Some(table) => Ok(table),
+        None => table_at(op, node, target).await,
+    }
+}
+
+fn fills_view(table: &Table, view: &ScrollState) -> bool {
+    let filled = table.rows.iter().filter(|row| row.cells.iter().any(|cell| !cell.is_empty()));
+    let mut offsets = filled.map(|row| row.offset);
+    // A header may take up room above the first row, and a footer below the last.
+    let margin = view.viewport_height / 3.0;
+    let top = if view.y > 0.0 { view.y + 1.0 } else { view.y + margin };
+    let bottom = view.y + view.viewport_height - margin;
+    offsets.clone().any(|offset| offset <= top) && offsets.any(|offset| offset >= bottom)
+}
+
+/// Whether reaching the end made the page fetch more rows.
+async fn loads_more_rows(op: &Op, pane: &Element, end: &ScrollState) -> Result<bool> {
+    settle::run(op).await?;
+    Ok(scroll_pane(op, pane, end.y).await?.scroll_height > end.scroll_height)
+}

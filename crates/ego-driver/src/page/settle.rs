@@ -1,0 +1,146 @@
+//! Waits, within a cap, for what the last action or navigation set off, so that scripts need no sleeps.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, timeout_at};
+
+use super::Op;
+use super::injected::World;
+use super::injected::functions::document::AwaitStillness;
+use crate::Result;
+use crate::tab::frames::Stage;
+use crate::tab::network::Request;
+use crate::tab::state::{ActionKind, LastAction, TabState};
+
+const PARSE_CAP: Duration = Duration::from_secs(5);
+const REQUEST_CAP: Duration = Duration::from_secs(2);
+const OTHER_SITE_CAP: Duration = Duration::from_millis(100);
+const RENDER_CAP: Duration = Duration::from_millis(600);
+/// The page counts as drawn after this long without a change.
+const STILL: Duration = Duration::from_millis(40);
+/// How long a click that has changed nothing yet may take to begin.
+const POINTER_LEAD: Duration = Duration::from_millis(250);
+/// Long enough for the usual 300 ms debounce of a search field.
+const TEXT_LEAD: Duration = Duration::from_millis(360);
+
+/// Waits for a navigation under way to commit, and briefly for the new document's scripts to have run.
+pub(crate) async fn await_document(op: &Op) -> Result<()> {
+    let tab = op.tab();
+    let Some(action) = tab.state().unsettled else { return tab.check_no_dialog() };
+    let committed = |state: &TabState| state.top().navigation.as_ref().is_none_or(|pending| pending.loader.is_none());
+    if !tab.comes_true(op.deadline(), committed).await? {
+        tab.check_no_dialog()?;
+        return Err(op.unanswered());
+    }
+    let action = tab.state().unsettled.unwrap_or(action);
+    let cap = (action.began + PARSE_CAP).min(Instant::now() + op.timeout() / 2);
+    tab.comes_true(cap, |state| state.top().stage >= Stage::Parsed).await?;
+    tab.check_no_dialog()
+}
+
+/// Gives a save that the last action began the time to arrive, before we leave or close the page.
+pub(crate) async fn await_writes(op: &Op) -> Result<()> {
+    let Some(since) = op.tab().state().last_action_began else { return Ok(()) };
+    let is_write = |request: &Request| request.summary.method != "GET" && request.summary.status.is_none();
+    op.tab().reaches(since + REQUEST_CAP, |state| busy_until(state, since, is_write)).await.map(drop)
+}
+
+/// Waits for the requests that the last action or navigation set off. True if there were any.
+pub(crate) async fn await_requests(op: &Op) -> Result<bool> {
+    await_document(op).await?;
+    let Some(action) = op.tab().state().unsettled else { return Ok(false) };
+    let idle_at = |state: &TabState| page_busy_until(state, action.began);
+    if idle_at(&op.tab().state()) <= Instant::now() {
+        return Ok(false);
+    }
+    op.tab().reaches(op.deadline().min(action.ended + REQUEST_CAP), idle_at).await?;
+    await_document(op).await.map(|()| true)
+}
+
+/// Waits for requests and rendering, in turn, until neither sets off more of the other.
+pub(crate) async fn run(op: &Op) -> Result<()> {
+    let mut had_requests = await_requests(op).await?;
+    loop {
+        let Some(action) = op.tab().state().unsettled else { return Ok(()) };
+        let cap = op.deadline().min(action.ended + REQUEST_CAP + RENDER_CAP);
+        let may_render = had_requests || action.kind != ActionKind::Navigation;
+        if may_render && Instant::now() < cap {
+            let _ = timeout_at(cap, await_stillness(op, action, had_requests)).await;
+        }
+        had_requests = await_requests(op).await?;
+        let is_over = !had_requests || Instant::now() >= action.ended + REQUEST_CAP;
+        // A navigation may have taken the action's place meanwhile. Then that is waited for too.
+        let mark_settled = |state: &mut TabState| state.unsettled.take_if(|last| last.began == action.began).is_some();
+        if (is_over && op.tab().update(mark_settled)) || op.is_overdue() {
+            break;
+        }
+    }
+    if had_requests || is_loading(&op.tab().state()) {
+        let line = "The page is still loading, so this may not be all of it. waitForElement or waitForNetworkIdle wait \
+                    longer.";
+        op.observer().note(line.into());
+    }
+    Ok(())
+}
+
+async fn await_stillness(op: &Op, action: LastAction, answered: bool) -> Result<()> {
+    let lead = match action.kind {
+        ActionKind::Text => TEXT_LEAD,
+        ActionKind::Pointer if !answered => POINTER_LEAD,
+        _ => Duration::ZERO,
+    };
+    let ms = |duration: Duration| duration.as_millis() as f64;
+    let limits = AwaitStillness {
+        still_ms: ms(STILL),
+        lead_ms: ms(lead),
+        always_lead: action.kind == ActionKind::Text,
+        cap_ms: ms(RENDER_CAP),
+        since_action_ms: ms(action.ended.elapsed()),
+        action_took_ms: ms(action.ended - action.began),
+        answered,
+        is_self_contained: is_self_contained(&op.tab().state()),
+    };
+    World::main(op).await?.call(op, &limits).await
+}
+
+fn is_loading(state: &TabState) -> bool {
+    let navigated_at = state.last_action_began.filter(|_| state.last_action_kind == ActionKind::Navigation);
+    let has_requests =
+        navigated_at.is_some_and(|since| busy_until(state, since, Request::shapes_page) > Instant::now());
+    !state.has_reached(Stage::Parsed) || has_requests
+}
+
+/// When the last of the requests that began `since` ends.
+fn busy_until(state: &TabState, since: Instant, counts: impl Fn(&Request) -> bool) -> Instant {
+    let begun = state.requests.iter().filter(|request| request.started >= since && counts(request));
+    begun.map(Request::busy_until).fold(since, Instant::max)
+}
+
+/// The last two labels of the host, which is near enough to tell a site's own servers from others.
+fn site(url: &str) -> Option<String> {
+    let url = url::Url::parse(url).ok()?;
+    Some(url.host_str()?.rsplit('.').take(2).collect())
+}
+
+/// When the requests that may change the page end. After a `goto`, other sites get only a moment: most of what a page
+/// asks of them as it loads is adverts and counters.
+fn page_busy_until(state: &TabState, since: Instant) -> Instant {
+    let own_site = site(&state.top().url).filter(|_| state.last_action_kind == ActionKind::Navigation);
+    let end = |request: &Request| match &own_site {
+        Some(own) if request.ended.is_none() && site(&request.summary.url).is_some_and(|other| other != *own) => {
+            request.busy_until().min(request.started + OTHER_SITE_CAP)
+        }
+        _ => request.busy_until(),
+    };
+    state
+        .requests
+        .iter()
+        .filter(|request| request.started >= since && request.shapes_page())
+        .map(end)
+        .fold(since, Instant::max)
+}
+
+/// Whether no frame, socket, worker or open request can send the page anything.
+fn is_self_contained(state: &TabState) -> bool {
+    !state.frames.has_subframes() && !state.has_channels && state.requests.iter().all(|request| request.ended.is_some())
+}

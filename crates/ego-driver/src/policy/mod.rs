@@ -1,0 +1,11 @@
+//! The rules on what an agent may reach and see. They need no browser, so they can be read and tested on their own.
+
+mod folders;
+pub(crate) mod raw_cdp;
+mod secrets;
+mod site_allowlist;
+mod sites;
+
+pub use self::folders::AllowedFolders;
+pub(crate) use self::secrets::{MASK, Secrets};
+pub use self::sites::Sites;

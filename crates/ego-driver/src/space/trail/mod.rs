@@ -1,0 +1,114 @@
+//! What was done in each space, for the person to read. It holds no password, and nothing that the person typed.
+
+pub(crate) mod redact;
+mod store;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub(crate) use self::store::TrailStore;
+use crate::Point;
+use crate::policy::{MASK, Secrets};
+
+/// Older steps are dropped.
+pub(crate) const MAX_STEPS: usize = 500;
+
+/// One helper call, or one thing that the person did.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TrailStep {
+    /// Counts from 1 in each space.
+    pub number: u64,
+    /// When it began, in milliseconds since 1970.
+    pub at_ms: u64,
+    pub took_ms: u64,
+    /// The helper's name; for the person's steps, what they did.
+    pub helper: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_person: bool,
+    /// The arguments by name, `label` among them. [`TrailStep::HIDDEN`] stands in for what may be a password.
+    pub args: Map<String, Value>,
+    /// Some argument was too long to keep whole.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub clipped: bool,
+    /// The stable target, `loc=…`, of each ref that the call used, by the ref's number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub locs: BTreeMap<u64, String>,
+    /// The role and name of each of those refs.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub names: BTreeMap<u64, (String, String)>,
+    /// The current tab's id when the step began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<String>,
+    /// The element that an action hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// Where the pointer went last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<Point>,
+    /// The current tab's address when the step began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    pub outcome: Outcome,
+}
+
+/// How a step ended.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "state", rename_all = "camelCase")]
+pub enum Outcome {
+    #[default]
+    Running,
+    Done,
+    Failed {
+        code: String,
+        message: String,
+    },
+    /// The run ended, or the person took over, before the call did.
+    Cancelled,
+}
+
+impl TrailStep {
+    pub const HIDDEN: &str = MASK;
+
+    pub(crate) fn beginning(helper: &str) -> Self {
+        let at_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+        Self { helper: helper.to_owned(), at_ms, ..Self::default() }
+    }
+
+    /// The agent's caption for this step.
+    pub fn label(&self) -> Option<&str> {
+        self.args.get("label")?.as_str()
+    }
+}
+
+/// The latest steps of one space.
+pub(crate) struct Trail(Mutex<VecDeque<TrailStep>>);
+
+impl Trail {
+    pub fn push(&self, mut step: TrailStep) -> u64 {
+        let mut steps = self.0.lock();
+        let number = steps.back().map_or(1, |last| last.number + 1);
+        step.number = number;
+        if steps.len() >= MAX_STEPS {
+            steps.pop_front();
+        }
+        steps.push_back(step);
+        number
+    }
+
+    pub fn replace(&self, step: TrailStep) {
+        if let Some(old) = self.0.lock().iter_mut().rfind(|old| old.number == step.number) {
+            *old = step;
+        }
+    }
+
+    /// The last `count` steps. They are masked here, since a step may name a password before it is known as one.
+    pub fn latest(&self, count: usize, secrets: &Secrets) -> Vec<TrailStep> {
+        let steps: Vec<_> = self.0.lock().iter().rev().take(count).rev().cloned().collect();
+        steps.into_iter().map(|step| redact::mask_known(step, secrets)).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! With a display, each space has a window of its own.
+//!
+//! A press in a window's front tab takes the desktop's focus, and one in a tab behind does not. So the front tab is
+//! our status tab, the agent's tabs lie behind it, and the window starts minimized.
+
+mod extension;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ego_cdp::protocol::*;
+use serde_json::json;
+use tokio::sync::OnceCell;
+
+use self::extension::Extension;
+use super::{Ownership, Space};
+use crate::chromium::Browser;
+use crate::home::Home;
+use crate::tab::Tab;
+use crate::{Error, Result};
+
+const SIZE: (u32, u32) = (1280, 900);
+
+type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
+
+/// Opens the windows of one browser.
+pub(crate) struct Desktop {
+    home: Arc<Home>,
+    extension: OnceCell<Extension>,
+    /// Is given each new window, to serve its status tab.
+    on_window: OnWindow,
+}
+
+pub(crate) struct SpaceWindow {
+    pub browser: Arc<Browser>,
+    pub status_tab: TargetId,
+    /// The person has the status tab in sight.
+    pub watched: AtomicBool,
+    desktop: Arc<Desktop>,
+    id: i64,
+}
+
+impl Desktop {
+    pub fn new(home: Arc<Home>, on_window: OnWindow) -> Self {
+        Self { home, extension: OnceCell::new(), on_window }
+    }
+
+    /// The caller holds the space's `opening` lock.
+    pub(super) async fn open_window(
+        self: &Arc<Self>,
+        browser: &Arc<Browser>,
+        space: &Arc<Space>,
+        context: Option<BrowserContextId>,
+    ) -> Result<Arc<SpaceWindow>> {
+        let create = CreateTarget {
+            url: "about:blank".into(),
+            new_window: true,
+            background: true,
+            browser_context_id: context,
+            window_state: Some("minimized"),
+            width: Some(SIZE.0),
+            height: Some(SIZE.1),
+        };
+        let status_tab = browser.cdp.call(None, &create).await?.target_id;
+        let id = browser.window_of(&status_tab).await?;
+        let (browser, desktop) = (browser.clone(), self.clone());
+        let window = Arc::new(SpaceWindow { browser, status_tab, watched: AtomicBool::new(false), desktop, id });
+        *space.window.lock() = Some(window.clone());
+        (self.on_window)(space.clone(), window.clone());
+        Ok(window)
+    }
+}
+
+impl SpaceWindow {
+    /// A blank tab behind the status tab.
+    pub(super) async fn create_background_tab(&self, context: Option<BrowserContextId>) -> Result<TargetId> {
+        let (browser, cdp) = (&self.browser, &self.browser.cdp);
+        // An isolated space's context has no other window that the tab could land in.
+        if context.is_some() {
+            let create = CreateTarget {
+                url: "about:blank".into(),
+                background: true,
+                browser_context_id: context,
+                ..CreateTarget::default()
+            };
+            return Ok(cdp.call(None, &create).await?.target_id);
+        }
+        let before = cdp.call(None, &GetTargets {}).await?.target_infos;
+        self.desktop.extension(browser).await?.create_tab(self.id).await?;
+        for info in cdp.call(None, &GetTargets {}).await?.target_infos {
+            let is_new = info.opener_id.is_none() && before.iter().all(|old| old.target_id != info.target_id);
+            if is_new && info.r#type == "page" && browser.window_of(&info.target_id).await.ok() == Some(self.id) {
+                return Ok(info.target_id);
+            }
+        }
+        Err(Error::TabClosed)
+    }
+
+    /// Brings the window forward, with this tab in front.
+    pub fn show(&self, target: &TargetId) {
+        self.browser.cdp.call(None, &ActivateTarget { target_id: target.clone() }).forget();
+    }
+
+    /// Puts the status tab in front again. The desktop gives the focus back when the window is minimized.
+    pub fn hide_pages(&self, minimize: bool) {
+        self.show(&self.status_tab);
+        if minimize {
+            self.minimize(self.id);
+        }
+    }
+
+    fn minimize(&self, window_id: i64) {
+        let bounds = json!({ "windowState": "minimized" });
+        self.browser.cdp.call(None, &SetWindowBounds { window_id, bounds }).forget();
+    }
+
+    /// The browser brings whatever a page opens to the front, and nothing can prevent it. This undoes it at once.
+    fn hide_popup(self: Arc<Self>, popup: Arc<Tab>) {
+        let watched = self.watched.load(Ordering::Relaxed);
+        tokio::spawn(async move {
+            let window = self.browser.window_of(&popup.id).await?;
+            if window == self.id {
+                self.hide_pages(!watched);
+            } else {
+                self.minimize(window);
+                self.desktop.extension(&self.browser).await?.move_tab(window, self.id).await?;
+            }
+            Ok::<_, Error>(())
+        });
+    }
+
+    pub async fn close(&self) {
+        let _ = self.browser.cdp.call(None, &CloseTarget { target_id: self.status_tab.clone() }).await;
+    }
+}
+
+impl Space {
+    pub fn window(&self) -> Option<Arc<SpaceWindow>> {
+        self.window.lock().clone().filter(|window| !window.browser.cdp.is_closed())
+    }
+
+    /// Brings the current tab forward. False when the space has no window or no tab.
+    pub fn show_page(&self) -> bool {
+        self.window().zip(self.current_tab()).map(|(window, tab)| window.show(&tab.id)).is_some()
+    }
+
+    pub fn on_popup(&self, popup: &Arc<Tab>) {
+        if self.ownership() != Ownership::Agent {
+            // The person opened it, so their view follows.
+            self.make_current(popup);
+        } else if let Some(window) = self.window() {
+            window.hide_popup(popup.clone());
+        }
+    }
+}

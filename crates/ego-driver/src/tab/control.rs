@@ -1,0 +1,39 @@
+//! What changes in a tab when control passes between the agent and the person.
+
+use ego_cdp::protocol::*;
+
+use super::Tab;
+
+impl Tab {
+    /// Gives control of the tab to the agent, or to the person.
+    pub fn pass_control(&self, to_agent: bool) {
+        self.release_pressed_input();
+        self.intercept_file_choosers(to_agent);
+        self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
+        if !to_agent {
+            self.send(&IgnoreInput { ignore: false }).forget();
+            return;
+        }
+        // The browser would replay what the page logged meanwhile to an agent that asked.
+        for session in self.sessions() {
+            self.browser.cdp.call(Some(&session), &DiscardConsoleEntries {}).forget();
+            self.browser.cdp.call(Some(&session), &ClearLog {}).forget();
+        }
+    }
+
+    pub fn intercept_file_choosers(&self, enabled: bool) {
+        for session in self.sessions() {
+            self.browser.cdp.call(Some(&session), &InterceptFileChooser { enabled }).forget();
+        }
+    }
+
+    /// Whether the request began while the person drove.
+    pub fn is_private_request(&self, id: &str) -> bool {
+        self.state().requests.get(id).is_some_and(|request| request.private)
+    }
+
+    /// Whether this is the late answer to such a request, which would repeat its URL.
+    pub(super) fn answers_private_request(&self, notice: Option<&Notice>) -> bool {
+        matches!(notice, Some(Notice::ResponseReceived(response)) if self.is_private_request(&response.request_id.0))
+    }
+}

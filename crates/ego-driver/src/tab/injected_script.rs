@@ -1,0 +1,7 @@
+//! The script that we put into every document. `build.rs` bundles it from the modules in `js/injected/`.
+
+/// The name of its isolated world, which the page can neither see nor change.
+pub(crate) const WORLD: &str = "ego";
+/// The function through which it sends us messages unasked.
+pub(crate) const BINDING: &str = "egoSend";
+pub(crate) const SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/injected.js"));

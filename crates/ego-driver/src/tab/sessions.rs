@@ -1,0 +1,99 @@
+//! Sets up the protocol sessions of a tab: its own, and those of its cross-site frames and workers.
+
+use std::sync::Arc;
+
+use ego_cdp::protocol::{self, *};
+
+use super::Tab;
+use super::frames::{Frame, Stage};
+use super::injected_script::{BINDING, SOURCE, WORLD};
+
+impl Tab {
+    /// Sets up a session of the tab, or of a cross-site `frame` in it, before its page may run.
+    pub fn prepare_session(self: &Arc<Self>, session: SessionId, frame: Option<&TargetInfo>) {
+        self.update(|state| match frame {
+            Some(frame) => {
+                _ = state.frames.place(FrameId(frame.target_id.0.clone()), frame.parent_frame_id.clone(), &session)
+            }
+            None => {
+                state.session = Some(session.clone());
+                state.top_mut().session = session.clone();
+            }
+        });
+        let (cdp, to) = (&self.browser.cdp, Some(&session));
+        let agent_drives = self.owner().is_some_and(|owner| owner.agent_has_control());
+        cdp.call(to, &EnablePage {}).forget();
+        let tree = cdp.call(to, &GetFrameTree {});
+        cdp.call(to, &EnableRuntime {}).forget();
+        cdp.call(to, &EnableLog {}).forget();
+        if self.allowed_folders().is_some() {
+            self.intercept_file_requests(&session).forget();
+        }
+        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
+        cdp.call(to, &AddBinding { name: BINDING, execution_context_name: WORLD }).forget();
+        cdp.call(to, &AddScriptOnNewDocument { source: SOURCE, world_name: WORLD }).forget();
+        cdp.call(to, &InterceptFileChooser { enabled: agent_drives }).forget();
+        cdp.call(to, &EmulateFocus { enabled: true }).forget();
+        self.resume(&session);
+        if frame.is_none() {
+            self.keep_painting();
+        }
+        let tab = self.clone();
+        tokio::spawn(async move {
+            if let Ok(protocol::Frames { frame_tree }) = tree.await {
+                tab.update(|state| {
+                    state.frames.learn(frame_tree, &session);
+                    // A popup in a shared browser may have arrived before we listened.
+                    if state.top().arrivals == 0
+                        && state.top().url.starts_with("http")
+                        && !state.top().document.is_empty()
+                    {
+                        state.top_mut().arrivals = 1;
+                    }
+                });
+            }
+        });
+    }
+
+    /// The browser does not announce the frames of a page that comes back from its back-forward cache.
+    pub(super) fn learn_restored_frames(self: &Arc<Self>, session: SessionId, restored: protocol::Frame) {
+        let (tab, tree) = (self.clone(), self.browser.cdp.call(Some(&session), &GetFrameTree {}));
+        tokio::spawn(async move {
+            let tree = tree.await;
+            tab.update(|state| {
+                let is_waiting =
+                    |frame: &&mut Frame| frame.stage == Stage::Restored && frame.document == restored.loader_id;
+                let Some(frame) = state.frames.get_mut(&restored.id).filter(is_waiting) else { return };
+                frame.stage = Stage::Loaded;
+                tree.into_iter().for_each(|tree| state.frames.learn(tree.frame_tree, &session));
+            });
+        });
+    }
+
+    /// A worker's requests are reported only on its own session. They count as the tab's.
+    pub fn prepare_worker(&self, session: &SessionId) {
+        let (cdp, to) = (&self.browser.cdp, Some(session));
+        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
+        self.resume(session);
+    }
+
+    /// Lets the session's target run, and holds each frame or worker that it starts until we have set that up.
+    fn resume(&self, session: &SessionId) {
+        let attach = SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter: None };
+        self.browser.cdp.call(Some(session), &attach).forget();
+        self.browser.cdp.call(Some(session), &RunIfWaitingForDebugger {}).forget();
+    }
+
+    pub fn on_session_lost(&self, session: &SessionId) {
+        self.update(|state| {
+            // A closing tab loses its session before the browser says that it is gone.
+            state.effects.closing |= state.session.take_if(|own| own == session).is_some();
+            state.frames.drop_contexts(|context| context.session == *session);
+            state.requests.abandon_worker(session);
+        });
+    }
+
+    pub fn sessions(&self) -> std::collections::HashSet<SessionId> {
+        self.state().frames.iter().map(|(_, frame)| frame.session.clone()).collect()
+    }
+}
