@@ -12,6 +12,8 @@ import { defer, scratchFolder } from '../../scripts/lib/cleanup.mjs'
 
 const HERE = fileURLToPath(new URL('.', import.meta.url))
 const SHARED_SOURCES = ['site.mjs', 'expected.js', 'pages/app.js', 'pages/react.js', 'pages/observe.js']
+// Carbon's styles name fonts on another host, which a test must not wait for.
+const LOCAL_ONLY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 const CONTENT_TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' }
 
 /** The cache's folder for what `make` builds from `sources`. It appears whole, so several runs can share a cache. */
@@ -54,6 +56,7 @@ function bundle(kit) {
       minify: true,
       format: 'esm',
       jsx: 'automatic',
+      conditions: ['module', 'style'],
       loader: { '.png': 'dataurl', '.woff': 'file', '.woff2': 'file' },
       define: { 'process.env.NODE_ENV': '"production"' },
       logLevel: 'error',
@@ -79,7 +82,11 @@ export async function serve(kits) {
     if (!file) return response.writeHead(404).end()
     const type = CONTENT_TYPES[path.extname(file)] ?? 'application/octet-stream'
     // With a cached script, Chromium also keeps its compiled code for the next cell.
-    response.writeHead(200, { 'content-type': type, 'cache-control': 'max-age=3600' })
+    response.writeHead(200, {
+      'content-type': type,
+      'cache-control': 'max-age=3600',
+      'content-security-policy': LOCAL_ONLY,
+    })
     fs.createReadStream(file).pipe(response)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')

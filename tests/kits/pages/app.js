@@ -17,6 +17,15 @@ export const asOption = label => ({ label, value: label })
 export const citiesLike = text => CITIES.filter(city => city.toLowerCase().includes(text.toLowerCase()))
 export const fileNames = files => Array.from(files ?? [], file => file.name)
 
+/** The number in a text field's value. */
+export const numberIn = text => (text === '' ? null : Number(text))
+
+/** The ISO date for a field's text in month/day/year order. */
+export function isoDate(text) {
+  const [, month, day, year] = text.match(/^(\d\d?)\/(\d\d?)\/(\d{4})$/) ?? []
+  return year ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : text && `unreadable: ${text}`
+}
+
 const events = []
 let submitted = null
 

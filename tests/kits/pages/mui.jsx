@@ -42,9 +42,10 @@ import {
   SHIPPING,
   fileNames,
   initial,
+  numberIn,
   record,
 } from './app.js'
-import { mount, numberIn, useForm } from './react.js'
+import { mount, useForm } from './react.js'
 
 const VisuallyHiddenInput = styled('input')({
   clipPath: 'inset(50%)',

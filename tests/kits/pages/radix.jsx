@@ -19,8 +19,8 @@ import {
 } from '@radix-ui/themes'
 import { Label, Toast } from 'radix-ui'
 import { useState } from 'react'
-import { ACTIONS, COLUMNS, DEPOTS, ORDERS, PLANS, SHIPPING, record } from './app.js'
-import { mount, numberIn, useForm } from './react.js'
+import { ACTIONS, COLUMNS, DEPOTS, ORDERS, PLANS, SHIPPING, numberIn, record } from './app.js'
+import { mount, useForm } from './react.js'
 
 function Choice({ id, label, options, ...props }) {
   return (

@@ -18,6 +18,3 @@ export function useForm(ownInitial = {}, plain = () => ({})) {
     },
   }
 }
-
-/** The number in a text field's value. */
-export const numberIn = text => (text === '' ? null : Number(text))
