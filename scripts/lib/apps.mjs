@@ -38,7 +38,15 @@ const APPS = {
       submit: '#node-dialog-login-submit',
     },
   },
+  streamlit: {},
   widgets: {},
+  wordpress: {
+    signIn: {
+      path: '/wp-login.php',
+      fields: { '#user_login': 'admin', '#user_pass': 'wp-pass-123' },
+      submit: '#wp-submit',
+    },
+  },
 }
 
 const START_LIMIT_MS = 15 * 60_000

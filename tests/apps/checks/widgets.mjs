@@ -1,19 +1,12 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
+import { forgetSaves, saves } from '../saves.mjs'
 
 const COLUMNS = ['id', 'customer', 'country', 'status', 'amount']
 
 const orders = app => JSON.parse(fs.readFileSync(path.join(app.data, 'rows.json'), 'utf8'))
 const asText = order => COLUMNS.map(column => String(order[column]))
-const savesFile = app => path.join(app.data, 'saved.jsonl')
-const forgetSaves = app => fs.writeFileSync(savesFile(app), '')
-const saves = app =>
-  fs
-    .readFileSync(savesFile(app), 'utf8')
-    .split('\n')
-    .filter(Boolean)
-    .map(line => JSON.parse(line))
 
 export default {
   'grid-read-all': {

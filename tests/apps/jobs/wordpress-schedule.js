@@ -1,0 +1,22 @@
+await openOrReuseTab(`${job.base}/wp-admin/post-new.php`, { wait: true })
+await fillInput('text=Add title', job.title, { timeout: 30 })
+await pressKey('Enter')
+await typeText('We brew sencha every morning.')
+
+await doubleClick('text=sencha')
+await pressKey('Control+k')
+await fillInput('text=Search or type url', job.link)
+await pressKey('Enter')
+
+await click('[aria-label="Post"]')
+await click('text=Immediately')
+await fillInput('text=Year', 2031)
+await selectOption('text=Month', 'March')
+await fillInput('text=Day', 7)
+await fillInput('text=Hours', 9)
+await fillInput('text=Minutes', 30)
+await click('text=AM')
+
+await click('text=Schedule…')
+await click('loc=role:button[name="Schedule"]')
+if (!(await waitForElement('text=is now scheduled', { timeout: 30 }))) throw new Error('The post was not scheduled.')

@@ -1,0 +1,12 @@
+// What an application has appended to saved.jsonl in its data folder.
+import fs from 'node:fs'
+import path from 'node:path'
+
+const savesFile = app => path.join(app.data, 'saved.jsonl')
+export const forgetSaves = app => fs.writeFileSync(savesFile(app), '')
+export const saves = app =>
+  fs
+    .readFileSync(savesFile(app), 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map(line => JSON.parse(line))
