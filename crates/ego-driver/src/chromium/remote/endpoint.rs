@@ -9,7 +9,7 @@ use hyper::body::Bytes;
 use hyper::header::HOST;
 use url::{Position, Url};
 
-use super::http::{Cause, Server, authorization, root_of, without_login};
+use super::http::{Cause, Server, authorization, without_login};
 use crate::config::Reserved;
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ pub(super) fn parse(setting: Reserved, address: &str, schemes: &[&str]) -> Resul
 
 /// Names the host alone, since the rest of such a URL often holds a key.
 pub(super) fn unreachable(setting: Reserved, url: &Url, cause: &Cause, advice: &str) -> Error {
-    let cause = root_of(cause);
+    let cause = ego_http::root_cause(&**cause);
     let cause = crate::text::clip(cause.lines().next().unwrap_or_default().trim_end_matches('.'), 300);
     let host = &url[Position::BeforeHost..Position::AfterPort];
     Error::NoBrowser(format!("{} ({host}) gave no browser: {cause}. {advice}", setting.variable()))

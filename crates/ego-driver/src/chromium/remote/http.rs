@@ -1,15 +1,12 @@
 //! HTTP requests to an address that the operator gave. Each carries its login and its query.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use http_body_util::{BodyExt, Full, Limited};
+use http_body_util::{BodyExt, Limited};
 use hyper::body::Bytes;
 use hyper::header::AUTHORIZATION;
 use hyper::{Request, Response};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::TokioExecutor;
 use percent_encoding::percent_decode_str;
+use reqwest::{Body, Client, redirect};
 use url::Url;
 
 const MAX_ANSWER_BYTES: usize = 16 << 20;
@@ -19,20 +16,14 @@ pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Clone)]
 pub(super) struct Server {
     pub url: Url,
-    client: Client<HttpsConnector<HttpConnector>, Full<Bytes>>,
+    client: Client,
 }
 
 impl Server {
     pub fn at(url: &Url) -> Result<Self, Cause> {
-        let mut authorities = rustls::RootCertStore::empty();
-        authorities.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        #[expect(deprecated, reason = "ring is far lighter to build than aws-lc")]
-        let tls = rustls::ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-            .with_safe_default_protocol_versions()?
-            .with_root_certificates(authorities)
-            .with_no_client_auth();
-        let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
-        Ok(Self { url: url.clone(), client: Client::builder(TokioExecutor::new()).build(connector) })
+        // The DevTools socket that follows goes straight to this address, so these requests do too.
+        let client = ego_http::client_builder().no_proxy().redirect(redirect::Policy::none()).build()?;
+        Ok(Self { url: url.clone(), client })
     }
 
     pub async fn send(&self, path: &str, mut request: Request<Bytes>) -> Result<Response<Bytes>, Cause> {
@@ -42,15 +33,11 @@ impl Server {
         if let Some(authorization) = authorization(&self.url) {
             request.headers_mut().insert(AUTHORIZATION, authorization.parse()?);
         }
-        let (head, body) = self.client.request(request.map(Full::new)).await?.into_parts();
+        // The URL may hold a key, so errors leave it out.
+        let response = self.client.execute(request.try_into()?).await.map_err(reqwest::Error::without_url)?;
+        let (head, body) = Response::<Body>::from(response).into_parts();
         Ok(Response::from_parts(head, Limited::new(body, MAX_ANSWER_BYTES).collect().await?.to_bytes()))
     }
-}
-
-/// The innermost error, which is the one that says what happened.
-pub(super) fn root_of(cause: &Cause) -> String {
-    let root = std::iter::successors(Some(&**cause as &dyn std::error::Error), |error| error.source()).last();
-    root.map(ToString::to_string).unwrap_or_default()
 }
 
 pub(super) fn authorization(url: &Url) -> Option<String> {

@@ -7,6 +7,7 @@ use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
+use ego_http::root_cause;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HOST};
@@ -19,7 +20,7 @@ use hyper_util::rt::TokioIo;
 use serde_json::{Value, json};
 use tokio::io::DuplexStream;
 
-use super::http::{Cause, Server, root_of};
+use super::http::{Cause, Server};
 
 /// The address to give fantoccini. It is never looked up.
 pub(super) const ADDRESS: &str = "http://relay.invalid/";
@@ -31,7 +32,7 @@ pub(super) struct Relay(pub Server);
 impl Relay {
     async fn answer(self, request: Request<Incoming>) -> hyper::http::Result<Response<Full<Bytes>>> {
         let (status, body) = self.forward(request).await.unwrap_or_else(|cause| {
-            (500, json!({ "value": { "error": "session not created", "message": root_of(&cause) } }))
+            (500, json!({ "value": { "error": "session not created", "message": root_cause(&*cause) } }))
         });
         Response::builder().status(status).header(CONTENT_TYPE, "application/json").body(body.to_string().into())
     }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use ego_cdp::Transport;
+use ego_http::is_loopback;
 use fantoccini::wd::Capabilities;
 use fantoccini::{Client, ClientBuilder};
 use serde_json::{Value, json};
 use tokio::time::timeout;
-use url::{Host, Url};
+use url::Url;
 
 use super::endpoint;
 use super::http::{Cause, Server};
@@ -86,13 +87,5 @@ impl WebDriverSession {
 
     pub async fn end(&self) {
         let _ = timeout(END_TIMEOUT, self.0.clone().close()).await;
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }
