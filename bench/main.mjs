@@ -11,12 +11,12 @@ import { pageAt, REAL_PAGES } from './real-pages.mjs'
 import { judge, markdownTable, plainTable, svgChart } from './report.mjs'
 import { ACTION_ROWS } from './rows/actions.mjs'
 import { DAEMON_ROWS } from './rows/daemon.mjs'
-import { DOORS_ROW } from './rows/doors.mjs'
+import { INTERFACES_ROW } from './rows/interfaces.mjs'
 import { SCALE_ROWS } from './rows/scale.mjs'
 import { SNAPSHOT_ROWS } from './rows/snapshots.mjs'
 import { startStopwatch } from './stopwatch.mjs'
 
-const ROWS = [...ACTION_ROWS, ...SNAPSHOT_ROWS, ...SCALE_ROWS, ...DAEMON_ROWS, DOORS_ROW]
+const ROWS = [...ACTION_ROWS, ...SNAPSHOT_ROWS, ...SCALE_ROWS, ...DAEMON_ROWS, INTERFACES_ROW]
 const QUICK = {
   times: '3',
   rows: ['round', 'form', 'screenshot', 'load', 'snapshot'],

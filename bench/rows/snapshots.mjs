@@ -1,20 +1,22 @@
 // The time, the size and the completeness of snapshots of real pages.
 import assert from 'node:assert/strict'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
+import { countWords, isLost, readTexts } from '../../tests/it/support/words.mjs'
 import { OURS, RAW, timed } from '../contenders/contender.mjs'
 import { DJANGO_LIST } from '../real-pages.mjs'
 import { geometricMean, mapValues } from '../statistics.mjs'
 
 /**
+ * @import { PageTexts } from '../../tests/it/support/words.mjs'
  * @import { Bench, Figure } from '../bench.mjs'
  * @typedef {Record<'time' | 'capture' | 'tokens' | 'words' | 'controls', Pick<Figure, 'values'>>} PageFigures
  */
 
 /**
- * Runs in the page: what a person can see. A control is known by its longest run of text, since tools differ on
- * how they join the parts of a name.
+ * Runs in the page: the links and buttons that a person can see. Each is known by its longest run of text, since tools
+ * differ on how they join the parts of a name.
  */
-function visible() {
+function visibleControls() {
   /** Skip links and captions for screen readers lie off the page, or in a box of one pixel. @param {Element} element */
   const isForReaders = element => {
     const { right, bottom, width, height } = element.getBoundingClientRect()
@@ -33,7 +35,7 @@ function visible() {
       .map(node => (node instanceof Text ? node.data.trim() : ''))
     return runs.filter(run => control.innerText?.includes(run)).sort((a, b) => b.length - a.length)[0] ?? ''
   })
-  return { text: document.body.innerText, controls: names }
+  return { controls: names }
 }
 
 /** @param {string} text */
@@ -53,9 +55,16 @@ function percentLost(wanted, text) {
   return (100 * distinct.filter(item => !haystack.includes(item)).length) / (distinct.length || 1)
 }
 
+/** @type {(texts: PageTexts, snapshot: string) => number} */
+function percentOfWordsLost(texts, snapshot) {
+  const counts = countWords(texts, snapshot)
+  assert.ok(counts.length > 0, 'the page shows no words')
+  return (100 * counts.filter(isLost).length) / counts.length
+}
+
 /** @type {(bench: Bench, url: string) => Promise<PageFigures>} */
 async function measurePage(bench, url) {
-  /** @type {Record<string, {snapshot: string, text: string, controls: string[]}>} */
+  /** @type {Record<string, {snapshot: string, texts: PageTexts, controls: string[]}>} */
   const seen = {}
   const time = await bench.turnAbout(
     bench.contenders,
@@ -63,7 +72,8 @@ async function measurePage(bench, url) {
       await contender.open(url)
       const { output, ms } = await contender.snapshot()
       if (name !== RAW) assert.match(output, /\bref=/, 'the snapshot has no refs')
-      seen[name] = { snapshot: output, ...(await contender.evaluate(`(${visible})()`)) }
+      const texts = await contender.evaluate(`(${readTexts})()`)
+      seen[name] = { snapshot: output, texts, ...(await contender.evaluate(`(${visibleControls})()`)) }
       await contender.open(`${bench.fixtures.base}/small`) // A heavy page left open would slow the next contender.
       return ms
     },
@@ -94,7 +104,7 @@ async function measurePage(bench, url) {
     time,
     capture,
     tokens: each(({ snapshot }) => tokens(snapshot)),
-    words: each(({ snapshot, text }) => percentLost(text.split(/[^\p{L}\p{N}]+/u), snapshot)),
+    words: each(({ snapshot, texts }) => percentOfWordsLost(texts, snapshot)),
     controls: each(({ snapshot, controls }) => percentLost(controls, linesWithRefs(snapshot))),
   }
 }

@@ -49,45 +49,14 @@ async function strayLocs(locs) {
   return strays
 }
 
-function readTexts() {
-  const texts = { seen: [], unseen: [] }
-  const isClipped = element =>
-    element &&
-    ((element.offsetWidth <= 3 && getComputedStyle(element).overflow === 'hidden') || isClipped(element.parentElement))
-  const visit = (node, parent) => {
-    if (node instanceof Text && !parent.matches('script, style')) {
-      const range = new Range()
-      range.selectNode(node)
-      const { right, height } = range.getBoundingClientRect()
-      const hasRoom = height > 3 && right + scrollX > 0 && !isClipped(parent)
-      texts[
-        hasRoom && parent.checkVisibility({ opacityProperty: true, visibilityProperty: true }) ? 'seen' : 'unseen'
-      ].push(node.data)
-    }
-    if (!(node instanceof Element)) return
-    texts.unseen.push(...['aria-label', 'title', 'alt', 'placeholder', 'value'].map(name => node.getAttribute(name)))
-    const slotted = node.assignedNodes?.() ?? []
-    for (const child of slotted.length ? slotted : (node.shadowRoot ?? node).childNodes)
-      visit(child, slotted.length ? parent : node)
-  }
-  visit(document.body)
-  return [texts.seen.join('\n'), texts.unseen.join('\n')]
-}
-
 /** A word may come more often than it is seen only as part of a name, such as a tooltip. */
 async function compareWords({ content }) {
-  const [seen, unseen] = (await js(`(${readTexts})()`)).map(text => text.toLowerCase())
-  const printed = content
-    .replace(/^.*/, '')
-    .replace(/\[ref=\d+(?:(, url=[^\]]*)?\]|, loc=.*?\](?=[ |]|$))/gm, '')
-    .toLowerCase()
-  const words = [...new Set(seen.match(/\p{L}{5,}/gu))]
-  const count = (word, text) => text.split(word).length - 1
-  const lost = words.filter(word => count(word, printed) < count(word, seen))
-  const repeated = words.filter(
-    word => !OUR_WORDS.includes(word) && count(word, printed) > count(word, seen) + count(word, unseen),
-  )
-  return { words: words.length, lost, repeated }
+  const counts = words.countWords(await js(`(${words.readTexts})()`), content)
+  const lost = counts.filter(words.isLost).map(({ word }) => word)
+  const repeated = counts
+    .filter(({ word, printed, seen, unseen }) => !OUR_WORDS.includes(word) && printed > seen + unseen)
+    .map(({ word }) => word)
+  return { words: counts.length, lost, repeated }
 }
 
 /** Each lookup of a loc captures the page, so on a large page only `mostLocs` are tried, spread evenly. */

@@ -1,5 +1,5 @@
 //! Calls helpers from Rust, with no daemon: one `[name, [arguments]]` for each line of input. It answers each with
-//! `{output, ms}` or `{failure}`. The benchmark times its Rust door through this.
+//! `{output, ms}` or `{failure}`. The benchmark times its Rust interface through this.
 
 use std::{error::Error, sync::Arc, time::Instant};
 

@@ -1,7 +1,8 @@
 // The globals of the JavaScript tests, the same in both hosts. tests/README.md describes them.
 import { assert } from './assert.mjs'
+import * as words from './words.mjs'
 
-const TEST_LIMIT_MS = 60_000
+const TEST_TIMEOUT_MS = 60_000
 
 function refOf(snapshot, text) {
   const line = snapshot.split('\n').find(line => line.includes(text) && /\[ref=\d+/.test(line))
@@ -9,10 +10,10 @@ function refOf(snapshot, text) {
   return '@' + line.match(/\[ref=(\d+)/)[1]
 }
 
-async function withinLimit(work) {
+async function withTimeout(work) {
   let timer
   const expiry = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Error('the test hangs')), TEST_LIMIT_MS)
+    timer = setTimeout(() => reject(new Error('the test hangs')), TEST_TIMEOUT_MS)
   })
   return Promise.race([work, expiry]).finally(() => clearTimeout(timer))
 }
@@ -21,7 +22,7 @@ async function runInSpace(space, body) {
   globalThis.space = space
   await useOrCreateTaskSpace(space)
   try {
-    await withinLimit(body())
+    await withTimeout(body())
   } finally {
     // The test may have closed it.
     await closeTaskSpace(space).catch(() => {})
@@ -36,6 +37,7 @@ export function prepare({ title, only, ...globals }) {
   Object.assign(globalThis, globals, {
     assert,
     refOf,
+    words,
     serveHtml,
     test: (name, body) => tests.push({ name, body }),
     openHtml: async html => openOrReuseTab(await serveHtml(html), { wait: true }),
@@ -45,6 +47,8 @@ export function prepare({ title, only, ...globals }) {
 
   return async () => {
     if (!tests.length) throw new Error('the file declares no test')
+    if (!tests.some(({ name }) => name.includes(only)))
+      throw new Error(`no test here has ${JSON.stringify(only)} in its name`)
     let failures = 0
     for (const [index, { name, body }] of tests.entries()) {
       if (!name.includes(only)) continue

@@ -57,7 +57,7 @@ fn run_case(home: &Home, name: &str, folder: &Path) -> Result<(), Failed> {
     let start = "const assert = (await import('node:assert/strict')).default; test('case', async () => {\
                  await openOrReuseTab(base + 'index.html', { wait: true, timeout: 10 });";
     let case = fs::read_to_string(folder.join("case.js"))?;
-    run(home, &format!("cases::{name}"), "nodejs", &format!("{name}/"), &format!("{start}{case}\n}})"), &only())
+    run(home, &format!("cases::{name}"), "nodejs", &format!("{name}/"), &format!("{start}{case}\n}})"), "")
 }
 
 fn entries(folder: &str) -> impl Iterator<Item = (String, PathBuf)> {

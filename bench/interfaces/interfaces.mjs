@@ -12,9 +12,9 @@ import { timed } from '../contenders/contender.mjs'
  * @import { EgoHome } from '../../scripts/lib/ego-home.mjs'
  * @import { Call, HelperStep } from './steps.mjs'
  *
- * @typedef {object} Door
+ * @typedef {object} Interface
  * @property {(call: Call) => Promise<Finished>} untimed For setting up and checking.
- * @property {(step: HelperStep) => Promise<Finished> | undefined} take Nothing, if the door has no such step.
+ * @property {(step: HelperStep) => Promise<Finished> | undefined} take Nothing, if the interface has no such step.
  */
 
 /** @type {(call: Call) => string} */
@@ -34,26 +34,26 @@ function converse(program, args, options) {
   }
 }
 
-/** @type {(home: EgoHome, host: string, space?: string) => Door} */
-function scriptDoor(home, host, space = host) {
+/** @type {(home: EgoHome, host: string, space?: string) => Interface} */
+function scriptInterface(home, host, space = host) {
   /** @param {Call} call */
   const run = call => home.run(space, printing(call), host)
   return { untimed: call => home.run(space, printing(call)), take: ({ call }) => run(call) }
 }
 
-/** @type {(home: EgoHome) => Door} */
-function callDoor(home) {
+/** @type {(home: EgoHome) => Interface} */
+function callInterface(home) {
   /** @param {unknown} value */
   const word = value => (typeof value === 'string' ? value : JSON.stringify(value))
   return {
-    ...scriptDoor(home, 'run', 'call'),
+    ...scriptInterface(home, 'run', 'call'),
     take: ({ call, scriptOnly }) =>
       scriptOnly ? undefined : home.command(['call', '--space', 'call', ...call.map(word)]),
   }
 }
 
-/** @type {(home: EgoHome, url: string) => Promise<Door>} */
-async function browseDoor(home, url) {
+/** @type {(home: EgoHome, url: string) => Promise<Interface>} */
+async function browseInterface(home, url) {
   const quiet = {
     session_id: 'bench',
     tab_id: 'one',
@@ -65,11 +65,11 @@ async function browseDoor(home, url) {
   /** @param {object} spec */
   const browse = spec => home.command(['browse', JSON.stringify({ ...quiet, ...spec })])
   await browse({ url })
-  return { ...scriptDoor(home, 'run', 'browse session bench'), take: step => step.browse && browse(step.browse) }
+  return { ...scriptInterface(home, 'run', 'browse session bench'), take: step => step.browse && browse(step.browse) }
 }
 
-/** @type {(home: EgoHome, folder: string) => Promise<Door>} */
-async function mcpDoor(home, folder) {
+/** @type {(home: EgoHome, folder: string) => Promise<Interface>} */
+async function mcpInterface(home, folder) {
   const server = converse(process.env.EGO_BROWSER ?? 'ego-browser', ['mcp'], {
     cwd: folder,
     env: { ...process.env, ...home.env },
@@ -93,8 +93,8 @@ async function mcpDoor(home, folder) {
   return { untimed: run, take: ({ call }) => (call[0] === 'serverFetch' ? undefined : run(call)) }
 }
 
-/** @returns {Door} */
-function rustDoor() {
+/** @returns {Interface} */
+function rustInterface() {
   const example = path.join(path.dirname(process.env.EGO_BROWSER ?? ''), 'examples', 'calls')
   const program = converse(example, [], {
     env: { ...process.env, EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' },
@@ -109,12 +109,12 @@ function rustDoor() {
   return { untimed: run, take: ({ call, scriptOnly }) => (scriptOnly ? undefined : run(call)) }
 }
 
-/** @type {(home: EgoHome, url: string, folder: string) => Promise<Record<string, Door>>} */
-export const openDoors = async (home, url, folder) => ({
-  run: scriptDoor(home, 'run'),
-  nodejs: scriptDoor(home, 'nodejs'),
-  call: callDoor(home),
-  browse: await browseDoor(home, url),
-  MCP: await mcpDoor(home, folder),
-  Rust: rustDoor(),
+/** @type {(home: EgoHome, url: string, folder: string) => Promise<Record<string, Interface>>} */
+export const openInterfaces = async (home, url, folder) => ({
+  run: scriptInterface(home, 'run'),
+  nodejs: scriptInterface(home, 'nodejs'),
+  call: callInterface(home),
+  browse: await browseInterface(home, url),
+  MCP: await mcpInterface(home, folder),
+  Rust: rustInterface(),
 })
