@@ -162,6 +162,41 @@ fn browse_fails_with_the_step_and_the_page_as_it_stood() {
 }
 
 #[test]
+fn browse_never_repeats_an_action_that_a_dialog_interrupted() {
+    let fill = |on_cancel: &str| {
+        let url = server().page(&format!(
+            "<input type=date onchange=\"out.value++; if (!confirm('Book?')) {{ {on_cancel} }}\"><output id=out>0</output>"
+        ));
+        let actions = json!([{ "type": "fill", "selector": "input", "value": "2031-05-04" }]);
+        let ran = start(Home::shared(), &json!({ "url": url, "actions": actions, "extract": "#out" })).finish();
+        serde_json::from_str::<Value>(&ran.stdout).unwrap()
+    };
+    let kept = fill("");
+    assert_eq!((&kept["text"], &kept["ok"]), (&json!("1"), &json!(true)), "{kept}");
+    let undone = fill("this.value = ''");
+    assert_eq!(undone["text"], "1", "{undone}");
+    assert!(undone["notes"].to_string().contains("Book?"));
+}
+
+#[test]
+fn browse_acts_once_past_dialogs_that_were_open_before() {
+    let url = server().page(
+        "<button onclick='alert(1); alert(2); alert(3)'>Warn</button><input oninput='out.value += value'><output id=out>",
+    );
+    let actions =
+        json!([{ "type": "click", "selector": "button" }, { "type": "fill", "selector": "input", "value": "once" }]);
+    assert_eq!(browse(Home::shared(), json!({ "url": url, "actions": actions, "extract": "#out" }))["text"], "once");
+}
+
+#[test]
+fn browse_advises_on_an_ambiguous_selector_in_its_own_terms() {
+    let url = server().page("<button>One</button><button>Two</button>");
+    let ran = start(Home::shared(), &json!({ "url": url, "actions": [{ "type": "click", "selector": "button" }] }));
+    let report = failure(ran.finish(), 1, "button matched 2 elements. Use a selector from the snapshot");
+    assert_eq!(Vec::from_iter(report["error"].as_object().unwrap().keys()), ["code", "kind", "message"]);
+}
+
+#[test]
 fn browse_refuses_a_bad_spec_before_it_starts_anything() {
     let home = Home::private();
     let with = |fields: &str| format!(r#"{{"url": "about:blank", {fields}}}"#);

@@ -16,7 +16,9 @@ mod embedding;
 mod faults;
 #[cfg(target_os = "linux")]
 mod files;
+mod host_helpers;
 mod hosts;
+mod layers;
 mod learnings;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -40,8 +42,8 @@ use std::process::ExitCode;
 use libtest_mimic_collect::{TestCollection, libtest_mimic};
 
 fn main() -> ExitCode {
-    if support::home::is_guardian() {
-        return support::home::guard();
+    if support::home::is_cleaner() {
+        return support::home::clean_up();
     }
     let mut trials = TestCollection::collect_tests();
     trials.extend(support::javascript::trials());

@@ -91,6 +91,7 @@ fn saved_tool_stops_at_the_broken_step_and_shows_candidates() {
     let ran = workspace.script("run", "await runSiteTool('shop', 'send')");
     ran.fails(1, "Step 3 of 3 (click #send) failed");
     assert_eq!(posted("saved-broken").len(), 1);
+    assert_eq!(ran.stderr.matches("Nearest on").count(), 1);
     let nearest = ran.stderr.lines().skip_while(|line| !line.starts_with("Nearest on")).nth(1).unwrap();
     let number = nearest.strip_prefix(r#"button "Send now" [ref="#).unwrap().split([',', ']']).next().unwrap();
     workspace.script("run", &format!("await click('@{number}')")).ok();
@@ -125,6 +126,26 @@ fn saved_tool_takes_the_range_that_was_asked_for() {
         .fails(1, "inside its code");
     assert!(!workspace.path().join("learnings/shop/tools/d.js").exists());
     steps(&save("d", "last: 2, args: { word: 'three' }, without: ['js']"));
+}
+
+#[test]
+fn saved_tool_drops_a_false_start_but_not_the_first_part_of_a_job() {
+    let workspace = Workspace::empty();
+    let page = server().page("<input id=a><input id=b>");
+    let fills_after = |between: &str| {
+        let job = format!(
+            "await newTaskSpace('false start'); await gotoAndWait('{page}'); await fillInput('#a', 'one')
+             await {between}; await fillInput('#b', 'two')
+             const {{ steps }} = await saveSiteTool('fill', {{ site: 'shop', from: '{page}', replace: true }})
+             return steps.filter(step => step.startsWith('fillInput')).length"
+        );
+        workspace.script("run", &job).json()
+    };
+    assert_eq!(fills_after(&format!("gotoAndWait('{page}?again')")), 1);
+    assert_eq!(fills_after(&format!("newTab('{page}')")), 1);
+    // The tab is reused as it stands, as when a job goes on in a second round.
+    assert_eq!(fills_after(&format!("openOrReuseTab('{page}')")), 2);
+    assert_eq!(fills_after(&format!("gotoAndWait('{page}#next')")), 2);
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Sends calls, and routes replies and events.
+
 use std::collections::HashMap;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -11,21 +13,21 @@ use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, Sleep, sleep};
 
-use crate::protocol::{Call, Dialog, Notice, SessionId};
-use crate::sessions::Sessions;
+use crate::protocol::{AttachToTarget, Call, Dialog, GetTargetInfo, Notice, SessionId, TargetId};
+use crate::sessions::{SESSION_TTL, Sessions};
 use crate::transport::{MAX_CALL_BYTES, REPLY_TOO_LARGE};
 use crate::{Error, FromReply, Message, Result, Transport, cbor};
 
-const DEFAULT_DEADLINE: Duration = Duration::from_secs(30);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const SESSION_NOT_FOUND: i64 = -32001;
 
 /// One browser. Clones share it.
 #[derive(Clone)]
-pub struct Connection(pub(crate) Arc<Shared>);
+pub struct Connection(Arc<Shared>);
 
-pub(crate) struct Shared {
+struct Shared {
     calls: Mutex<Calls>,
-    pub(crate) sessions: Mutex<Sessions>,
+    sessions: Mutex<Sessions>,
     closed: watch::Sender<bool>,
 }
 
@@ -41,7 +43,7 @@ struct Waiter {
     reply: oneshot::Sender<Result<Message>>,
 }
 
-/// Something the browser said unasked.
+/// An event from the browser.
 pub struct Event<'a> {
     pub method: &'a str,
     pub session: Option<SessionId>,
@@ -62,7 +64,7 @@ struct Outgoing<'a, P> {
 #[derive(Deserialize)]
 struct Head {
     id: Option<u64>,
-    error: Option<Refusal>,
+    error: Option<ErrorReply>,
 }
 
 #[derive(Deserialize)]
@@ -75,7 +77,7 @@ struct IncomingEvent<'a> {
 }
 
 #[derive(Deserialize)]
-struct Refusal {
+struct ErrorReply {
     code: i64,
     message: String,
     data: Option<String>,
@@ -126,9 +128,34 @@ impl Connection {
             id,
             method: method.to_owned(),
             answer,
-            deadline: Box::pin(sleep(DEFAULT_DEADLINE)),
+            deadline: Box::pin(sleep(DEFAULT_TIMEOUT)),
             reply: std::marker::PhantomData,
         }
+    }
+
+    /// A live session for the target. The cached one is used, after a check if it is older than [`SESSION_TTL`].
+    /// If there is none, a new one is attached.
+    pub async fn session(&self, target: &TargetId) -> Result<SessionId> {
+        let cached = self.0.sessions.lock().by_target.get(target).cloned();
+        let live = match cached {
+            Some((session, checked)) if checked.elapsed() < SESSION_TTL => return Ok(session),
+            // The browser process answers this itself, so neither a dialog nor a busy page holds it up.
+            Some((session, _)) => match self.call(Some(&session), &GetTargetInfo {}).await {
+                Ok(_) => Some(session),
+                Err(Error::SessionLost) => {
+                    self.0.sessions.lock().forget(&session);
+                    None
+                }
+                Err(error) => return Err(error),
+            },
+            None => None,
+        };
+        let session = match live {
+            Some(session) => session,
+            None => self.call(None, &AttachToTarget { target_id: target.clone(), flatten: true }).await?.session_id,
+        };
+        self.0.sessions.lock().by_target.insert(target.clone(), (session.clone(), Instant::now()));
+        Ok(session)
     }
 
     /// The JavaScript dialog that blocks this session's page.
@@ -164,26 +191,26 @@ impl Connection {
         let json = message.into_json()?;
         let IncomingEvent { method, session_id, params } =
             serde_json::from_str(&json).map_err(|error| error.to_string())?;
-        self.announce(&Event { method, session: session_id, params: params.unwrap_or(RawValue::NULL) }, on_event);
+        self.dispatch_event(&Event { method, session: session_id, params: params.unwrap_or(RawValue::NULL) }, on_event);
         Ok(())
     }
 
-    fn answer(&self, id: u64, reply: std::result::Result<Message, Refusal>) {
+    fn answer(&self, id: u64, reply: std::result::Result<Message, ErrorReply>) {
         let Some(waiter) = self.0.calls.lock().waiting.remove(&id) else { return };
-        let _ = waiter.reply.send(reply.map_err(|refusal| match refusal {
-            Refusal { code: SESSION_NOT_FOUND, .. } => Error::SessionLost { delivered: false },
-            Refusal { code: REPLY_TOO_LARGE, .. } => Error::ReplyTooLarge { method: waiter.method },
-            Refusal { message, data, .. } => Error::Protocol {
+        let _ = waiter.reply.send(reply.map_err(|error| match error {
+            ErrorReply { code: SESSION_NOT_FOUND, .. } => Error::SessionLost,
+            ErrorReply { code: REPLY_TOO_LARGE, .. } => Error::ReplyTooLarge { method: waiter.method },
+            ErrorReply { message, data, .. } => Error::Protocol {
                 method: waiter.method,
                 message: data.map_or_else(|| message.clone(), |data| format!("{message} ({data})")),
             },
         }));
     }
 
-    fn announce(&self, event: &Event, on_event: &mut impl FnMut(&Event, Option<Notice>)) {
+    fn dispatch_event(&self, event: &Event, on_event: &mut impl FnMut(&Event, Option<Notice>)) {
         let notice = Notice::decode(event.method, event.params.get());
         let ended = match &notice {
-            Some(Notice::Detached(gone)) => Some((gone.session_id.clone(), Error::SessionLost { delivered: true })),
+            Some(Notice::Detached(gone)) => Some((gone.session_id.clone(), Error::SessionLost)),
             Some(Notice::Crashed(_)) => event.session.clone().map(|session| (session, Error::Crashed)),
             _ => None,
         };

@@ -11,9 +11,8 @@ pub enum Error {
     CallTooLarge { method: String },
     #[error("The browser's answer to {method} is over the limit of {} MB.", MAX_MESSAGE_BYTES >> 20)]
     ReplyTooLarge { method: String },
-    /// `delivered` is false when the browser refused the call unread, so that it cannot have taken effect.
     #[error("the session ended")]
-    SessionLost { delivered: bool },
+    SessionLost,
     #[error("the renderer crashed")]
     Crashed,
     #[error("the connection to the browser closed")]

@@ -1,17 +1,19 @@
+//! What the connection knows of sessions: which one is attached to each target, and its open dialog.
+
 use std::collections::HashMap;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use crate::protocol::{AttachToTarget, Dialog, GetTargetInfo, Notice, SessionId, TargetId};
-use crate::{Connection, Error, Result};
+use crate::protocol::{Dialog, Notice, SessionId, TargetId};
 
 /// How long a cached session is trusted before it is checked again.
 pub const SESSION_TTL: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(crate) struct Sessions {
-    by_target: HashMap<TargetId, (SessionId, Instant)>,
+    /// Each session, with the time when it was last known to be alive.
+    pub by_target: HashMap<TargetId, (SessionId, Instant)>,
     dialogs: HashMap<SessionId, Dialog>,
 }
 
@@ -37,34 +39,8 @@ impl Sessions {
         }
     }
 
-    fn forget(&mut self, session: &SessionId) {
+    pub(crate) fn forget(&mut self, session: &SessionId) {
         self.by_target.retain(|_, (cached, _)| cached != session);
         self.dialogs.remove(session);
-    }
-}
-
-impl Connection {
-    /// A live session for the target: the cached one, checked when older than [`SESSION_TTL`], else a new one.
-    pub async fn session(&self, target: &TargetId) -> Result<SessionId> {
-        let cached = self.0.sessions.lock().by_target.get(target).cloned();
-        let live = match cached {
-            Some((session, checked)) if checked.elapsed() < SESSION_TTL => return Ok(session),
-            // The browser process answers this itself, so neither a dialog nor a busy page holds it up.
-            Some((session, _)) => match self.call(Some(&session), &GetTargetInfo {}).await {
-                Ok(_) => Some(session),
-                Err(Error::SessionLost { .. }) => {
-                    self.0.sessions.lock().forget(&session);
-                    None
-                }
-                Err(error) => return Err(error),
-            },
-            None => None,
-        };
-        let session = match live {
-            Some(session) => session,
-            None => self.call(None, &AttachToTarget { target_id: target.clone(), flatten: true }).await?.session_id,
-        };
-        self.0.sessions.lock().by_target.insert(target.clone(), (session.clone(), Instant::now()));
-        Ok(session)
     }
 }

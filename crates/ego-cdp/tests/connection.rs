@@ -58,7 +58,7 @@ async fn calls_fail_with_their_session_or_connection() {
     let (in_session, in_browser) =
         (cdp.call(Some(&SessionId("S".into())), &EnablePage {}), cdp.call(None, &EnablePage {}));
     peer.say(json!({ "method": "Target.detachedFromTarget", "params": { "sessionId": "S" } }));
-    assert_eq!(in_session.await.unwrap_err(), Error::SessionLost { delivered: true });
+    assert_eq!(in_session.await.unwrap_err(), Error::SessionLost);
     drop(peer);
     assert_eq!(in_browser.await.unwrap_err(), Error::Closed);
 }

@@ -217,7 +217,7 @@ impl From<ego_cdp::Error> for Error {
             ego_cdp::Error::CallTooLarge { .. } | ego_cdp::Error::ReplyTooLarge { .. } => {
                 Self::TooLarge(error.to_string())
             }
-            ego_cdp::Error::SessionLost { .. } => Self::TabClosed,
+            ego_cdp::Error::SessionLost => Self::TabClosed,
             ego_cdp::Error::Crashed => Self::Crashed,
             ego_cdp::Error::Closed => Self::BrowserGone,
         }

@@ -69,6 +69,8 @@ pub use tab::screencast::{Pace, Picture};
 /// What our other crates need from this one. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use ego_cdp::replace_lone_surrogates;
+
     pub use crate::api::trail::Recording;
     pub use crate::home::create_private_dir;
     pub use crate::profiles::check_profile_name;

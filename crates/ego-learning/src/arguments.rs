@@ -1,6 +1,6 @@
 use serde_json::{Map, Value};
 
-use crate::error::nearest;
+use crate::spelling::suggestion;
 use crate::{Error, Result, Tool, ValueType};
 
 impl Tool {
@@ -29,7 +29,7 @@ impl Tool {
     // Values are never echoed: one may be a password.
     fn problems_with(&self, given: &Map<String, Value>) -> Vec<String> {
         let unknown = given.keys().filter(|name| !self.args.contains_key(*name)).map(|name| {
-            match nearest(name, self.args.keys().map(String::as_str)) {
+            match suggestion(name, self.args.keys().map(String::as_str)) {
                 Some(known) => format!("unknown argument {name:?} (did you mean {known:?}?)"),
                 None => format!("unknown argument {name:?}"),
             }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use url::Url;
 
-use crate::error::offer;
 use crate::site::Layer;
-use crate::{Error, Result, Site, ToolKind, files, manifest};
+use crate::spelling::offer;
+use crate::{Error, Result, Site, ToolKind, files};
 
 /// Every site of a workspace. Making one reads the manifests and nothing else.
 #[derive(Debug, Default)]
@@ -50,7 +50,7 @@ impl Catalog {
     }
 
     fn add_site(&mut self, id: String, folder: PathBuf) {
-        let layer = match manifest::read(&folder) {
+        let layer = match files::read_manifest(&folder) {
             Ok(manifest) => Layer { folder, manifest },
             Err(error) => return self.add_broken(id, error),
         };

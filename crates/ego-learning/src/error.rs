@@ -57,21 +57,3 @@ impl Error {
         move |source| Self::Io { path: path.to_owned(), source }
     }
 }
-
-/// The known name that `name` is most likely a slip for.
-pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    known
-        .map(|candidate| (strsim::jaro_winkler(name, candidate), candidate))
-        .filter(|(likeness, _)| *likeness > 0.75)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, candidate)| candidate)
-}
-
-/// A sentence that offers the `known` names in place of `name`.
-pub(crate) fn offer(name: &str, known: &[&str]) -> String {
-    match nearest(name, known.iter().copied()) {
-        Some(candidate) => format!("Did you mean {candidate:?}?"),
-        None if known.is_empty() => "There are none.".to_owned(),
-        None => format!("Choose from: {}.", known.join(", ")),
-    }
-}

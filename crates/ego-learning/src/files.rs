@@ -2,6 +2,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
+use serde::de::DeserializeOwned;
+
 use crate::{Error, Result};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
@@ -10,6 +12,12 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let text = fs::read_to_string(path).map_err(Error::io(path))?;
     Ok(text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned())
+}
+
+/// Reads the manifest of the site in `folder`, typed or as plain JSON.
+pub(crate) fn read_manifest<T: DeserializeOwned>(folder: &Path) -> Result<T> {
+    let path = inside(folder, MANIFEST)?;
+    serde_json::from_str(&read_text(&path)?).map_err(|source| Error::Manifest { path, source })
 }
 
 /// The path of an existing file under `folder`, refused if `..`, a root or a link leads out of it.

@@ -18,10 +18,13 @@ mod catalog;
 mod context;
 mod domain;
 mod error;
+mod fault;
 mod files;
 mod manifest;
 mod save;
 mod site;
+#[doc(hidden)]
+pub mod spelling;
 mod validate;
 mod workspace;
 
@@ -29,8 +32,9 @@ pub use catalog::{BrokenSite, Catalog, PreparedTool};
 pub use context::{Knowledge, LearnContext, ToolSummary};
 pub use domain::parse_address;
 pub use error::{Error, Result};
+pub use fault::{Fault, Place, ValidationReport};
 pub use manifest::{Argument, Manifest, Returns, Tool, ToolKind, ValueType};
 pub use save::{Destination, IfPresent, NewTool, Saved};
 pub use site::{Site, SiteSummary};
-pub use validate::{FOLDER_ADVICE, Fault, MANIFEST_SCHEMA, Place, Report, validate};
+pub use validate::{FOLDER_ADVICE, MANIFEST_SCHEMA, validate};
 pub use workspace::{BUNDLED, WORKSPACE_VARIABLE, Workspace};

@@ -23,7 +23,7 @@ fn main() -> ExitCode {
     let learnings = dir.unwrap_or_else(|| Workspace::from_environment().unwrap_or_else(skill).learnings());
     match ego_learning::validate(&learnings) {
         Ok(report) => {
-            // A reader that stops early, such as `head`, does not change the verdict.
+            // A reader that stops early, such as `head`, does not change the exit status.
             let _ = writeln!(io::stdout(), "{report}");
             if report.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
         }

@@ -1,14 +1,9 @@
 //! `manifest.json`, read leniently: what is optional to a run may be absent, and unknown fields are ignored.
 
 use std::fmt;
-use std::path::Path;
 
 use indexmap::IndexMap;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::files::{self, MANIFEST};
-use crate::{Error, Result};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -30,12 +25,6 @@ impl Manifest {
             ToolKind::Browser => &self.browser_tools,
         }
     }
-}
-
-/// Reads the manifest of the site in `folder`, typed or as plain JSON.
-pub(crate) fn read<T: DeserializeOwned>(folder: &Path) -> Result<T> {
-    let path = files::inside(folder, MANIFEST)?;
-    serde_json::from_str(&files::read_text(&path)?).map_err(|source| Error::Manifest { path, source })
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

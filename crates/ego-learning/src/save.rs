@@ -11,7 +11,7 @@ use url::Url;
 use crate::context::example_call;
 use crate::files::{self, MANIFEST};
 use crate::validate::SiteCheck;
-use crate::{Argument, Error, Manifest, Place, Result, Returns, Tool, ToolKind, Workspace, domain, manifest};
+use crate::{Argument, Error, Manifest, Place, Result, Returns, Tool, ToolKind, Workspace, domain};
 
 const LONGEST_NAME: usize = 64;
 
@@ -124,12 +124,12 @@ impl Draft {
 
         let folder = learnings.join(&id);
         let (own, json_before): (Manifest, Value) = match folder.join(MANIFEST).exists() {
-            true => (manifest::read(&folder)?, manifest::read(&folder)?),
+            true => (files::read_manifest(&folder)?, files::read_manifest(&folder)?),
             false => Default::default(),
         };
         let json = match (&json_before, site) {
             (Value::Object(_), _) => json_before.clone(),
-            // Empty markers let it stand without domains: the lower layer's still apply.
+            // With an empty list of markers it is valid without domains. The bundled site's markers still apply.
             (_, Some(site)) => json!({ "id": id, "name": site.name(), "domains": site.domains(), "markers": [] }),
             (_, None) => json!({ "id": id, "name": id }),
         };
@@ -181,7 +181,7 @@ impl Draft {
         };
         let mut check = check_manifest(&self.json);
         for old in check_manifest(&self.json_before).faults {
-            // Lines move when the manifest is rewritten, so a ref in it is known by its message.
+            // Lines move when the manifest is rewritten, so a fault on a line is recognised by its message.
             let on_a_line = matches!(old.place, Place::Line { .. });
             let same = check.faults.iter().position(|new| *new == old || (on_a_line && new.message == old.message));
             if let Some(index) = same {
@@ -208,11 +208,11 @@ fn lock(learnings: &Path) -> std::io::Result<File> {
 }
 
 fn checked_name(name: &str) -> Result<&str> {
-    let sound = name.starts_with(char::is_alphanumeric)
+    let is_valid = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|character| character.is_alphanumeric() || "-_.".contains(character))
         && name.chars().count() <= LONGEST_NAME
         && !files::is_ignored(name);
-    if sound { Ok(name) } else { Err(Error::BadName { name: name.to_owned() }) }
+    if is_valid { Ok(name) } else { Err(Error::BadName { name: name.to_owned() }) }
 }
 
 /// `www.example.com:8443` becomes `example-com-8443`.

@@ -4,7 +4,7 @@ use std::{env, fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::{Catalog, Error, Report, Result, files, validate};
+use crate::{Catalog, Error, Result, ValidationReport, files, validate};
 
 /// The learnings that ship with ego-browser.
 pub static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/bundled");
@@ -69,9 +69,9 @@ impl Workspace {
     }
 
     /// Validates every layer. Over a bundle, the user need not have saved anything yet.
-    pub fn validate(&self) -> Result<Report> {
+    pub fn validate(&self) -> Result<ValidationReport> {
         let own = Some(self.learnings()).filter(|learnings| self.bundle.is_none() || learnings.exists());
-        let mut report = Report::default();
+        let mut report = ValidationReport::default();
         for learnings in own.into_iter().chain(self.bundled(LEARNINGS)?) {
             let layer = validate(&learnings)?;
             report.sites += layer.sites;

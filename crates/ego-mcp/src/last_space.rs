@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use ego_script::{Args, Backend, Failure, Reply};
+use ego_script::{Args, Backend, Effect, Failure, Reply, Table};
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde::Deserialize;
 
 #[derive(Clone, Default)]
 pub(crate) struct LastSpace(Arc<Mutex<Option<u64>>>);
@@ -15,12 +15,19 @@ impl LastSpace {
         *self.0.lock()
     }
 
-    pub fn follow<B: Backend>(&self, backend: B) -> impl Backend + use<B> {
-        Followed { backend, last: self.clone() }
+    /// Wraps a backend, so that each space that is chosen through it is remembered.
+    pub fn follow<B: Backend>(&self, table: Arc<Table>, backend: B) -> impl Backend + use<B> {
+        Followed { table, backend, last: self.clone() }
     }
 }
 
+#[derive(Deserialize)]
+struct ChosenSpace {
+    id: u64,
+}
+
 struct Followed<B> {
+    table: Arc<Table>,
     backend: B,
     last: LastSpace,
 }
@@ -33,10 +40,9 @@ impl<B: Backend> Backend for Followed<B> {
     fn call<'a>(&'a self, helper: &'a str, args: Args) -> BoxFuture<'a, Reply> {
         Box::pin(async move {
             let reply = self.backend.call(helper, args).await;
-            // Of the helpers with such a name, those that choose a space give it back.
-            if helper.ends_with("TaskSpace")
+            if self.table.get(helper).is_ok_and(|helper| helper.effect() == Effect::ChooseSpace)
                 && let Ok(json) = &reply.result
-                && let Some(id) = json.parse::<Value>().ok().and_then(|space| space["id"].as_u64())
+                && let Ok(ChosenSpace { id }) = json.parse()
             {
                 *self.last.0.lock() = Some(id);
             }

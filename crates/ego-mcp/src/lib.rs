@@ -34,9 +34,9 @@ pub async fn serve<B: Backend + 'static>(
     granted: Vec<PathBuf>,
     connect: impl Fn() -> B + Send + Sync + 'static,
 ) -> Result<(), Failure> {
-    let left = CancellationToken::new();
-    let transport = (input::read(left.clone()), tokio::io::stdout());
-    let server = Server { table, caller, granted, connect, last_space: LastSpace::default(), left };
+    let input_closed = CancellationToken::new();
+    let transport = (input::read(input_closed.clone()), tokio::io::stdout());
+    let server = Server { table, caller, granted, connect, last_space: LastSpace::default(), input_closed };
     let running = server
         .serve(transport)
         .await
@@ -50,7 +50,7 @@ struct Server<Connect> {
     granted: Vec<PathBuf>,
     connect: Connect,
     last_space: LastSpace,
-    left: CancellationToken,
+    input_closed: CancellationToken,
 }
 
 impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHandler for Server<Connect> {
@@ -64,7 +64,7 @@ impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHan
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::definitions()))
+        Ok(ListToolsResult::with_all_items(tools::definitions(&self.table)))
     }
 
     async fn call_tool(
@@ -81,9 +81,15 @@ impl<B: Backend + 'static, Connect: Fn() -> B + Send + Sync + 'static> ServerHan
                 Roots::ToBeAsked(question) => return Ok(CallToolResponse::InputRequired(question)),
             };
             let transcript = Arc::new(Transcript::default());
-            let (caller, backend) = (self.caller.clone().confined(&roots), self.last_space.follow((self.connect)()));
+            let caller = self.caller.clone().confined(&roots);
+            let backend = self.last_space.follow(self.table.clone(), (self.connect)());
             let session = Session::new(self.table.clone(), caller, backend).with_output(transcript.clone());
-            let call = Call { session, table: &self.table, last_space: self.last_space.id(), left: &self.left };
+            let call = Call {
+                session,
+                table: &self.table,
+                last_space: self.last_space.id(),
+                input_closed: &self.input_closed,
+            };
             let outcome = call.run(&request.name, request.arguments.clone().unwrap_or_default()).await;
             let unknown = || ErrorData::invalid_params(format!("Unknown tool: {}", request.name), None);
             Ok(transcript.conclude(outcome.ok_or_else(unknown)?).into())

@@ -17,17 +17,17 @@ use url::Url;
 
 const QUESTION: &str = "roots";
 const OWN_FOLDER: &str = "files";
-const PATIENCE: Duration = Duration::from_secs(10);
+const LIST_ROOTS_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) enum Roots {
     /// Empty if the client has roots and would not say which.
     Known(Vec<PathBuf>),
     Unnamed,
-    /// The newest protocol has a server ask by answering the call with this. The client then calls again.
+    /// In the newest protocol, a server asks for roots by answering the call with this. The client then calls again.
     ToBeAsked(InputRequiredResult),
 }
 
-/// Asked anew for each call, so a change counts at once.
+/// The client is asked again for each call, so a change of roots counts at once.
 pub(crate) async fn of(request: &CallToolRequestParams, context: &RequestContext<RoleServer>) -> Roots {
     if context.client_capabilities().is_none_or(|capabilities| capabilities.roots.is_none()) {
         return Roots::Unnamed;
@@ -39,7 +39,7 @@ pub(crate) async fn of(request: &CallToolRequestParams, context: &RequestContext
         };
         answers.get(QUESTION).and_then(|answer| serde_json::from_value(answer.clone()).ok())
     } else {
-        tokio::time::timeout(PATIENCE, context.peer.list_roots()).await.ok().and_then(Result::ok)
+        tokio::time::timeout(LIST_ROOTS_TIMEOUT, context.peer.list_roots()).await.ok().and_then(Result::ok)
     };
     match listed {
         Some(ListRootsResult { roots, .. }) if roots.is_empty() => Roots::Unnamed,

@@ -11,7 +11,7 @@ const MAX_NOTE_BYTES: usize = 20_000;
 #[derive(Default)]
 pub(crate) struct Transcript {
     printed: Mutex<Lines>,
-    /// Apart, so that a flood of output hides no note or error.
+    /// Notes have their own limit, so that a flood of output cannot hide them.
     notes: Mutex<Lines>,
 }
 

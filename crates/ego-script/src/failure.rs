@@ -15,6 +15,23 @@ pub struct Failure {
     pub kind: Kind,
     /// What was tried, what was in the way, and what to do next.
     pub message: String,
+    /// Scripts and reports do not show this. It only saves our own code from parsing the message.
+    #[serde(skip)]
+    pub(crate) detail: Option<Box<Detail>>,
+}
+
+/// The parts of a failure's message, for code that words it differently.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Detail {
+    /// `problem` is the message without its list of the nearest elements.
+    NotFound {
+        problem: String,
+    },
+    Ambiguous {
+        target: String,
+        count: usize,
+        candidates: Vec<String>,
+    },
 }
 
 impl Failure {
@@ -25,12 +42,12 @@ impl Failure {
 
     /// A failure that will happen again unless something is changed.
     pub fn permanent(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), kind: Kind::Permanent, message: message.into() }
+        Self { code: code.to_owned(), kind: Kind::Permanent, message: message.into(), detail: None }
     }
 
     /// A failure that may pass by itself.
     pub fn transient(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.to_owned(), kind: Kind::Transient, message: message.into() }
+        Self { code: code.to_owned(), kind: Kind::Transient, message: message.into(), detail: None }
     }
 
     /// Arguments that do not fit the helper.
@@ -64,8 +81,25 @@ impl Failure {
 }
 
 impl From<ego_driver::Error> for Failure {
-    fn from(error: ego_driver::Error) -> Self {
-        Self { code: error.code().to_owned(), kind: error.kind(), message: error.to_string() }
+    fn from(mut error: ego_driver::Error) -> Self {
+        let (code, kind, message) = (error.code().to_owned(), error.kind(), error.to_string());
+        let detail = match error {
+            ego_driver::Error::NotFound { ref mut nearest, .. } => {
+                nearest.clear();
+                Some(Detail::NotFound { problem: error.to_string() })
+            }
+            ego_driver::Error::Ambiguous { target, count, candidates, .. } => {
+                Some(Detail::Ambiguous { target, count, candidates })
+            }
+            _ => None,
+        };
+        Self { code, kind, message, detail: detail.map(Box::new) }
+    }
+}
+
+impl From<ego_learning::Error> for Failure {
+    fn from(error: ego_learning::Error) -> Self {
+        Self::permanent(error.code(), error.to_string())
     }
 }
 

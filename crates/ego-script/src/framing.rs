@@ -35,12 +35,22 @@ pub async fn write(stream: &mut (impl AsyncWrite + Unpin), head: &impl Serialize
     stream.write_all(separate.as_bytes()).await
 }
 
-/// A result as it travels: any failure in the head, the value in the body.
+/// Splits a result into a head and a body. A value goes in the body. A failure goes in the head, and its detail in
+/// the body.
 pub fn split(result: Result<Json, Failure>) -> (Option<Failure>, String) {
-    result.map_or_else(|failure| (Some(failure), String::new()), |json| (None, json.0))
+    match result {
+        Ok(json) => (None, json.0),
+        Err(failure) => {
+            let detail = serde_json::to_string(&failure.detail).unwrap_or_default();
+            (Some(failure), detail)
+        }
+    }
 }
 
 /// The reverse of [`split`].
 pub fn join(failure: Option<Failure>, body: String) -> Result<Json, Failure> {
-    failure.map_or(Ok(Json(body)), Err)
+    match failure {
+        None => Ok(Json(body)),
+        Some(failure) => Err(Failure { detail: serde_json::from_str(&body).unwrap_or_default(), ..failure }),
+    }
 }

@@ -36,6 +36,7 @@
 //! # }
 //! ```
 
+mod argument_kind;
 mod backend;
 mod browse;
 mod caller;
@@ -44,21 +45,27 @@ mod failure;
 pub mod framing;
 mod helpers;
 mod host;
+#[doc(hidden)]
 pub mod limits;
+mod local_backend;
 mod manual;
 mod output;
 mod replace_file;
-mod session;
+mod results;
+mod saved_tools;
 mod table;
 mod text;
 mod values;
 
-pub use backend::{Backend, LocalBackend, Reply};
+pub use argument_kind::ArgumentKind;
+pub use backend::{Backend, Reply};
 pub use browse::{Report, Spec, browse};
 pub use caller::Caller;
+#[doc(hidden)]
+pub use ego_driver::internal::replace_lone_surrogates;
 pub use failure::{Failure, Json};
 pub use host::{Ending, Limits, Script, run_embedded, run_node};
+pub use local_backend::LocalBackend;
 pub use output::{Output, Stdio};
-pub use session::{Next, Session};
-pub use table::{Args, Helper, Side, Table};
-pub use values::{Code, Seconds, TabId};
+pub use table::{Effect, Helper, Next, Session, Side, Table};
+pub use values::{Args, Code, Seconds, TabId};

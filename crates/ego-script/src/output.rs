@@ -32,10 +32,10 @@ fn write_line(mut stream: impl Write + IsTerminal, line: &str) -> io::Result<()>
     let line = shown.as_deref().unwrap_or(line);
     for mut rest in [line.as_bytes(), b"\n"] {
         while !rest.is_empty() {
-            rest = &rest[patiently(|| stream.write(rest))?..];
+            rest = &rest[retry_while_busy(|| stream.write(rest))?..];
         }
     }
-    patiently(|| stream.flush())
+    retry_while_busy(|| stream.flush())
 }
 
 /// Scripts print what pages wrote, which must not steer the person's terminal.
@@ -51,7 +51,7 @@ fn spell_out_controls(line: &str) -> String {
 }
 
 /// Another program that shares the pipe, as Node does, may have made it non-blocking.
-fn patiently<T>(mut step: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+fn retry_while_busy<T>(mut step: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match step() {
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {

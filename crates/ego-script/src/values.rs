@@ -2,8 +2,13 @@
 
 use std::{borrow::Cow, time::Duration};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema, transform::Transform};
 use serde::{Deserialize, Deserializer, de::Error};
+
+use crate::ArgumentKind;
+
+/// A call's arguments, by name.
+pub type Args = serde_json::Map<String, serde_json::Value>;
 
 /// Keeps `Instant + Duration` from overflowing.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -31,7 +36,9 @@ impl JsonSchema for Seconds {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "number", "minimum": 0 })
+        let mut schema = json_schema!({ "type": "number", "minimum": 0 });
+        ArgumentKind::Seconds.transform(&mut schema);
+        schema
     }
 }
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::process::{Ran, Running};
 
-const GUARDIAN: &str = "EGO_TEST_GUARD";
+const CLEANUP_VARIABLE: &str = "EGO_TEST_CLEANUP";
 
 static SHARED: OnceLock<Home> = OnceLock::new();
 
@@ -22,8 +22,8 @@ pub struct Home {
     /// The working directory of its commands.
     pub work: PathBuf,
     variables: Vec<(&'static str, String)>,
-    /// Cleans up when its input closes, so it does even if the tests are killed.
-    guardian: Mutex<Child>,
+    /// A process that stops the daemon and deletes the home when its input closes, even if the tests are killed.
+    cleaner: Mutex<Child>,
 }
 
 impl Home {
@@ -47,11 +47,11 @@ impl Home {
         let root = tempfile::Builder::new().prefix("ego-test-").tempdir().unwrap().keep().canonicalize().unwrap();
         let (path, work) = (root.join(name), root.join("work"));
         fs::create_dir(&work).unwrap();
-        let mut guardian = Command::new(env::current_exe().unwrap());
-        guardian.env(GUARDIAN, &root).env("EGO_BROWSER_HOME", &path).stdin(Stdio::piped()).stdout(Stdio::null());
+        let mut cleaner = Command::new(env::current_exe().unwrap());
+        cleaner.env(CLEANUP_VARIABLE, &root).env("EGO_BROWSER_HOME", &path).stdin(Stdio::piped()).stdout(Stdio::null());
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut guardian, 0);
-        Self { path, work, variables: Vec::new(), guardian: Mutex::new(guardian.spawn().unwrap()) }
+        std::os::unix::process::CommandExt::process_group(&mut cleaner, 0);
+        Self { path, work, variables: Vec::new(), cleaner: Mutex::new(cleaner.spawn().unwrap()) }
     }
 
     /// `ego-browser ARGS…` in this home, headless, for a test to adjust.
@@ -127,7 +127,7 @@ impl Home {
     }
 
     fn close(&self) {
-        let _ = self.guardian.lock().wait();
+        let _ = self.cleaner.lock().wait();
     }
 }
 
@@ -148,13 +148,13 @@ pub fn close_shared() {
     }
 }
 
-pub fn is_guardian() -> bool {
-    env::var_os(GUARDIAN).is_some()
+pub fn is_cleaner() -> bool {
+    env::var_os(CLEANUP_VARIABLE).is_some()
 }
 
-pub fn guard() -> ExitCode {
+pub fn clean_up() -> ExitCode {
     let _closed = std::io::read_to_string(std::io::stdin());
     Command::new(binary()).arg("stop").status().unwrap();
-    fs::remove_dir_all(env::var_os(GUARDIAN).unwrap()).unwrap();
+    fs::remove_dir_all(env::var_os(CLEANUP_VARIABLE).unwrap()).unwrap();
     ExitCode::SUCCESS
 }

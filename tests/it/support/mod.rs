@@ -1,4 +1,4 @@
-//! What the tests stand on.
+//! The code that the tests share: homes, processes, browsers and the web server.
 
 pub mod accounts;
 pub mod browsers;
@@ -20,7 +20,7 @@ pub use server::server;
 pub const HOSTS: [&str; 2] = ["run", "nodejs"];
 
 /// How long anything may take before it counts as hung.
-const PATIENCE: Duration = Duration::from_secs(120);
+const HANG_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A path under the repository's `tests` folder.
 pub fn tests_path(relative: &str) -> PathBuf {
@@ -32,7 +32,7 @@ pub fn tests_path(relative: &str) -> PathBuf {
 pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(started.elapsed() < HANG_TIMEOUT, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::PATIENCE;
+use super::HANG_TIMEOUT;
 
 /// A process that is killed when dropped.
 pub struct Running {
@@ -40,7 +40,7 @@ impl Running {
     /// The next line that it prints.
     #[track_caller]
     pub fn line(&self) -> String {
-        match self.stdout.recv_timeout(PATIENCE) {
+        match self.stdout.recv_timeout(HANG_TIMEOUT) {
             Ok(line) => line.trim_end().to_owned(),
             Err(error) => panic!("no more output ({error}); stderr: {}", self.stderr.try_iter().collect::<String>()),
         }
@@ -75,7 +75,7 @@ fn lines(stream: impl Read + Send + 'static) -> Receiver<String> {
 fn rest(lines: &Receiver<String>) -> String {
     let mut text = String::new();
     loop {
-        match lines.recv_timeout(PATIENCE) {
+        match lines.recv_timeout(HANG_TIMEOUT) {
             Ok(line) => text += &line,
             Err(RecvTimeoutError::Disconnected) => return text,
             Err(RecvTimeoutError::Timeout) => panic!("the process hangs, after this output:\n{text}"),

@@ -29,6 +29,7 @@ const END: u8 = 0xff;
 
 #[cfg(test)]
 mod tests {
+    use proptest::{collection::vec, prelude::*};
     use serde::Deserialize;
     use serde_json::{Value, json};
 
@@ -42,6 +43,54 @@ mod tests {
         let mut bytes = Vec::new();
         encode(value, &mut bytes);
         bytes
+    }
+
+    /// Any JSON. Numbers are as the browser has them: doubles, of which the whole ones are written as integers.
+    fn any_json() -> impl Strategy<Value = Value> {
+        const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
+        let leaf = prop_oneof![
+            Just(Value::Null),
+            any::<bool>().prop_map(Value::from),
+            any::<i32>().prop_map(Value::from),
+            (-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).prop_map(Value::from),
+            (-1e9..1e9).prop_filter("whole", |number: &f64| number.fract() != 0.0).prop_map(Value::from),
+            any_text().prop_map(Value::from),
+        ];
+        leaf.prop_recursive(4, 48, 6, |inner| {
+            let object = vec((any_text(), inner.clone()), 0..6).prop_map(Value::from_iter);
+            prop_oneof![vec(inner, 0..6).prop_map(Value::from), object]
+        })
+    }
+
+    fn any_text() -> impl Strategy<Value = String> {
+        vec(any::<char>(), 0..30).prop_map(String::from_iter)
+    }
+
+    proptest! {
+        #[test]
+        fn any_value_reads_back_as_serde_json_writes_it(value in any_json()) {
+            let bytes = written(&value);
+            prop_assert!(bytes.len() <= size_bound(&value));
+            let as_json = serde_json::to_string(&serde_transcode::Transcoder::new(&mut Reader::new(&bytes)));
+            prop_assert_eq!(as_json.unwrap(), value.to_string());
+            prop_assert_eq!(read(&bytes), Some(value));
+        }
+
+        #[test]
+        fn a_field_is_found_after_any_value_that_is_skipped(skipped in any_json(), wanted in any_text()) {
+            #[derive(Deserialize)]
+            struct Reply {
+                wanted: String,
+            }
+            let bytes = written(&json!({ "skipped": skipped, "wanted": wanted }));
+            prop_assert_eq!(Reply::deserialize(&mut Reader::new(&bytes)).unwrap().wanted, wanted);
+        }
+
+        #[test]
+        fn a_message_that_is_cut_short_is_refused(value in any_json(), end: prop::sample::Index) {
+            let bytes = written(&value);
+            prop_assert_eq!(read(&bytes[..end.index(bytes.len())]), None);
+        }
     }
 
     #[test]

@@ -71,8 +71,7 @@ calls! {
     "Runtime.releaseObject" ReleaseObject { object_id: ObjectId }
     "Runtime.releaseObjectGroup" ReleaseObjectGroup { object_group: &'static str }
     "Runtime.evaluate" Evaluate {
-        expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String,
-        user_gesture: bool
+        expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String
     } -> Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
     "Runtime.callFunctionOn" CallFunctionOn {
         function_declaration: String, arguments: Vec<Value>, return_by_value: bool, await_promise: bool;
@@ -99,7 +98,6 @@ calls! {
     }
     "Input.insertText" InsertText { text: String }
     "Input.setIgnoreInputEvents" IgnoreInput { ignore: bool }
-    "Input.cancelDragging" CancelDragging {}
 
     "Emulation.setFocusEmulationEnabled" EmulateFocus { enabled: bool }
     "Emulation.setDeviceMetricsOverride" SetDeviceMetrics { width: u32, height: u32, device_scale_factor: f64, mobile: bool }

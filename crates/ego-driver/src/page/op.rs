@@ -139,7 +139,7 @@ impl Op {
             ego_cdp::Error::Protocol { message, .. } if GONE.iter().any(|words| message.contains(words)) => {
                 Error::DocumentGone
             }
-            ego_cdp::Error::SessionLost { .. } if !self.tab.state().ended => Error::DocumentGone,
+            ego_cdp::Error::SessionLost if !self.tab.state().ended => Error::DocumentGone,
             ego_cdp::Error::Deadline { .. } => self.unanswered(),
             other => other.into(),
         }

@@ -1,7 +1,6 @@
 //! Finds every fault in a learnings folder. Scripts are compiled, never run.
 
 mod javascript;
-mod report;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -12,11 +11,9 @@ use regex::Regex;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-pub use report::{Fault, Place, Report};
-
 use crate::domain::Domain;
 use crate::files::{self, MANIFEST};
-use crate::{Error, Result, ToolKind, manifest};
+use crate::{Error, Fault, Place, Result, ToolKind, ValidationReport};
 
 /// The JSON Schema of `manifest.json`.
 pub const MANIFEST_SCHEMA: &str = include_str!("../../manifest.schema.json");
@@ -35,7 +32,7 @@ static SNAPSHOT_REF: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Checks every site in a learnings folder. Fails only when the folder itself cannot be read.
-pub fn validate(learnings: &Path) -> Result<Report> {
+pub fn validate(learnings: &Path) -> Result<ValidationReport> {
     let sites = if learnings.join(MANIFEST).is_file() {
         // Given one site, check it as that, and not its subfolders as sites.
         let real = learnings.canonicalize().map_err(Error::io(learnings))?;
@@ -43,7 +40,7 @@ pub fn validate(learnings: &Path) -> Result<Report> {
     } else {
         files::site_folders(learnings)?
     };
-    let mut report = Report { sites: sites.len(), faults: Vec::new() };
+    let mut report = ValidationReport { sites: sites.len(), faults: Vec::new() };
     for (id, folder) in &sites {
         let mut check = SiteCheck::new(folder);
         check.whole_site(id);
@@ -68,7 +65,7 @@ impl<'a> SiteCheck<'a> {
     }
 
     fn whole_site(&mut self, id: &str) {
-        match manifest::read::<Value>(self.folder) {
+        match files::read_manifest::<Value>(self.folder) {
             Ok(manifest) => {
                 self.manifest_fields(id, &manifest);
                 self.listed_files(&manifest);

@@ -1,14 +1,15 @@
 //! The eleven actions, each as helper calls.
 
+use ego_driver::Point;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{
     Spec, call,
-    report::Step,
+    report::FailedStep,
+    run::{SpecRun, seconds},
     spec::MAX_MS,
-    visit::{Visit, seconds},
 };
 use crate::Failure;
 
@@ -18,7 +19,7 @@ const DEFAULT_SCROLL: f64 = 800.0;
 #[serde(deny_unknown_fields)]
 pub(super) struct Action {
     #[serde(rename = "type")]
-    kind: Kind,
+    kind: ActionKind,
     /// CSS, `text=…`, `xpath=…`, or a selector from a snapshot.
     selector: Option<String>,
     /// In place of a selector: a ref from the last snapshot of the same `session_id` and `tab_id`.
@@ -41,7 +42,8 @@ pub(super) struct Action {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+#[schemars(rename = "Kind")]
+enum ActionKind {
     Click,
     Fill,
     Type,
@@ -55,7 +57,7 @@ enum Kind {
     Goto,
 }
 
-impl Kind {
+impl ActionKind {
     /// The fields that it needs, and those that it may have. `selector` stands for `ref` too.
     fn fields(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
@@ -69,13 +71,13 @@ impl Kind {
     }
 
     fn name(self) -> String {
-        super::text(&json!(self))
+        json!(self).as_str().unwrap_or_default().to_owned()
     }
 }
 
 impl Action {
     pub fn lacks_target(&self) -> bool {
-        let takes_one = self.kind != Kind::Goto && self.ms.is_none();
+        let takes_one = self.kind != ActionKind::Goto && self.ms.is_none();
         takes_one && self.selector.is_none() && self.r#ref.is_none()
     }
 
@@ -103,8 +105,9 @@ impl Action {
                 _ => {}
             }
         }
-        let fits =
-            |value: &Value| value.is_string() || value.is_number() || value.is_array() && self.kind == Kind::Select;
+        let fits = |value: &Value| {
+            value.is_string() || value.is_number() || value.is_array() && self.kind == ActionKind::Select
+        };
         Err(match self.kind {
             _ if self.selector.is_some() && self.r#ref.is_some() => "give selector or ref, not both.".into(),
             _ if self.reference(spec).is_some() && spec.tab_id.is_none() => {
@@ -112,58 +115,90 @@ impl Action {
             }
             _ if !self.value.as_ref().is_none_or(fits) => "value must be text.".into(),
             _ if self.ms.is_some_and(|ms| ms > MAX_MS) => format!("ms is at most {MAX_MS}."),
-            Kind::Wait if has_target == self.ms.is_some() => "wait needs either ms or selector.".into(),
+            ActionKind::Wait if has_target == self.ms.is_some() => "wait needs either ms or selector.".into(),
             _ => return Ok(()),
         })
     }
 
     /// The value is left out: it may be a password.
-    pub fn as_step(&self, index: usize) -> Step {
-        Step { index: Some(index), kind: self.kind.name(), selector: self.selector.clone(), r#ref: self.r#ref.clone() }
+    pub fn as_step(&self, index: usize) -> FailedStep {
+        FailedStep {
+            index: Some(index),
+            kind: self.kind.name(),
+            selector: self.selector.clone(),
+            r#ref: self.r#ref.clone(),
+        }
     }
 
-    pub async fn perform(&self, visit: &mut Visit<'_>) -> Result<(), Failure> {
-        let target = match self.reference(visit.spec) {
-            Some(name) => Some(visit.selector_of(name).await?),
+    pub async fn perform(&self, run: &mut SpecRun<'_>) -> Result<(), Failure> {
+        let target = match self.reference(run.spec) {
+            Some(name) => Some(run.selector_of(name).await?),
             None => self.selector.clone(),
         };
         let on_target = json!({ "target": target });
-        if target.is_some() && matches!(self.kind, Kind::Type | Kind::Press) {
-            visit.act("focus", on_target.clone()).await?;
+        if target.is_some() && matches!(self.kind, ActionKind::Type | ActionKind::Press) {
+            run.act("focus", on_target.clone()).await?;
         }
-        let (helper, args) = match self.kind {
-            Kind::Click => ("click", on_target),
-            Kind::Check => ("check", on_target),
-            Kind::Uncheck => ("uncheck", on_target),
-            Kind::Hover => ("hover", on_target),
-            Kind::Fill => ("fillInput", json!({ "target": target, "value": self.value })),
-            Kind::Select => ("selectOption", json!({ "target": target, "option": self.value })),
-            Kind::Type => ("typeText", json!({ "text": self.value })),
-            Kind::Press => ("pressKey", json!({ "key": self.key })),
-            Kind::Goto => return visit.goto(self.url.as_deref().unwrap_or_default()).await,
-            Kind::Wait => return self.wait(visit, target).await,
-            Kind::Scroll if target.is_none() => {
-                ("scrollBy", json!({ "dx": self.x, "dy": self.y.or(self.x.is_none().then_some(DEFAULT_SCROLL)) }))
+        match self.kind {
+            ActionKind::Click => run.act("click", on_target).await,
+            ActionKind::Check => run.act("check", on_target).await,
+            ActionKind::Uncheck => run.act("uncheck", on_target).await,
+            ActionKind::Hover => run.act("hover", on_target).await,
+            ActionKind::Press => run.act("pressKey", json!({ "key": self.key })).await,
+            ActionKind::Fill => self.fill(run, target).await,
+            ActionKind::Select => {
+                act_once(run, "selectOption", json!({ "target": target, "option": self.value })).await
             }
-            Kind::Scroll => {
-                let centre = visit.act("elementCenter", on_target).await?;
-                if self.x.or(self.y).is_none() {
-                    return Ok(());
-                }
-                ("scroll", json!({ "x": centre["x"], "y": centre["y"], "dx": self.x, "dy": self.y }))
-            }
-        };
-        visit.act(helper, args).await.map(drop)
+            ActionKind::Type => act_once(run, "typeText", json!({ "text": self.value })).await,
+            ActionKind::Scroll => self.scroll(run, target).await,
+            ActionKind::Goto => run.goto(self.url.as_deref().unwrap_or_default()).await,
+            ActionKind::Wait => self.wait(run, target).await,
+        }
     }
 
-    async fn wait(&self, visit: &mut Visit<'_>, target: Option<String>) -> Result<(), Failure> {
+    async fn fill(&self, run: &mut SpecRun<'_>, target: Option<String>) -> Result<(), Failure> {
+        if let Some(result) = run.call_once("fillInput", json!({ "target": target, "value": self.value })).await? {
+            return run.follow_up(result).await;
+        }
+        // The field's own change handler may have opened the dialog, after the value was set.
+        let check =
+            json!({ "target": target, "fn": "(field, value) => field.value === String(value)", "args": [self.value] });
+        if run.read_in_time("elementEval", check).await? { Ok(()) } else { Err(interrupted()) }
+    }
+
+    async fn scroll(&self, run: &mut SpecRun<'_>, target: Option<String>) -> Result<(), Failure> {
+        let has_distance = self.x.is_some() || self.y.is_some();
         let Some(target) = target else {
-            return call(visit.session, "wait", json!({ "seconds": self.ms.map(seconds) })).await.map(drop);
+            let dy = if has_distance { self.y } else { Some(DEFAULT_SCROLL) };
+            let scrolled = run.call_once::<IgnoredAny>("scrollBy", json!({ "dx": self.x, "dy": dy })).await?;
+            return scrolled.map(drop).ok_or_else(interrupted);
         };
-        if visit.act("waitForElement", json!({ "target": target, "visible": true })).await? == true {
+        let centre: Point = run.read_in_time("elementCenter", json!({ "target": target })).await?;
+        if !has_distance {
             return Ok(());
         }
-        let limit = visit.spec.timeout_ms;
+        act_once(run, "scroll", json!({ "x": centre.x, "y": centre.y, "dx": self.x, "dy": self.y })).await
+    }
+
+    async fn wait(&self, run: &mut SpecRun<'_>, target: Option<String>) -> Result<(), Failure> {
+        let Some(target) = target else {
+            return call(run.session, "wait", json!({ "seconds": self.ms.map(seconds) })).await;
+        };
+        if run.read_in_time("waitForElement", json!({ "target": target, "visible": true })).await? {
+            return Ok(());
+        }
+        let limit = run.spec.timeout_ms;
         Err(Failure::transient("timeout", format!("Timed out after {limit} ms: nothing visible matched {target}.")))
     }
+}
+
+async fn act_once(run: &mut SpecRun<'_>, helper: &str, args: Value) -> Result<(), Failure> {
+    let result = run.call_once(helper, args).await?.ok_or_else(interrupted)?;
+    run.follow_up(result).await
+}
+
+fn interrupted() -> Failure {
+    let message = "A dialog opened during the action, and was dismissed. The action may have taken effect, so it was \
+                   not repeated. To answer the dialog, write a script that calls handleDialog.";
+    Failure::permanent("not_applied", message)
 }

@@ -1,22 +1,22 @@
 //! The JSON action spec: open a page, act, and report, all in one call. Every step is a helper call.
 
 mod actions;
-pub(crate) mod helpers;
 mod observe;
 mod report;
+mod run;
 mod spec;
 mod tabs;
-mod visit;
 
 use ego_driver::internal::PlainId;
 pub use report::Report;
+use run::SpecRun;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 pub use spec::Spec;
-use spec::{Op, Place};
+use spec::{Operation, SpaceChoice};
 use tabs::SavedTabs;
-use visit::Visit;
 
-use crate::{Failure, Session};
+use crate::{Failure, Session, results::CloseResult};
 
 /// Carries out a spec. A failure is part of the report.
 pub async fn browse(session: &Session, spec: &Spec) -> Report {
@@ -26,34 +26,34 @@ pub async fn browse(session: &Session, spec: &Spec) -> Report {
 }
 
 async fn perform(session: &Session, spec: &Spec, report: &mut Report) -> Result<(), Failure> {
-    let id = match spec.place()? {
-        Place::Throwaway(options) => {
-            call(session, "useThrowawaySpace", options).await?;
-            return Visit::new(session, spec, report, None).run().await;
+    let id = match spec.space_choice()? {
+        SpaceChoice::Throwaway(options) => {
+            call::<IgnoredAny>(session, "useThrowawaySpace", options).await?;
+            return SpecRun::new(session, spec, report, None).run().await;
         }
-        Place::Session(id) => id,
+        SpaceChoice::Session(id) => id,
     };
     let tabs = SavedTabs::of(session, id);
     match (spec.op, &spec.tab_id) {
-        (Op::Browse, tab_id) => {
+        (Operation::Browse, tab_id) => {
             if let Some(tab_id) = tab_id.as_ref().filter(|_| spec.url.is_none()) {
                 tabs.require(tab_id)?;
             }
             enter(session, id).await?;
-            Visit::new(session, spec, report, Some(tabs)).run().await
+            SpecRun::new(session, spec, report, Some(tabs)).run().await
         }
-        (Op::Tabs, _) => tabs.list().map(|listed| report.tabs = Some(listed)),
-        (Op::Close, Some(tab_id)) => {
+        (Operation::Tabs, _) => tabs.list().map(|listed| report.tabs = Some(listed)),
+        (Operation::Close, Some(tab_id)) => {
             let saved = tabs.load(tab_id)?;
             report.closed = Some(saved.is_some());
             let Some(saved) = saved else { return Ok(()) };
             enter(session, id).await?;
             if let Some(tab) = tabs.find_open(session, &saved).await? {
-                call(session, "closeTab", json!({ "tab": tab })).await?;
+                call::<IgnoredAny>(session, "closeTab", json!({ "tab": tab })).await?;
             }
             tabs.remove(tab_id)
         }
-        (Op::Close, None) => close_session(session, id).await.map(|closed| report.closed = Some(closed)),
+        (Operation::Close, None) => close_session(session, id).await.map(|closed| report.closed = Some(closed)),
     }
 }
 
@@ -61,7 +61,7 @@ fn space_name(id: &PlainId) -> String {
     format!("browse session {}", id.as_str())
 }
 
-async fn enter(session: &Session, id: &PlainId) -> Result<Value, Failure> {
+async fn enter(session: &Session, id: &PlainId) -> Result<IgnoredAny, Failure> {
     call(session, "useOrCreateTaskSpace", json!({ "nameOrId": space_name(id), "profile": id.session_profile() })).await
 }
 
@@ -69,25 +69,17 @@ async fn enter(session: &Session, id: &PlainId) -> Result<Value, Failure> {
 async fn close_session(session: &Session, id: &PlainId) -> Result<bool, Failure> {
     let space = json!({ "nameOrId": space_name(id) });
     // Choosing it first fails if the person holds it.
-    match call(session, "switchTaskSpace", space.clone()).await {
+    match call::<IgnoredAny>(session, "switchTaskSpace", space.clone()).await {
         Err(failure) if failure.code == "space_not_found" => return Ok(false),
         chosen => chosen?,
     };
-    Ok(call(session, "closeTaskSpace", space).await?["done"] == true)
+    Ok(call::<CloseResult>(session, "closeTaskSpace", space).await?.done)
 }
 
 /// Calls a helper with an object of arguments, in which nulls count as absent.
-async fn call(session: &Session, helper: &str, args: Value) -> Result<Value, Failure> {
+async fn call<T: DeserializeOwned>(session: &Session, helper: &str, args: Value) -> Result<T, Failure> {
     let args = args.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     session.call_named(helper, args.map(|(name, value)| (name.clone(), value.clone())).collect()).await?.parse()
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
-
-fn items(list: Value) -> Vec<Value> {
-    serde_json::from_value(list).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -2,21 +2,23 @@
 
 use std::{fs, path::Path};
 
+use ego_driver::RequestSummary;
 use serde_json::{Value, json};
 
 use super::{
-    items,
-    report::{Download, Entry, Events},
-    text,
-    visit::{Visit, seconds},
+    report::{Download, Events, SnapshotEntry},
+    run::{SpecRun, seconds},
 };
-use crate::Failure;
+use crate::{
+    Failure,
+    results::{DownloadedFile, LoggedMessage, OpenTab, SnapshotRefs},
+};
 
 const MAX_LIMIT: u32 = 200;
 /// The first read waits for the page to settle, however short the limit of the actions.
 const LEAST_READ_MS: u32 = 5000;
 
-impl Visit<'_> {
+impl SpecRun<'_> {
     /// Reads every part that it can, and gives the first failure.
     pub async fn observe(&mut self) -> Result<(), Failure> {
         let spec = self.spec;
@@ -28,70 +30,75 @@ impl Visit<'_> {
             self.collect_downloads().await,
             if spec.events { self.read_events().await } else { Ok(()) },
         ];
-        let tab = self.read("currentTab", json!({})).await?;
-        (self.report.url, self.report.title) = (Some(text(&tab["url"])), Some(text(&tab["title"])));
+        let tab: OpenTab = self.read("currentTab", json!({})).await?;
+        (self.report.url, self.report.title) = (Some(tab.url), Some(tab.title));
         parts.into_iter().collect()
     }
 
     async fn extract(&mut self) -> Result<(), Failure> {
         let what = self.spec.extract.as_deref().unwrap_or("text");
-        let extracted = if ["text=", "xpath=", "loc="].iter().any(|kind| what.starts_with(kind)) {
-            self.act("elementEval", json!({ "target": what, "fn": "element => element.innerText", "args": [] })).await?
+        let extracted: Option<String> = if ["text=", "xpath=", "loc="].iter().any(|kind| what.starts_with(kind)) {
+            self.read_in_time(
+                "elementEval",
+                json!({ "target": what, "fn": "element => element.innerText", "args": [] }),
+            )
+            .await?
         } else {
             let timeout = seconds(self.spec.timeout_ms.max(LEAST_READ_MS));
             self.read("extract", json!({ "what": what, "timeout": timeout })).await?
         };
-        if extracted.is_null() {
+        if extracted.is_none() {
             self.note("The selector in extract matched nothing.".into());
         }
-        self.report.text = Some(text(&extracted));
+        self.report.text = Some(extracted.unwrap_or_default());
         Ok(())
     }
 
     async fn take_screenshot(&mut self) -> Result<(), Failure> {
         let path = self.read("captureScreenshot", json!({ "full": self.spec.full_page })).await?;
-        self.report.screenshot = Some(text(&path));
+        self.report.screenshot = Some(path);
         Ok(())
     }
 
     async fn read_cookies(&mut self) -> Result<(), Failure> {
-        self.report.cookies = Some(items(self.read("getCookies", json!({})).await?));
+        self.report.cookies = Some(self.read("getCookies", json!({})).await?);
         Ok(())
     }
 
     async fn take_snapshot(&mut self) -> Result<(), Failure> {
-        let refs = items(self.read("snapshot", json!({ "interactive": true })).await?["refs"].take());
-        let entry = |(index, found): (usize, &Value)| Entry {
-            r#ref: format!("e{}", index + 1),
-            role: text(&found["role"]),
-            name: text(&found["name"]),
-            selector: selector(&text(&found["loc"])),
-        };
-        let mut entries: Vec<_> = refs.iter().filter(|found| found["loc"].is_string()).enumerate().map(entry).collect();
+        let snapshot: SnapshotRefs = self.read("snapshot", json!({ "interactive": true })).await?;
+        let mut entries = Vec::new();
+        for found in snapshot.refs {
+            let Some(locator) = found.loc else { continue };
+            let r#ref = format!("e{}", entries.len() + 1);
+            entries.push(SnapshotEntry { r#ref, role: found.role, name: found.name, selector: selector(&locator) });
+        }
         entries.truncate(self.kept("snapshot", "first", entries.len(), self.spec.snapshot_limit));
         self.report.snapshot = Some(entries);
         Ok(())
     }
 
     async fn read_events(&mut self) -> Result<(), Failure> {
-        let messages = items(self.read("consoleMessages", json!({})).await?);
-        let (errors, console): (Vec<_>, _) = messages.into_iter().partition(|message| message["type"] == "pageerror");
-        let requests = items(self.read("networkRequests", json!({})).await?);
-        let having = |field| requests.iter().filter(|request| request.get(field).is_some()).cloned().collect();
-        let mut latest = |name, mut all: Vec<Value>| {
-            all.split_off(all.len() - self.kept(name, "last", all.len(), self.spec.event_limit))
-        };
+        let messages: Vec<LoggedMessage> = self.read("consoleMessages", json!({})).await?;
+        let requests: Vec<RequestSummary> = self.read("networkRequests", json!({})).await?;
+        let (errors, console): (Vec<_>, Vec<_>) = messages.iter().partition(|message| message.level == "pageerror");
+        let answered = requests.iter().filter(|request| request.status.is_some());
+        let failed = requests.iter().filter(|request| request.error.is_some());
         let events = Events {
-            console: latest("console", console),
-            page_errors: latest(
-                "page_errors",
-                errors.iter().map(|error| json!({ "message": error["text"] })).collect(),
-            ),
-            network: latest("network", having("status")),
-            request_failed: latest("request_failed", having("error")),
+            console: self.latest("console", console.iter().map(|message| json!(message)).collect()),
+            page_errors: self
+                .latest("page_errors", errors.iter().map(|error| json!({ "message": error.text })).collect()),
+            network: self.latest("network", answered.map(|request| json!(request)).collect()),
+            request_failed: self.latest("request_failed", failed.map(|request| json!(request)).collect()),
         };
         self.report.events = Some(events);
         Ok(())
+    }
+
+    /// The last events of a list, as many as the spec allows.
+    fn latest(&mut self, list: &str, mut events: Vec<Value>) -> Vec<Value> {
+        let count = self.kept(list, "last", events.len(), self.spec.event_limit);
+        events.split_off(events.len() - count)
     }
 
     /// How many of a list to keep. A cut is noted.
@@ -105,13 +112,13 @@ impl Visit<'_> {
 
     async fn collect_downloads(&mut self) -> Result<(), Failure> {
         self.report.downloads = Some(Vec::new());
-        for _ in items(self.read("pendingDownloads", json!({})).await?) {
-            let waited = self.read("waitForDownload", json!({ "timeout": seconds(self.spec.timeout_ms) })).await;
-            match waited.map(|file| (text(&file["suggestedFilename"]), text(&file["path"]))) {
-                Ok((suggested_filename, path)) if self.spec.downloads => {
+        let pending: Vec<String> = self.read("pendingDownloads", json!({})).await?;
+        for _ in pending {
+            match self.read_in_time("waitForDownload", json!({})).await {
+                Ok(DownloadedFile { suggested_filename, path }) if self.spec.downloads => {
                     self.report.downloads.get_or_insert_default().push(Download { suggested_filename, path });
                 }
-                Ok((name, path)) => {
+                Ok(DownloadedFile { suggested_filename: name, path }) => {
                     // The folder goes too, unless it holds earlier downloads.
                     let _ = fs::remove_file(&path).map(|()| Path::new(&path).parent().map(fs::remove_dir));
                     self.note(format!("The download {name:?} was discarded, since downloads is false."));
@@ -124,7 +131,7 @@ impl Visit<'_> {
     }
 }
 
-/// Plain CSS where the locator is that.
+/// The locator as a selector for a spec. A locator that is only CSS is given as plain CSS.
 fn selector(locator: &str) -> String {
     let css = locator.strip_prefix("css:").filter(|css| !css.contains(" >> "));
     css.map_or_else(|| format!("loc={locator}"), str::to_owned)

@@ -16,7 +16,7 @@ pub struct Report {
     pub error: Option<Failure>,
     /// The step that failed. No later one was tried.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) step: Option<Step>,
+    pub(super) step: Option<FailedStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,7 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) snapshot: Option<Vec<Entry>>,
+    pub(super) snapshot: Option<Vec<SnapshotEntry>>,
     /// The absolute path of a PNG.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) screenshot: Option<String>,
@@ -59,7 +59,8 @@ impl From<Failure> for Report {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Step {
+#[schemars(rename = "Step")]
+pub(super) struct FailedStep {
     /// Its place in `actions`, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
@@ -72,14 +73,15 @@ pub(super) struct Step {
     pub r#ref: Option<String>,
 }
 
-impl Step {
+impl FailedStep {
     pub fn named(kind: &str) -> Option<Self> {
         Some(Self { index: None, kind: kind.to_owned(), selector: None, r#ref: None })
     }
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub(super) struct Entry {
+#[schemars(rename = "Entry")]
+pub(super) struct SnapshotEntry {
     pub r#ref: String,
     pub role: String,
     pub name: String,

@@ -76,7 +76,7 @@ pub struct Spec {
     pub(super) timeout_ms: u32,
     /// Default browse.
     #[serde(default)]
-    pub(super) op: Op,
+    pub(super) op: Operation,
 }
 
 fn yes() -> bool {
@@ -102,7 +102,8 @@ enum Profile {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Op {
+#[schemars(rename = "Op")]
+pub(super) enum Operation {
     /// Open a page, act and report.
     #[default]
     Browse,
@@ -128,7 +129,7 @@ impl Default for Viewport {
 }
 
 /// Where a spec does its work.
-pub(super) enum Place<'a> {
+pub(super) enum SpaceChoice<'a> {
     /// A space with these options that ends with the call.
     Throwaway(Value),
     Session(&'a PlainId),
@@ -176,18 +177,18 @@ impl Spec {
     }
 
     fn check(&self) -> Result<(), Failure> {
-        let in_session = matches!(self.place()?, Place::Session(_));
+        let in_session = matches!(self.space_choice()?, SpaceChoice::Session(_));
         let problem = match self.op {
             _ if !(1..=MAX_MS).contains(&self.timeout_ms) => &format!("timeout_ms is from 1 to {MAX_MS}."),
             _ if ![self.viewport.width, self.viewport.height].iter().all(|side| (1..=MAX_SIDE).contains(side)) => {
                 &format!("a viewport's width and height are from 1 to {MAX_SIDE}.")
             }
             _ if self.tab_id.is_some() && !in_session => "tab_id needs profile session and a session_id.",
-            Op::Tabs | Op::Close if !in_session => "this op needs a session_id.",
-            Op::Tabs | Op::Close if self.url.is_some() || !self.actions.is_empty() => {
+            Operation::Tabs | Operation::Close if !in_session => "this op needs a session_id.",
+            Operation::Tabs | Operation::Close if self.url.is_some() || !self.actions.is_empty() => {
                 "this op takes no url or actions."
             }
-            Op::Browse if self.url.is_none() && self.tab_id.is_none() => "url is required.",
+            Operation::Browse if self.url.is_none() && self.tab_id.is_none() => "url is required.",
             _ if self.r#ref.is_some() && !self.actions.iter().any(Action::lacks_target) => {
                 r#"ref needs an action that names no target, as in "actions": [{"type": "click"}]."#
             }
@@ -200,14 +201,14 @@ impl Spec {
         Err(invalid(problem))
     }
 
-    pub(super) fn place(&self) -> Result<Place<'_>, Failure> {
+    pub(super) fn space_choice(&self) -> Result<SpaceChoice<'_>, Failure> {
         match (self.profile, &self.session_id) {
-            (None | Some(Profile::Session), Some(id)) => Ok(Place::Session(id)),
+            (None | Some(Profile::Session), Some(id)) => Ok(SpaceChoice::Session(id)),
             (Some(Profile::Session), None) => Err(invalid("profile session needs a session_id.")),
             (_, Some(_)) => Err(invalid("session_id goes with profile session.")),
-            (None | Some(Profile::Isolated), None) => Ok(Place::Throwaway(json!({ "isolated": true }))),
-            (Some(Profile::UserAttached), None) => Ok(Place::Throwaway(json!({ "profile": "user-attached" }))),
-            (Some(Profile::RemoteCdp), None) => Ok(Place::Throwaway(json!({ "profile": "remote-cdp" }))),
+            (None | Some(Profile::Isolated), None) => Ok(SpaceChoice::Throwaway(json!({ "isolated": true }))),
+            (Some(Profile::UserAttached), None) => Ok(SpaceChoice::Throwaway(json!({ "profile": "user-attached" }))),
+            (Some(Profile::RemoteCdp), None) => Ok(SpaceChoice::Throwaway(json!({ "profile": "remote-cdp" }))),
         }
     }
 }

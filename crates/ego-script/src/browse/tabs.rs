@@ -8,14 +8,13 @@ use std::{
 
 use ego_driver::internal::PlainId;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
-    call, items,
-    report::{Entry, ListedTab},
-    text,
+    call,
+    report::{ListedTab, SnapshotEntry},
 };
-use crate::{Failure, Session, caller::file_failure};
+use crate::{Failure, Session, caller::file_failure, results::OpenTab};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedTab {
@@ -23,7 +22,7 @@ pub(super) struct SavedTab {
     pub listed: ListedTab,
     pub target_id: String,
     /// The last snapshot, and the page that it was of.
-    pub refs: Vec<Entry>,
+    pub refs: Vec<SnapshotEntry>,
     pub refs_url: String,
 }
 
@@ -77,13 +76,15 @@ impl SavedTabs {
         Ok(self.all()?.into_iter().map(|tab| tab.listed).collect())
     }
 
-    /// The id of the open tab that is `saved`. A restart of the browser opens it again under another.
+    /// The id of the open tab that is `saved`. A restart of the browser opens it again under a new id.
     pub async fn find_open(&self, session: &Session, saved: &SavedTab) -> Result<Option<String>, Failure> {
-        let (open, named) = (items(call(session, "listTabs", json!({})).await?), self.all()?);
-        let is = |tab: &Value, saved: &SavedTab| tab["targetId"] == saved.target_id;
-        let is_heir = |tab: &&Value| tab["url"] == saved.listed.url && !named.iter().any(|other| is(tab, other));
-        let found = open.iter().find(|tab| is(tab, saved)).or_else(|| open.iter().find(is_heir));
-        Ok(found.map(|tab| text(&tab["targetId"])))
+        let open: Vec<OpenTab> = call(session, "listTabs", json!({})).await?;
+        let all_saved = self.all()?;
+        let has_same_id = |tab: &&OpenTab| tab.target_id == saved.target_id;
+        let is_unclaimed = |tab: &OpenTab| all_saved.iter().all(|other| other.target_id != tab.target_id);
+        let is_reopened = |tab: &&OpenTab| tab.url == saved.listed.url && is_unclaimed(tab);
+        let found = open.iter().find(has_same_id).or_else(|| open.iter().find(is_reopened));
+        Ok(found.map(|tab| tab.target_id.clone()))
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use ego_driver::{Error, Page, Receipt, Result, Target};
+use ego_driver::{Error, Page, Receipt, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::targets::{Caption, HeldKeys, OneOrMany, TargetArgs, Text, modifiers};
-use crate::{Args, Caller, Failure, Helper, Next};
+use crate::{Args, ArgumentKind, Caller, Failure, Helper, Next};
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
@@ -41,13 +41,7 @@ struct OnElement {
     #[serde(flatten)]
     target: TargetArgs,
     #[serde(flatten)]
-    caption: Caption,
-}
-
-impl OnElement {
-    fn on(self, page: Page) -> (Page, Target) {
-        (self.caption.on(page), self.target.into())
-    }
+    _caption: Caption,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,60 +49,64 @@ impl OnElement {
 struct FillArgs {
     #[serde(flatten)]
     element: OnElement,
+    #[schemars(transform = ArgumentKind::TypedText)]
     value: Text,
     /// False adds to the end of the text. Default true.
     clear_first: Option<bool>,
 }
 
 async fn fill(page: Page, args: FillArgs) -> Result<Receipt> {
-    let ((page, target), value) = (args.element.on(page), String::from(args.value));
+    let (target, value) = (args.element.target, String::from(args.value));
     if args.clear_first == Some(false) { page.append(target, &value).await } else { page.fill(target, &value).await }
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct TypeArgs {
+    #[schemars(transform = ArgumentKind::TypedText)]
     text: Text,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 async fn type_text(page: Page, args: TypeArgs) -> Result<Receipt> {
-    args.caption.on(page).type_text(&String::from(args.text)).await
+    page.type_text(&String::from(args.text)).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct KeyArgs {
+    #[schemars(transform = ArgumentKind::Key)]
     key: String,
     modifiers: Option<HeldKeys>,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 async fn press_key(page: Page, args: KeyArgs) -> Result<Receipt> {
-    args.caption.on(page).press_key(&args.key, modifiers(args.modifiers.as_ref())?).await
+    page.press_key(&args.key, modifiers(args.modifiers.as_ref())?).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct SelectArgs {
     #[serde(flatten)]
     element: OnElement,
+    #[schemars(transform = ArgumentKind::Text)]
     option: OneOrMany<Text>,
 }
 
 async fn select(page: Page, args: SelectArgs) -> Result<Receipt> {
-    let (page, target) = args.element.on(page);
-    page.select(target, &args.option.into_vec().into_iter().map(String::from).collect::<Vec<_>>()).await
+    let options: Vec<_> = args.option.into_vec().into_iter().map(String::from).collect();
+    page.select(args.element.target, &options).await
 }
 
 async fn set_checked(page: Page, args: OnElement, checked: bool) -> Result<Receipt> {
-    let (page, target) = args.on(page);
-    page.set_checked(target, checked).await
+    page.set_checked(args.target, checked).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct UploadArgs {
     #[serde(flatten)]
     element: OnElement,
+    #[schemars(transform = ArgumentKind::Files)]
     paths: OneOrMany<PathBuf>,
 }
 
@@ -122,20 +120,21 @@ async fn check_files(caller: Caller, mut args: Args, next: Next) -> Result<Value
 }
 
 async fn upload(page: Page, args: UploadArgs) -> Result<Receipt> {
-    let (page, target) = args.element.on(page);
-    page.upload(target, &args.paths.into_vec()).await
+    page.upload(args.element.target, &args.paths.into_vec()).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct PasteArgs {
+    #[schemars(transform = ArgumentKind::TypedText)]
     text: Option<String>,
+    #[schemars(transform = ArgumentKind::TypedHtml)]
     html: Option<String>,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 async fn paste(page: Page, args: PasteArgs) -> Result<Receipt> {
-    args.caption.on(page).paste(args.text.as_deref(), args.html.as_deref()).await
+    page.paste(args.text.as_deref(), args.html.as_deref()).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -143,6 +142,7 @@ struct DialogArgs {
     /// False cancels. Default true.
     accept: Option<bool>,
     /// The answer to a prompt.
+    #[schemars(transform = ArgumentKind::TypedText)]
     text: Option<String>,
 }
 
@@ -152,12 +152,15 @@ async fn handle_dialog(page: Page, args: DialogArgs) -> Result<Receipt> {
 
 #[derive(Deserialize, JsonSchema)]
 struct DispatchArgs {
+    #[schemars(transform = ArgumentKind::Target)]
     target: Option<String>,
     /// Default Enter.
+    #[schemars(transform = ArgumentKind::Key)]
     key: Option<String>,
     /// keydown, keyup, or by default keypress.
     event: Option<String>,
     /// Where the object form arrives.
+    #[schemars(transform = ArgumentKind::Opaque)]
     params: Option<Map<String, Value>>,
 }
 

@@ -1,6 +1,7 @@
 //! The helpers that ship with ego-browser, one file to a group.
 
-mod escapes;
+mod browse;
+mod evaluate;
 mod files;
 mod forms;
 pub(crate) mod learnings;
@@ -9,30 +10,34 @@ mod pictures;
 mod pointer;
 mod script;
 mod server_fetch;
-pub(crate) mod spaces;
+mod spaces;
 mod tabs;
-pub(crate) mod targets;
+mod targets;
 mod waits;
 
 use crate::Table;
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
-pub(crate) struct NoArgs {}
+struct NoArgs {}
 
-pub(crate) fn table() -> Table {
-    Table::default()
-        .with("Task spaces", spaces::helpers())
-        .with("Tabs and navigation", tabs::helpers())
-        .with("Observing", observe::helpers().into_iter().chain(pictures::helpers()).collect())
-        .with("Acting", pointer::helpers().into_iter().chain(forms::helpers()).collect())
-        .with("Waiting", waits::helpers())
-        .with("In the page", escapes::helpers())
-        .with(
-            "Files and requests outside the browser",
-            files::helpers().into_iter().chain(server_fetch::helpers()).collect(),
-        )
-        .with("Learnings", learnings::helpers())
-        .with("The script itself", script::helpers().into_iter().chain(crate::browse::helpers::helpers()).collect())
+impl Table {
+    /// The helpers that ship with ego-browser.
+    pub fn standard() -> Self {
+        Self::default()
+            .on_first_visit(|session, visit| Box::pin(learnings::announce(session, visit)))
+            .with("Task spaces", spaces::helpers())
+            .with("Tabs and navigation", tabs::helpers())
+            .with("Observing", observe::helpers().into_iter().chain(pictures::helpers()).collect())
+            .with("Acting", pointer::helpers().into_iter().chain(forms::helpers()).collect())
+            .with("Waiting", waits::helpers())
+            .with("In the page", evaluate::helpers())
+            .with(
+                "Files and requests outside the browser",
+                files::helpers().into_iter().chain(server_fetch::helpers()).collect(),
+            )
+            .with("Learnings", learnings::helpers())
+            .with("The script itself", script::helpers().into_iter().chain(browse::helpers()).collect())
+    }
 }
 
 #[cfg(test)]

@@ -7,26 +7,36 @@ use serde_json::{Map, Value};
 
 use super::NoArgs;
 use super::targets::{OneOrMany, TargetArgs};
-use crate::Helper;
+use crate::{ArgumentKind, Effect, Helper};
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
         Helper::page("snapshotText", &[], "Give what a person can see and use, as text with refs.", snapshot_text)
+            .with_effect(Effect::Read)
             .details("A ref holds until the next snapshot of the tab; a `loc=` also survives a reload. `find`, `diff` and `maxTokens` narrow what is printed, not which refs work.")
             .example("cliLog(await snapshotText({ find: 'Save' }))"),
         Helper::page("snapshot", &[], "Give the snapshot's text together with its refs as data.", snapshot)
+            .with_effect(Effect::Read)
             .example("const links = (await snapshot()).refs.filter(item => item.role === 'link')"),
-        Helper::page("snapshotRaw", &[], "The same as snapshot.", snapshot),
-        Helper::page("readPage", &[], "Give the main content as Markdown.", read_page).example("cliLog(await readPage({ root: 'article' }))"),
+        Helper::page("snapshotRaw", &[], "The same as snapshot.", snapshot)
+            .with_effect(Effect::Read),
+        Helper::page("readPage", &[], "Give the main content as Markdown.", read_page)
+            .with_effect(Effect::Read).example("cliLog(await readPage({ root: 'article' }))"),
         Helper::page("readTable", &["target"], "Give a table or grid as one object a row, scrolling a virtual one to its end.", read_table)
+            .with_effect(Effect::Read)
             .example("const rows = await readTable('[role=grid]')"),
-        Helper::page("elementCenter", &["target"], "Give the middle of an element, scrolling it into view.", element_center),
-        Helper::page("consoleMessages", &[], "Give the tab's recent console messages and page errors.", async |page: Page, _: NoArgs| page.console_messages().await),
+        Helper::page("elementCenter", &["target"], "Give the middle of an element, scrolling it into view.", element_center)
+            .with_effect(Effect::None),
+        Helper::page("consoleMessages", &[], "Give the tab's recent console messages and page errors.", async |page: Page, _: NoArgs| page.console_messages().await)
+            .with_effect(Effect::None),
         Helper::page("networkRequests", &[], "Give the tab's recent requests, without headers or bodies.", requests)
+            .with_effect(Effect::None)
             .example("cliLog(await networkRequests({ url: '/api/' }))"),
         Helper::page("drainEvents", &[], "Give the space's browser events since the last call.", async |page: Page, _: NoArgs| page.drain_events().await)
+            .with_effect(Effect::None)
             .details("Cookies, Authorization and request bodies are left out. Past 10,000 the oldest go, and `Ego.eventsDropped` says how many."),
-        Helper::page("getCookies", &[], "Give the cookies of the current page, values included.", async |page: Page, _: NoArgs| page.cookies().await),
+        Helper::page("getCookies", &[], "Give the cookies of the current page, values included.", async |page: Page, _: NoArgs| page.cookies().await)
+            .with_effect(Effect::None),
     ]
 }
 
@@ -43,12 +53,15 @@ struct SnapshotArgs {
     /// Default full_page.
     scope: Option<Scope>,
     /// Only this element and what is in it.
+    #[schemars(transform = ArgumentKind::Target)]
     root: Option<String>,
     /// Only what can be used.
     interactive: Option<bool>,
     /// Only the lines that hold this text, or any of these, with their context.
+    #[schemars(transform = ArgumentKind::Text)]
     find: Option<OneOrMany<String>>,
     /// Only what changed since the last snapshot.
+    #[schemars(transform = ArgumentKind::NotSaved)]
     diff: Option<bool>,
     /// Cuts at a line, and says how to get the rest.
     max_tokens: Option<usize>,
@@ -114,6 +127,7 @@ async fn snapshot(page: Page, args: SnapshotArgs) -> Result<Snapshot> {
 #[derive(Deserialize, JsonSchema)]
 struct ReadArgs {
     /// Only this element and what is in it.
+    #[schemars(transform = ArgumentKind::Target)]
     root: Option<String>,
 }
 
@@ -140,6 +154,7 @@ async fn element_center(page: Page, args: TargetArgs) -> Result<Point> {
 #[derive(Deserialize, JsonSchema)]
 struct RequestsArgs {
     /// Only those whose URL holds this.
+    #[schemars(transform = ArgumentKind::Url)]
     url: Option<String>,
 }
 

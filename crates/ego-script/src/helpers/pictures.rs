@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{Args, Caller, Failure, Helper, Next};
+use crate::{Args, ArgumentKind, Caller, Effect, Failure, Helper, Next};
 
 /// Screenshots that were given no path are removed after this long.
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -18,6 +18,7 @@ const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
         Helper::page("captureScreenshot", &["path"], "Save a picture of the viewport, the page or an element, and give its path.", screenshot)
+            .with_effect(Effect::Read)
             .details("One pixel is one CSS pixel, so a point in the picture is a point for click. A path ending in .jpg gives a JPEG.")
             .around(save_screenshot)
             .example("const path = await captureScreenshot('result.png', { annotate: true })"),
@@ -32,11 +33,13 @@ pub(super) fn helpers() -> Vec<Helper> {
 #[derive(Deserialize, JsonSchema)]
 struct ScreenshotArgs {
     /// Default: a new file in the home, kept for seven days.
+    #[schemars(transform = ArgumentKind::Text)]
     path: Option<PathBuf>,
     /// The whole page.
     full: Option<bool>,
     clip: Option<Clip>,
     /// Only this element.
+    #[schemars(transform = ArgumentKind::Target)]
     target: Option<String>,
     /// Device pixels in place of CSS pixels.
     raw: Option<bool>,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::NoArgs;
 use super::targets::{Caption, HeldKeys, MouseTarget, modifiers};
-use crate::Helper;
+use crate::{ArgumentKind, Effect, Helper};
 
 const SCROLL_STEP: f64 = 900.0;
 
@@ -31,13 +31,15 @@ pub(super) fn helpers() -> Vec<Helper> {
             .example("await scroll({ dy: 900 })"),
         Helper::page("scrollBy", &["pixels"], "Scroll the window, or the main pane if the window does not scroll.", scroll_by)
             .example("const { y } = await scrollBy(900)"),
-        Helper::page("scrollState", &[], "", async |page: Page, _: NoArgs| page.scroll_by(0.0, 0.0).await).unlisted(),
+        Helper::page("scrollState", &[], "", async |page: Page, _: NoArgs| page.scroll_by(0.0, 0.0).await)
+            .with_effect(Effect::None).unlisted(),
     ]
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct ClickArgs {
+    #[schemars(transform = ArgumentKind::Target)]
     target: MouseTarget,
     /// Picks one of several matches, from 0.
     nth: Option<usize>,
@@ -48,7 +50,7 @@ struct ClickArgs {
     click_count: Option<std::num::NonZeroU32>,
     modifiers: Option<HeldKeys>,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,27 +68,28 @@ impl ButtonArg {
 async fn click(page: Page, args: ClickArgs, usual_clicks: u32) -> Result<Receipt> {
     let clicks = args.clicks.or(args.click_count).filter(|_| usual_clicks > 0).map_or(usual_clicks, u32::from);
     let click = Click { button: args.button.parse()?, clicks, modifiers: modifiers(args.modifiers.as_ref())? };
-    args.caption.on(page).click(args.target.spot(args.nth)?, click).await
+    page.click(args.target.spot(args.nth)?, click).await
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct DragArgs {
     #[schemars(with = "Vec<MouseTarget>")]
+    #[schemars(transform = ArgumentKind::Target)]
     points: Value,
     #[serde(flatten)]
     button: ButtonArg,
     /// A pause after the press and at each point.
     delay_ms: Option<u16>,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 async fn drag(page: Page, args: DragArgs) -> Result<Receipt> {
     let points: Vec<MouseTarget> = serde_json::from_value(args.points).unwrap_or_default();
     let path = points.iter().map(|point| point.spot(None)).collect::<Result<Vec<_>>>()?;
     let drag = Drag { button: args.button.parse()?, delay: Duration::from_millis(args.delay_ms.unwrap_or(0).into()) };
-    args.caption.on(page).drag(&path, drag).await
+    page.drag(&path, drag).await
 }
 
 /// A distance in CSS pixels.
@@ -118,7 +121,7 @@ struct ScrollArgs {
     /// Default 900.
     dy: Option<Offset>,
     #[serde(flatten)]
-    caption: Caption,
+    _caption: Caption,
 }
 
 fn point_first(values: Vec<Value>) -> Vec<Value> {
@@ -131,7 +134,7 @@ fn point_first(values: Vec<Value>) -> Vec<Value> {
 async fn scroll(page: Page, args: ScrollArgs) -> Result<Receipt> {
     let (x, y, (dx, dy)) = (pixels(args.x)?, pixels(args.y)?, distance(args.dx, args.dy)?);
     let over = x.or(y).map(|_| Point { x: x.unwrap_or(0.0), y: y.unwrap_or(0.0) });
-    args.caption.on(page).wheel(over, dx, dy).await
+    page.wheel(over, dx, dy).await
 }
 
 #[derive(Deserialize, JsonSchema)]

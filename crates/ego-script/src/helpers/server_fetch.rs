@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
-use super::{escapes::FetchArgs, files::parse_encoding};
+use super::{evaluate::FetchArgs, files::parse_encoding};
 use crate::{Caller, Failure, Helper, Seconds, limits::MAX_MESSAGE_BYTES};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);

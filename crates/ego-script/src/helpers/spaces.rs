@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::NoArgs;
-use crate::{Helper, Seconds};
+use crate::{Effect, Helper, Seconds};
 
 const CONTROL_TIMEOUT: Duration = Duration::from_secs(600);
 const KEY: &[&str] = &["nameOrId"];
@@ -21,20 +21,28 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Choose a task space for this run, creating it if need be.",
             use_space,
         )
+        .with_effect(Effect::ChooseSpace)
         .details("Every script begins with this. Name the task in a few words. A number only finds, by id.")
         .example("const task = await useOrCreateTaskSpace('read the open issues')"),
-        Helper::agent("listTaskSpaces", &[], "List all task spaces.", list).example("cliLog(await listTaskSpaces())"),
+        Helper::agent("listTaskSpaces", &[], "List all task spaces.", list)
+            .with_effect(Effect::None)
+            .example("cliLog(await listTaskSpaces())"),
         Helper::agent("newTaskSpace", &["name"], "Create a task space and choose it.", new_space)
+            .with_effect(Effect::ChooseSpace)
             .details("A name that is in use gets a number after it.")
             .example("await newTaskSpace('compare two plans')"),
         Helper::agent("switchTaskSpace", KEY, "Choose a task space that exists.", switch)
+            .with_effect(Effect::ChooseSpace)
             .example("await switchTaskSpace(task.id)"),
         Helper::agent("claimTaskSpace", KEY, "Choose a task space that exists, unless the person took it.", switch)
+            .with_effect(Effect::ChooseSpace)
             .example("await claimTaskSpace(task.id)"),
         Helper::agent("completeTaskSpace", KEY, "Finish a task, keeping its tabs or closing the space.", complete)
+            .with_effect(Effect::None)
             .reshape(mark_options)
             .example("await completeTaskSpace(task.id, { keep: false })"),
         Helper::agent("closeTaskSpace", KEY, "Close a task space and its tabs.", close)
+            .with_effect(Effect::None)
             .example("await closeTaskSpace(task.id)"),
         Helper::agent(
             "handOffTaskSpace",
@@ -42,12 +50,15 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Ask the person to act in the space: a login, a captcha, a payment.",
             hand_off,
         )
+        .with_effect(Effect::HandOff)
         .details("Page helpers there fail with \"user is controlling\" until the space comes back.")
         .example("await handOffTaskSpace({ message: 'Please enter the code from your phone' })"),
         Helper::agent("takeOverTaskSpace", KEY, "Take a space back after a hand-off, on the person's word.", take_over)
+            .with_effect(Effect::ChooseSpace)
             .details("Refused for a space that the person took: only they can give that back.")
             .example("await takeOverTaskSpace(task.id)"),
         Helper::agent("waitForAgentControl", KEY, "Wait until the person gives the space back.", wait_for_control)
+            .with_effect(Effect::None)
             .details("It never takes control. On a time-out it throws, and the hand-off stands.")
             .long_timeout()
             .example("await waitForAgentControl(task.id, { timeout: 300 })"),
@@ -68,7 +79,7 @@ fn no_name() -> SpaceKey {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct Creation {
+pub(super) struct Creation {
     /// A profile other than the default.
     profile: Option<String>,
     /// Signed in to nothing, and leaves nothing.
@@ -123,7 +134,7 @@ struct CompleteArgs {
     keep: Option<Value>,
 }
 
-/// Options that lack `keep` are a slip, and differ from no options at all.
+/// Options without `keep` are a mistake, unlike no options at all. They are marked here, so that the call is refused.
 fn mark_options(mut values: Vec<Value>) -> Vec<Value> {
     if let Some(Value::Object(options)) = values.get_mut(1)
         && options.get("keep").is_none_or(Value::is_null)

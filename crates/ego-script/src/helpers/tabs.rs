@@ -5,18 +5,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::NoArgs;
-use crate::{Helper, Seconds, TabId};
+use crate::{ArgumentKind, Effect, Helper, Seconds, TabId};
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
         Helper::page("openOrReuseTab", &["url"], "Turn to a tab that shows the URL, or open one.", open_or_reuse)
+            .with_effect(Effect::OpenTab)
             .example("await openOrReuseTab('https://example.com/issues', { wait: true, timeout: 20 })"),
         Helper::page("gotoAndWait", &["url"], "Navigate the tab and wait for the page to load.", goto_and_wait)
+            .with_effect(Effect::Navigation)
             .details(
                 "The URL may be relative, as snapshots print it. A failed navigation throws with the network error.",
             )
             .example("const { status } = await gotoAndWait('/issues?state=closed')"),
         Helper::page("gotoUrl", &["url"], "Start to navigate, without waiting for the page.", goto_url)
+            .with_effect(Effect::Navigation)
             .example("await gotoUrl('https://example.com'); await waitForLoad()"),
         Helper::page("goBack", &[], "Go back one page.", async |page: Page, _: NoArgs| {
             page.go_through_history(-1).await
@@ -31,22 +34,29 @@ pub(super) fn helpers() -> Vec<Helper> {
             async |page: Page, _: NoArgs| page.reload().await,
         ),
         Helper::page("newTab", &["url"], "Open a tab, which becomes the current one.", new_tab)
+            .with_effect(Effect::OpenTab)
             .example("const tab = await newTab('https://example.com')"),
         Helper::page("listTabs", &[], "List the space's tabs, its popups included.", list)
+            .with_effect(Effect::None)
             .example("cliLog(await listTabs())"),
         Helper::page("currentTab", &[], "Give the current tab, or null.", async |page: Page, _: NoArgs| {
             page.tab().await
-        }),
+        })
+        .with_effect(Effect::None),
         Helper::page("switchTab", &["tab"], "Make a tab the current one.", switch)
+            .with_effect(Effect::None)
             .example("await switchTab((await click('@7')).newTab)"),
-        Helper::page("closeTab", &["tab"], "Close a tab, by default the current one, and give its id.", close),
+        Helper::page("closeTab", &["tab"], "Close a tab, by default the current one, and give its id.", close)
+            .with_effect(Effect::CloseTab),
         Helper::page(
             "ensureRealTab",
             &[],
             "Turn to a tab that shows a web page. Gives null if there is none.",
             ensure_real,
-        ),
+        )
+        .with_effect(Effect::None),
         Helper::page("pageInfo", &[], "Give the URL, title, viewport and page size, or the open dialog.", info)
+            .with_effect(Effect::Read)
             .example("const { url, title, dialog } = await pageInfo()"),
         Helper::page(
             "iframeTarget",
@@ -54,12 +64,14 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Give the id of a frame for js(source, id), or null.",
             iframe_target,
         )
+        .with_effect(Effect::None)
         .example("await js('document.title', await iframeTarget('/checkout'))"),
     ]
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct GotoArgs {
+    #[schemars(transform = ArgumentKind::Url)]
     url: String,
     /// False returns before the page has loaded. Default true.
     wait: Option<bool>,
@@ -101,6 +113,7 @@ async fn goto_and_wait(page: Page, args: GotoArgs) -> Result<Arrival> {
 
 #[derive(Deserialize, JsonSchema)]
 struct UrlArgs {
+    #[schemars(transform = ArgumentKind::Url)]
     url: String,
 }
 
@@ -111,6 +124,7 @@ async fn goto_url(page: Page, args: UrlArgs) -> Result<Arrival> {
 #[derive(Deserialize, JsonSchema)]
 struct NewTabArgs {
     /// Default: a blank page.
+    #[schemars(transform = ArgumentKind::Url)]
     url: Option<String>,
     /// False returns before the page has loaded. Default true.
     wait: Option<bool>,
@@ -175,6 +189,7 @@ async fn info(page: Page, _: NoArgs) -> Result<PageInfo> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct UrlPartArgs {
+    #[schemars(transform = ArgumentKind::Url)]
     pub url_part: String,
 }
 

@@ -5,9 +5,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::ArgumentKind;
+
 #[derive(Deserialize, JsonSchema)]
-pub(crate) struct TargetArgs {
+pub(super) struct TargetArgs {
     /// `@21`, CSS, `text=…`, `xpath=…` or `loc=…`.
+    #[schemars(transform = ArgumentKind::Target)]
     target: String,
     /// Picks one of several matches, from 0.
     nth: Option<usize>,
@@ -100,16 +103,10 @@ impl<T> OneOrMany<T> {
     }
 }
 
-/// Every action takes a caption.
+/// Every action takes a caption. The dashboard reads it from the trail.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Caption {
     /// A few words for a person who is watching.
     #[serde(rename = "label")]
     _label: Option<String>,
-}
-
-impl Caption {
-    pub fn on(self, page: ego_driver::Page) -> ego_driver::Page {
-        page
-    }
 }

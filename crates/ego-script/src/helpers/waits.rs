@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::NoArgs;
 use super::tabs::UrlPartArgs;
 use super::targets::TargetArgs;
-use crate::Helper;
+use crate::{Effect, Helper};
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
@@ -19,19 +19,22 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Wait up to 10 s for an element. Gives false on a time-out.",
             element,
         )
+        .with_effect(Effect::Wait)
         .example("await waitForElement('.spinner', { gone: true })"),
         Helper::page(
             "waitForLoad",
             &[],
             "Wait up to 15 s for the page to load. Gives false on a time-out.",
             async |page: Page, _: NoArgs| page.wait_for_load().await,
-        ),
+        )
+        .with_effect(Effect::Wait),
         Helper::page(
             "waitForUrl",
             &["urlPart"],
             "Wait up to 10 s for the tab's URL to hold a text. Gives false on a time-out.",
             url,
         )
+        .with_effect(Effect::Wait)
         .example("await waitForUrl('/dashboard')"),
         Helper::page(
             "waitForNetworkIdle",
@@ -39,6 +42,7 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Wait up to 10 s for requests to end. Gives false on a time-out.",
             network_idle,
         )
+        .with_effect(Effect::Wait)
         .details("Event streams, WebSockets and requests pending for over 5 s do not count."),
         Helper::page(
             "waitForResponse",
@@ -46,6 +50,7 @@ pub(super) fn helpers() -> Vec<Helper> {
             "Give the next response whose URL holds a text, with its body.",
             response,
         )
+        .with_effect(Effect::Read)
         .details("It counts from the start of the last action or navigation, so call it after the click.")
         .example("await click('@9'); const { status, body } = await waitForResponse('/api/search')"),
         Helper::page(

@@ -95,12 +95,14 @@ async fn call(session: &Session, id: u32, helper: String, args: String) -> Answe
     Answer { id, result }
 }
 
-/// `help()` is answered apart from other calls, because scripts do not await it.
+/// `help()` is answered apart from other calls, because scripts do not await it. The answer also has the helper that
+/// the first name most likely means, for the advice on a name that is not defined.
 fn help(table: &Table, names: &str) -> Result<Json, Failure> {
     let names: Vec<String> = parse_arguments("help", names)?;
     let explain = |names: &[String]| table.help(names).unwrap_or_else(|unknown| unknown.message);
     let entries: Vec<_> = if names.is_empty() { vec![explain(&[])] } else { names.chunks(1).map(explain).collect() };
-    Json::of(&entries.join("\n\n"))
+    let suggestion = names.first().and_then(|name| table.suggest(name));
+    Json::of(&serde_json::json!({ "text": entries.join("\n\n"), "suggestion": suggestion }))
 }
 
 fn parse_arguments<T: serde::de::DeserializeOwned>(helper: &str, args: &str) -> Result<T, Failure> {

@@ -51,7 +51,7 @@ function installHelpers(host) {
     const { value, failure } = host.help(JSON.stringify(names.flat()))
     if (failure) throw toError(failure, new Error())
     const own = Object.keys(extensions)
-    return own.length && !names.length ? `${value}\nFrom agent_helpers.js:\n ${own.join(', ')}` : value
+    return own.length && !names.length ? `${value.text}\nFrom agent_helpers.js:\n ${own.join(', ')}` : value.text
   }
   /** @param {string} url */
   const load = url => {
@@ -161,10 +161,13 @@ function toFailure(thrown, host) {
   )
   // The last line is ours, and closes the function around the script.
   const isCutShort = thrown instanceof SyntaxError && new RegExp(String.raw`\bscript:${lines + 1}\b`).test(frames)
+  const problem = isCutShort
+    ? 'SyntaxError: the script ends too soon. Is a bracket or a quote left open?'
+    : thrown + adviceFor(thrown, host)
   return {
     code: typeof code === 'string' ? code : 'script_error',
     kind: kind === 'transient' ? kind : 'permanent',
-    message: `${isCutShort ? 'SyntaxError: the script ends too soon. Is a bracket or a quote left open?' : thrown + adviceFor(thrown, host)}${[...new Set(places)].slice(0, 4).join('')}`,
+    message: problem + [...new Set(places)].slice(0, 4).join(''),
   }
 }
 
@@ -179,8 +182,8 @@ function adviceFor({ name, message }, host) {
   if (/^(process|crypto|structuredClone|AbortController|AbortSignal|fs|path|os)$/.test(missing)) {
     return '. It needs `ego-browser nodejs`.'
   }
-  const near = /Did you mean \w+\?/.exec(host.help(JSON.stringify([missing])).value)
-  if (near) return `. ${near[0]} Variables do not outlive a run.`
+  const { suggestion } = host.help(JSON.stringify([missing])).value
+  if (suggestion && suggestion !== missing) return `. Did you mean ${suggestion}? Variables do not outlive a run.`
   return '. Variables do not outlive a run, and help() lists the helpers.'
 }
 

@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
-use super::{
-    argument_type, prose, result_generator,
-    types::{Types, description},
-};
+use super::{prose, result_generator};
 use crate::{
     Helper, Table,
-    table::shape::{Field, properties, variants},
+    table::{
+        shape::{Field, properties, variants},
+        typescript::{Types, description},
+        usage::argument_type,
+    },
 };
 
 const HEADER: &str = "// The globals of an ego-browser script.\n\

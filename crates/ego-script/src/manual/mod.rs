@@ -1,12 +1,17 @@
 //! What the table says about itself: `help()`, the reference page and the TypeScript declarations.
 
 mod declarations;
-mod types;
 
 use schemars::{SchemaGenerator, generate::SchemaSettings};
-use types::{Types, description};
 
-use crate::{Failure, Helper, Side, Table, table::shape::Field};
+use crate::{
+    Failure, Helper, Side, Table,
+    table::{
+        shape::Field,
+        typescript::{Types, description},
+        usage::{argument_type, signatures},
+    },
+};
 
 const PAGE_OPTIONS: &str = "Every page helper also takes the options `tab` (default: the current tab) and `timeout`.";
 const UNITS: &str = "Times are in seconds, unless a name ends in `Ms`.";
@@ -31,6 +36,7 @@ impl Table {
     }
 
     /// The reference page, in Markdown.
+    #[doc(hidden)]
     pub fn reference(&self) -> String {
         let mut blocks = vec![
             "# Helper reference".to_owned(),
@@ -90,25 +96,6 @@ fn prose(helper: &Helper) -> String {
 
 fn own_fields(helper: &Helper) -> impl Iterator<Item = &Field> {
     helper.parameters().map(|(field, _)| field).chain(helper.options().filter(|field| !field.common))
-}
-
-/// The ways to call a helper, such as `fillInput(target, value, {clearFirst})`.
-pub(crate) fn signatures(helper: &Helper) -> Vec<String> {
-    if !helper.signatures.is_empty() {
-        return helper.signatures.iter().map(|signature| (*signature).to_owned()).collect();
-    }
-    let parameters = helper.parameters().map(|(field, rest)| match (rest, field.required) {
-        (true, _) => format!("...{}", field.name),
-        (false, true) => field.name.clone(),
-        (false, false) => format!("[{}]", field.name),
-    });
-    let options: Vec<_> = helper.options().filter(|field| !field.common).map(|field| field.name.as_str()).collect();
-    let options = (!options.is_empty()).then(|| format!("{{{}}}", options.join(", ")));
-    vec![format!("{}({})", helper.name(), parameters.chain(options).collect::<Vec<_>>().join(", "))]
-}
-
-pub(crate) fn argument_type(field: &Field) -> String {
-    Types::default().render_present(&field.schema)
 }
 
 fn result_generator() -> SchemaGenerator {

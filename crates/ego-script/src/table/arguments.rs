@@ -1,16 +1,16 @@
-//! From an argument list to a typed struct, with errors that say how to mend the call.
+//! From an argument list to a typed struct, with errors that say how to correct the call.
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    Args, Helper, nearest,
+    Helper,
     shape::{admits, could_be},
+    usage,
 };
-use crate::{Failure, manual};
+use crate::{Args, ArgumentKind, Failure};
 
-/// Arguments in seconds that people also write in milliseconds.
-const TIMES: [&str; 4] = ["seconds", "settle", "timeout", "wait"];
+/// A time in seconds that is this long was probably meant as milliseconds.
 const LIKELY_MILLISECONDS: f64 = 1000.0;
 
 impl Helper {
@@ -57,6 +57,7 @@ impl Helper {
 
     /// Turns the words of a command line into an argument list. A word is JSON where its parameter takes such a
     /// value and no text, or where it is an object or array that the parameter takes; otherwise it is text.
+    #[doc(hidden)]
     pub fn values_from_words(&self, words: &[String]) -> Vec<Value> {
         let mut parameters = self.parameters();
         let read = |word: &String| {
@@ -76,12 +77,12 @@ impl Helper {
     pub(crate) fn check(&self, args: &Args) -> Result<(), Failure> {
         for (name, value) in args {
             if !self.positional.contains(&name.as_str()) && self.shape().field(name).is_none() && !self.shape().open {
-                let near = nearest(name, self.options().map(|field| field.name.as_str()));
+                let near = ego_learning::spelling::closest(name, self.options().map(|field| field.name.as_str()));
                 let hint = near.map_or("it takes none".into(), |near| format!("the nearest is {near}"));
                 return Err(self.misuse(&format!("unknown option {name:?}; {hint}")));
             }
             if let Some(time) = value.as_f64().filter(|time| *time >= LIKELY_MILLISECONDS)
-                && TIMES.contains(&name.as_str())
+                && self.argument_kind(name) == Some(ArgumentKind::Seconds)
                 && !self.long_timeout
             {
                 let (helper, meant) = (self.name(), time / 1000.0);
@@ -102,14 +103,14 @@ impl Helper {
         // These two of serde's messages name Rust types, which mean nothing to a script.
         let names_rust = problem.starts_with("data did not match") || problem.starts_with("invalid type");
         self.misuse(&match self.shape().field(path) {
-            Some(field) if names_rust => format!("{path} must be {}", manual::argument_type(field)),
+            Some(field) if names_rust => format!("{path} must be {}", usage::argument_type(field)),
             _ if path == "." => problem.replace("missing field", "missing argument"),
             _ => format!("{path}: {problem}"),
         })
     }
 
     fn misuse(&self, problem: &str) -> Failure {
-        let usage = manual::signatures(self).join(" or ");
+        let usage = usage::signatures(self).join(" or ");
         Failure::invalid_argument(format!("{}: {}. Usage: {usage}", self.name(), problem.trim_end_matches('.')))
     }
 }
@@ -128,6 +129,7 @@ mod tests {
     struct Save {
         text: String,
         path: Option<String>,
+        #[schemars(transform = ArgumentKind::Seconds)]
         timeout: Option<f64>,
         #[serde(flatten)]
         more: More,
@@ -180,7 +182,7 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_wrong_call_is_told_how_to_mend_itself() {
+    async fn a_wrong_call_is_told_how_to_correct_itself() {
         let usage = "Usage: save(text, [path], {timeout, clearFirst})";
         for (values, problem) in [
             (json!(["a", {"clear": true}]), "unknown option \"clear\"; the nearest is clearFirst"),

@@ -6,13 +6,13 @@ use ego_driver::{Agent, Page, PageOptions};
 use futures_util::future::BoxFuture;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::shape::{PageArgs, Shape};
-use crate::{Caller, Failure, Json, Next, Session};
-
-/// A call's arguments, by name.
-pub type Args = Map<String, Value>;
+use super::{
+    Effect, Next, Session,
+    shape::{PageArgs, Shape},
+};
+use crate::{Args, Caller, Failure, Json};
 
 type Running<T> = BoxFuture<'static, Result<T, Failure>>;
 type Start<Context> = Box<dyn Fn(&Helper, Context, Args) -> Result<Running<Json>, Failure> + Send + Sync>;
@@ -28,7 +28,7 @@ pub enum Side {
     Agent,
     /// In the caller's process.
     Caller,
-    /// In the script engine, so no other door has it.
+    /// In the script engine, so only scripts can call it.
     Script,
 }
 
@@ -42,11 +42,13 @@ enum Handler {
 ///
 /// `positional` names the fields of the argument struct that are passed by position (`"rest..."` collects all that
 /// remain). Its other fields are options, passed in a final object. In the struct's schema, a `tsType` extension
-/// overrides how a type is shown.
+/// overrides how a type is shown, and an [`ArgumentKind`](crate::ArgumentKind) says what a field holds.
 pub struct Helper {
     name: &'static str,
     side: Side,
     handler: Handler,
+    effect: Effect,
+    is_action_when: fn(&Args) -> bool,
     wrapper: Option<Wrapper>,
     shape: OnceLock<Shape>,
     pub(super) args_schema: SchemaFn,
@@ -158,6 +160,8 @@ impl Helper {
             handler,
             positional,
             summary,
+            effect: if matches!(side, Side::Page | Side::Agent) { Effect::Action } else { Effect::None },
+            is_action_when: |_| false,
             args_schema: A::json_schema,
             result_schema: SchemaGenerator::subschema_for::<R>,
             shape: OnceLock::new(),
@@ -176,6 +180,19 @@ impl Helper {
     /// What `help(name)` and the reference say after the summary.
     pub fn details(self, details: &'static str) -> Self {
         Self { details, ..self }
+    }
+
+    /// Says what a call does, which decides how a saved tool treats it.
+    ///
+    /// A page or agent helper is an [`Effect::Action`] by default. A caller helper is left out of the trail, and so of
+    /// saved tools, unless it is given an effect. A composed helper is always saved as the calls that it makes.
+    pub fn with_effect(self, effect: Effect) -> Self {
+        Self { effect, ..self }
+    }
+
+    /// Makes a call an [`Effect::Action`] when its arguments pass the test, as a request that is not a GET does.
+    pub(crate) fn is_action_when(self, is_action_when: fn(&Args) -> bool) -> Self {
+        Self { is_action_when, ..self }
     }
 
     /// Adds an example call.
@@ -233,6 +250,20 @@ impl Helper {
         self.side
     }
 
+    /// What a call of it usually does.
+    pub fn effect(&self) -> Effect {
+        self.effect
+    }
+
+    pub(crate) fn effect_of_call(&self, args: &Args) -> Effect {
+        if (self.is_action_when)(args) { Effect::Action } else { self.effect }
+    }
+
+    /// Whether it runs in the caller's process, and is then sent to the backend only to become a step of the trail.
+    pub(super) fn is_recorded_afterwards(&self) -> bool {
+        matches!(self.handler, Handler::Caller(_)) && self.effect.can_be_saved()
+    }
+
     /// Its example calls.
     pub fn examples(&self) -> &[&'static str] {
         &self.examples
@@ -250,6 +281,8 @@ impl Helper {
     pub(crate) async fn run_in_browser(&self, agent: Agent, args: Args) -> Result<Json, Failure> {
         match &self.handler {
             Handler::Browser(start) => self.run(start, agent, args).await,
+            // A step joins the trail of the first space that it touches, and reading the trail is such a touch.
+            _ if self.is_recorded_afterwards() => Json::of(&agent.trail().await.map(drop)?),
             _ => Err(Failure::internal(format_args!("{} runs in the caller's process", self.name))),
         }
     }

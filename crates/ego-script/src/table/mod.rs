@@ -1,25 +1,33 @@
-//! The helper table: each helper described once, for every door and every document.
+//! The helper table: each helper described once, for scripts, single calls, MCP and the documents.
+//!
+//! [`Session`] belongs here because a helper may call other helpers through it.
 
 mod arguments;
+mod effect;
 mod helper;
+mod session;
 pub(crate) mod shape;
+pub(crate) mod typescript;
+pub(crate) mod usage;
 
-pub use helper::{Args, Helper, Side};
+pub use effect::Effect;
+use ego_driver::internal::FirstVisit;
+use futures_util::future::BoxFuture;
+pub use helper::{Helper, Side};
+pub use session::{Next, Session};
 
 use crate::Failure;
+
+type FirstVisitHook = fn(&Session, FirstVisit) -> BoxFuture<'_, Result<(), Failure>>;
 
 /// The helpers that scripts can call, in named groups.
 #[derive(Default)]
 pub struct Table {
     groups: Vec<(&'static str, Vec<Helper>)>,
+    first_visit_hook: Option<FirstVisitHook>,
 }
 
 impl Table {
-    /// The helpers that ship with ego-browser.
-    pub fn standard() -> Self {
-        crate::helpers::table()
-    }
-
     /// Adds a group of helpers, which replace any that have their names.
     pub fn with(mut self, title: &'static str, helpers: Vec<Helper>) -> Self {
         for (_, group) in &mut self.groups {
@@ -27,6 +35,11 @@ impl Table {
         }
         self.groups.push((title, helpers));
         self
+    }
+
+    /// Sets what a session does when its space first reaches a site.
+    pub(crate) fn on_first_visit(self, hook: FirstVisitHook) -> Self {
+        Self { first_visit_hook: Some(hook), ..self }
     }
 
     /// Every helper, the unlisted ones included.
@@ -37,13 +50,15 @@ impl Table {
     /// The helper of that name.
     pub fn get(&self, name: &str) -> Result<&Helper, Failure> {
         self.iter().find(|helper| helper.name() == name).ok_or_else(|| {
-            let is_near = |known: &&str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase()) > 0.8;
-            let hint = nearest(name, self.listed().map(Helper::name))
-                .filter(is_near)
-                .map(|near| format!(" Did you mean {near}?"));
+            let hint = self.suggest(name).map(|near| format!(" Did you mean {near}?"));
             let message = format!("Unknown helper: {name}.{} help() lists them all.", hint.unwrap_or_default());
             Failure::permanent(Failure::UNKNOWN_HELPER, message)
         })
+    }
+
+    /// The helper that `name` is probably a misspelling of.
+    pub(crate) fn suggest(&self, name: &str) -> Option<&'static str> {
+        ego_learning::spelling::suggestion(name, self.listed().map(Helper::name))
     }
 
     /// The helpers that scripts and documents show.
@@ -55,10 +70,4 @@ impl Table {
         let groups = self.groups.iter();
         groups.map(|(title, helpers)| (*title, helpers.iter().filter(|helper| helper.listed).collect()))
     }
-}
-
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.chars().take(64).collect::<String>().to_lowercase();
-    let scored = known.map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), name));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }

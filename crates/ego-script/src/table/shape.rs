@@ -2,9 +2,10 @@
 
 use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Args, Helper, Seconds, Side, TabId};
+use super::{Helper, Side};
+use crate::{Args, ArgumentKind, Seconds, TabId};
 
 /// The options that every page helper takes.
 #[derive(Deserialize, JsonSchema)]
@@ -19,6 +20,7 @@ pub(crate) struct Field {
     pub name: String,
     pub schema: Value,
     pub required: bool,
+    pub kind: ArgumentKind,
     /// Comes from [`PageArgs`], not from the helper's own struct.
     pub common: bool,
 }
@@ -45,7 +47,8 @@ impl Shape {
     fn add(&mut self, schema: &Schema, common: bool) {
         for (name, property, required) in properties(schema.as_value()) {
             if self.field(name).is_none() {
-                self.fields.push(Field { name: name.to_owned(), schema: property.clone(), required, common });
+                let kind = ArgumentKind::of_field(property, required);
+                self.fields.push(Field { name: name.to_owned(), schema: property.clone(), required, kind, common });
             }
         }
     }
@@ -66,6 +69,25 @@ impl Helper {
             let name = written.trim_end_matches("...");
             Some((self.shape().field(name)?, name != *written))
         })
+    }
+
+    /// `None` if the helper has no argument of that name.
+    pub(crate) fn argument_kind(&self, name: &str) -> Option<ArgumentKind> {
+        self.shape().field(name).map(|field| field.kind)
+    }
+
+    /// The name of the first of `args` that is of this kind.
+    pub(crate) fn find_argument(&self, args: &Args, kind: ArgumentKind) -> Option<&str> {
+        let field = self.shape().fields.iter().find(|field| field.kind == kind && args.contains_key(&field.name))?;
+        Some(&field.name)
+    }
+
+    /// The schema of one argument, cut down to its description and its plainest type.
+    #[doc(hidden)]
+    pub fn simple_schema(&self, argument: &str) -> Option<Value> {
+        let schema = &self.shape().field(argument)?.schema;
+        let json_type = ["string", "boolean", "integer", "number"].into_iter().find(|name| admits(schema, name))?;
+        Some(json!({ "type": json_type, "description": schema.get("description")? }))
     }
 
     pub(crate) fn options(&self) -> impl Iterator<Item = &Field> {

@@ -11,11 +11,11 @@ const VALUE_BYTES: usize = 8;
 
 /// The names of a helper's arguments that may hold a secret.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ArgumentKinds {
+pub struct ArgumentKinds<'a> {
     /// These carry text for the page. They stay hidden unless it went into an ordinary field.
-    pub typed: &'static [&'static str],
+    pub typed: &'a [&'a str],
     /// These may carry credentials that we cannot judge, so they always stay hidden.
-    pub opaque: &'static [&'static str],
+    pub opaque: &'a [&'a str],
 }
 
 /// The typed arguments of a running call.

@@ -1,20 +1,16 @@
 //! What is known of sites: finding it, running its tools, and adding to it.
 
-mod blanks;
 mod page;
-mod record;
-mod replay;
 mod save;
-mod template;
 
 use ego_learning::{Catalog, LearnContext, Site, SiteSummary, ToolKind};
-pub(crate) use page::announce;
+pub(super) use page::announce;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{Args, Caller, Failure, Helper, Next, Seconds, Session};
+use crate::{Args, ArgumentKind, Caller, Failure, Helper, Next, Seconds, Session};
 
 pub(super) fn helpers() -> Vec<Helper> {
     let mut helpers = vec![
@@ -39,20 +35,16 @@ pub(super) fn helpers() -> Vec<Helper> {
 pub(crate) const VERSION: &str = "?learned=";
 const TOOL_CALL: &[&str] = &["siteId", "tool", "args"];
 
-impl From<ego_learning::Error> for Failure {
-    fn from(error: ego_learning::Error) -> Self {
-        Self::permanent(error.code(), error.to_string())
-    }
-}
-
 #[derive(Deserialize, JsonSchema)]
 struct PageOrUrl {
     /// Default: the current page.
+    #[schemars(transform = ArgumentKind::Url)]
     url: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct UrlArgs {
+    #[schemars(transform = ArgumentKind::Url)]
     url: String,
 }
 
@@ -102,6 +94,7 @@ async fn look_up(session: &Session, url: Option<String>) -> Result<(Catalog, Opt
 struct ToolCall {
     site_id: String,
     tool: String,
+    #[schemars(transform = ArgumentKind::Text)]
     args: Option<Args>,
 }
 
@@ -134,7 +127,7 @@ async fn run_browser_tool(
     session.call("js", vec![source.into(), Value::Null, options]).await?.parse()
 }
 
-/// Without its nulls, so that a tool's default values apply.
+/// The arguments without their nulls, so that a tool's default values apply.
 fn given(args: Option<Args>) -> Value {
     args.into_iter().flatten().filter(|(_, value)| !value.is_null()).collect()
 }

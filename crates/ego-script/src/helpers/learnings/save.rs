@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::{
-    page,
-    record::{self, Range, Recorded, SAVED},
-    replay::{Step, run_steps},
+use super::page;
+use crate::{
+    Args, Effect, Failure, Helper, Session,
+    helpers::NoArgs,
+    saved_tools::{self, Range, Recorded, SAVE_MARKER, run_steps},
 };
-use crate::{Args, Failure, Helper, Session, helpers::NoArgs};
 
 pub(super) fn helpers() -> Vec<Helper> {
     let trail = async |agent: Agent, _: NoArgs| agent.trail().await.map(|steps| json!(steps));
@@ -27,12 +27,14 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::composed("runSteps", &["steps", "values"], "Run the steps that saveSiteTool wrote.", run_steps)
             .details("Saved tools call this. A step that breaks is named, with the nearest candidates on the page."),
         Helper::agent("trail", &[], "", trail).unlisted().unrecorded(),
-        Helper::agent(SAVED, &["name"], "", async |agent: Agent, _: Mark| agent.trail().await.map(drop)).unlisted(),
+        Helper::agent(SAVE_MARKER, &["name"], "", async |agent: Agent, _: MarkerArgs| agent.trail().await.map(drop))
+            .with_effect(Effect::None)
+            .unlisted(),
     ]
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Mark {
+struct MarkerArgs {
     #[serde(rename = "name")]
     _name: String,
 }
@@ -109,14 +111,9 @@ async fn save_tool(session: Session, args: ToolArgs) -> Result<SavedTool, Failur
     session.call("currentTab", Vec::new()).await?;
     let trail: Vec<TrailStep> = session.call("trail", Vec::new()).await?.parse()?;
     let range = Range { from: args.from.as_deref(), last: args.last, without: &args.without };
-    let Recorded { mut steps, secrets, page } = record::record(&trail, &range, &args.args)?;
-    for step in &mut steps {
-        // Wrappers add arguments for the browser's side, and will again.
-        let shape = session.table.get(&step.helper)?.shape();
-        step.args.retain(|name, _| shape.field(name).is_some());
-    }
+    let Recorded { steps, secrets, page } = saved_tools::record(&session.table, &trail, &range, &args.args)?;
 
-    // No example is written down: any of them may be private.
+    // The example values are not saved, because any of them may be private.
     let required = |value_type| Argument { value_type, required: true, description: String::new() };
     let named = args.args.iter().map(|(name, example)| (name.clone(), required(ValueType::of(example))));
     let tool = NewTool {
@@ -124,25 +121,12 @@ async fn save_tool(session: Session, args: ToolArgs) -> Result<SavedTool, Failur
         description: args.description.unwrap_or_else(|| args.name.replace(['_', '-'], " ")),
         args: named.chain(secrets.into_iter().map(|name| (name, required(ValueType::String)))).collect(),
         returns: None,
-        source: source(&steps),
+        source: saved_tools::module_source(&steps),
         callable: "run".into(),
     };
     let (destination, if_present) = args.options.at(page.as_ref());
     let saved = session.caller.learnings().save_tool(destination, tool, if_present)?;
-    session.call(SAVED, vec![Value::from(args.name)]).await?;
-    let steps = steps.iter().map(Step::summary).collect();
+    session.call(SAVE_MARKER, vec![Value::from(args.name)]).await?;
+    let steps = steps.iter().map(|step| step.summary(&session.table)).collect();
     Ok(SavedTool { site_id: saved.site_id, path: saved.path, example: saved.example.unwrap_or_default(), steps })
-}
-
-fn source(steps: &[Step]) -> String {
-    let lines: String = steps.iter().map(|step| format!("  {},\n", json!(step))).collect();
-    // Text such as "@5" is no ref here, and must not look like one to the validator.
-    let lines = ('0'..='9').fold(lines, |lines, digit| {
-        lines
-            .replace(&format!("@{digit}"), &format!("\\u0040{digit}"))
-            .replace(&format!("ref={digit}"), &format!("ref\\u003d{digit}"))
-    });
-    format!(
-        "// Written by saveSiteTool. Steps may be edited.\nconst steps = [\n{lines}]\n\nexport const run = (ctx, args) => ctx.runSteps(steps, args)\n"
-    )
 }

@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value};
 
-use crate::table::shape::{properties, variants};
+use super::shape::{properties, variants};
 
 /// How deep named types are written out, since one may contain itself.
 const EXPANSION_DEPTH: usize = 4;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Types<'a> {
+pub(crate) struct Types<'a> {
     /// Named types to write out in place. Without them, a reference is shown as its name.
     definitions: Option<&'a Map<String, Value>>,
     depth: usize,
@@ -100,6 +100,6 @@ fn literal(value: &Value) -> String {
 }
 
 /// A schema's doc comment, on one line.
-pub(super) fn description(schema: &Value) -> Option<String> {
+pub(crate) fn description(schema: &Value) -> Option<String> {
     Some(schema["description"].as_str()?.split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -1,12 +1,11 @@
-//! One run's way into the helper table. Every door (scripts, single calls, MCP) goes through it.
+//! One run's way into the helper table. Scripts, single calls, `browse` and MCP all call helpers through it.
 
 use std::sync::Arc;
 
-use ego_driver::internal::FirstVisit;
-use futures_util::future::BoxFuture;
 use serde_json::Value;
 
-use crate::{Args, Backend, Caller, Failure, Helper, Json, Output, Side, Stdio, Table, backend::ALLOWED_FOLDERS};
+use super::{Helper, Side, Table};
+use crate::{Args, Backend, Caller, Failure, Json, Output, Stdio, backend::ALLOWED_FOLDERS};
 
 /// The table, the caller and the backend of one run.
 #[derive(Clone)]
@@ -68,25 +67,32 @@ impl Session {
         self.note_all(&self.backend.finish().await);
     }
 
-    async fn dispatch(&self, helper: &Helper, mut args: Args) -> Result<Json, Failure> {
-        if matches!(helper.side(), Side::Caller | Side::Script) {
-            return helper.run_in_session(self, args).await;
+    async fn dispatch(&self, helper: &Helper, args: Args) -> Result<Json, Failure> {
+        match helper.side() {
+            Side::Page | Side::Agent => self.call_backend(helper, args).await,
+            Side::Caller if helper.is_recorded_afterwards() => {
+                let result = helper.run_in_session(self, args.clone()).await?;
+                // The work is done, so it is no failure if there is no space to record it in.
+                let _ = self.call_backend(helper, args).await;
+                Ok(result)
+            }
+            Side::Caller | Side::Script => helper.run_in_session(self, args).await,
         }
-        if let Some(allowed_folders) = self.caller.allowed_folders() {
-            args.insert(ALLOWED_FOLDERS.into(), Json::of(allowed_folders)?.parse()?);
+    }
+
+    async fn call_backend(&self, helper: &Helper, mut args: Args) -> Result<Json, Failure> {
+        if let Some(folders) = self.caller.allowed_folders() {
+            args.insert(ALLOWED_FOLDERS.into(), Json::of(folders)?.parse()?);
         }
         let reply = self.backend.call(helper.name(), args).await;
         self.note_all(&reply.notes);
-        for visit in reply.visits {
-            // A line of advice is never worth failing the call for.
-            let _ = self.announce(visit).await;
+        if let Some(hook) = self.table.first_visit_hook {
+            for visit in reply.visits {
+                // The hook only gives advice, so its failure does not fail the call.
+                let _ = hook(self, visit).await;
+            }
         }
         reply.result
-    }
-
-    /// Boxed, since it makes calls of its own.
-    fn announce(&self, visit: FirstVisit) -> BoxFuture<'_, Result<(), Failure>> {
-        Box::pin(crate::helpers::learnings::announce(self, visit))
     }
 
     fn note_all(&self, notes: &[String]) {
@@ -104,10 +110,5 @@ impl Next {
     /// Runs the wrapped helper. The wrapper may add arguments that its schema hides from scripts.
     pub async fn run(&self, args: Args) -> Result<Value, Failure> {
         self.session.dispatch(self.session.table.get(self.helper)?, args).await?.parse()
-    }
-
-    /// The run itself, for a wrapper that needs other helpers.
-    pub fn session(&self) -> &Session {
-        &self.session
     }
 }

@@ -1,15 +1,13 @@
-//! The helpers that a spec needs and scripts do not.
+//! The helpers that `browse` needs and scripts do not.
 
 use ego_driver::{Agent, Page, Result, SpaceInfo};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{
-    Helper,
-    helpers::{NoArgs, spaces::Creation, targets::TargetArgs},
-};
+use super::{NoArgs, spaces::Creation, targets::TargetArgs};
+use crate::{Effect, Helper};
 
-pub(crate) fn helpers() -> Vec<Helper> {
+pub(super) fn helpers() -> Vec<Helper> {
     let helpers = [
         Helper::agent("useThrowawaySpace", &[], "", throwaway),
         Helper::page("focus", &["target"], "", async |page: Page, target: TargetArgs| page.focus(target).await),
@@ -17,7 +15,7 @@ pub(crate) fn helpers() -> Vec<Helper> {
         Helper::page("pendingDownloads", &[], "", async |page: Page, _: NoArgs| page.pending_downloads().await),
         Helper::page("extract", &["what"], "", extract),
     ];
-    helpers.map(Helper::unlisted).into()
+    helpers.map(|helper| helper.unlisted().with_effect(Effect::None)).into()
 }
 
 async fn throwaway(agent: Agent, creation: Creation) -> Result<SpaceInfo> {

@@ -1,4 +1,4 @@
-//! Finds the values that an agent named in the steps that it took, and leaves blanks in their place.
+//! Finds the values of a tool's arguments in the recorded steps, and replaces them with placeholders.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -8,17 +8,17 @@ use super::template::{Language, as_text, literal};
 use crate::Args;
 
 /// The named values, and which of them have been found.
-pub(super) struct Blanks {
+pub(super) struct Parameters {
     /// Longest first, so that a title wins over a word in it.
     examples: Vec<(String, Value)>,
     pub used: BTreeSet<String>,
 }
 
-impl Blanks {
+impl Parameters {
     pub fn new(named: &Args) -> Self {
-        let mut blanks = Self { examples: Vec::new(), used: BTreeSet::new() };
-        named.iter().for_each(|(name, example)| blanks.add(name, example.clone()));
-        blanks
+        let mut placeholders = Self { examples: Vec::new(), used: BTreeSet::new() };
+        named.iter().for_each(|(name, example)| placeholders.add(name, example.clone()));
+        placeholders
     }
 
     pub fn add(&mut self, name: &str, example: Value) {
@@ -33,17 +33,17 @@ impl Blanks {
         probe.used.pop_first()
     }
 
-    /// A blank for the whole of an argument, if `fits` takes some named value for it.
+    /// A placeholder for the whole of an argument, if `fits` takes some named value for it.
     pub fn whole(&mut self, fits: impl Fn(&Value) -> bool) -> Option<Value> {
         let (name, _) = self.examples.iter().find(|(_, example)| fits(example))?;
         self.used.insert(name.clone());
         Some(format!("{{{name}:json}}").into())
     }
 
-    pub fn leave_in(&mut self, value: &Value, language: Language) -> Value {
+    pub fn parameterize(&mut self, value: &Value, language: Language) -> Value {
         let is_data = language == Language::Text && !value.is_string();
-        if is_data && let Some(blank) = self.whole(|example| as_text(example) == as_text(value)) {
-            return blank;
+        if is_data && let Some(placeholder) = self.whole(|example| as_text(example) == as_text(value)) {
+            return placeholder;
         }
         match value {
             Value::String(text) => match language {
@@ -53,8 +53,8 @@ impl Blanks {
                 Language::Locator => self.in_locator(text),
             }
             .into(),
-            Value::Array(items) => items.iter().map(|item| self.leave_in(item, language)).collect(),
-            Value::Object(all) => all.iter().map(|(name, field)| (name, self.leave_in(field, language))).collect(),
+            Value::Array(items) => items.iter().map(|item| self.parameterize(item, language)).collect(),
+            Value::Object(all) => all.iter().map(|(name, field)| (name, self.parameterize(field, language))).collect(),
             plain => plain.clone(),
         }
     }
@@ -98,7 +98,8 @@ impl Blanks {
         template + &literal(nth)
     }
 
-    /// `place` is given the text before a value and the value as spelt there, and says how to escape it, if it counts.
+    /// Replaces each named value in `text`. `place` gets the text before a match and the match itself. It gives the
+    /// placeholder's suffix, which says how to escape the value, or `None` to leave that match alone.
     fn scan(&mut self, text: &str, spelling: Spelling, place: impl Fn(&str, &str) -> Option<&'static str>) -> String {
         let examples: Vec<_> = self.examples.iter().map(|(name, example)| (name, as_text(example))).collect();
         let (mut template, mut at, mut in_word) = (String::new(), 0, false);
@@ -124,7 +125,7 @@ pub(super) fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// Scripts without spaces have no word boundaries to keep.
+/// Thai, Chinese and other writing from U+0E00 up often has no spaces, so its letters never count as inside a word.
 fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() && letter < '\u{e00}'
 }
@@ -167,7 +168,7 @@ impl Spelling {
         spelt.or(Some((plain, plain.len_utf8())))
     }
 
-    /// The bytes of `text` that spell `example`, if it begins so and no word is cut.
+    /// How many bytes at the start of `text` spell `example`. `None` if they do not, or if that would cut a word.
     fn length_of(self, example: &str, text: &str) -> Option<usize> {
         let decoded = || {
             example.chars().try_fold(0, |at, wanted| {
@@ -185,46 +186,57 @@ impl Spelling {
 mod tests {
     use serde_json::json;
 
-    use super::{super::template::fill, *};
+    use super::{super::template::fill_value, *};
 
-    fn swap(argument: &str, recorded: &str, old: Value, new: Value) -> Result<String, String> {
+    fn swap(language: Language, recorded: &str, old: Value, new: Value) -> Result<String, String> {
         let named = |value| Args::from_iter([("it".to_owned(), value)]);
-        let template = Blanks::new(&named(old)).leave_in(&recorded.into(), Language::of(argument).unwrap());
-        let filled = fill(&Args::from_iter([(argument.to_owned(), template)]), &named(new));
-        filled.map(|args| as_text(&args[argument])).map_err(|failure| failure.message)
+        let template = Parameters::new(&named(old)).parameterize(&recorded.into(), language);
+        fill_value(&template, &named(new)).map(|filled| as_text(&filled)).map_err(|failure| failure.message)
     }
 
     #[test]
     fn a_new_value_is_escaped_for_the_place_of_the_old() {
-        for (argument, recorded, old, new, expected) in [
-            ("value", "{a} tea, {{teapot}}", "tea", "{it}", "{a} {it}, {{teapot}}"),
-            ("value", "订购绿茶", "绿茶", "红茶", "订购红茶"),
-            ("html", "<b>tea</b>", "tea", "<i>", "<b>&#60;i&#62;</b>"),
+        for (language, recorded, old, new, expected) in [
+            (Language::Text, "{a} tea, {{teapot}}", "tea", "{it}", "{a} {it}, {{teapot}}"),
+            (Language::Text, "订购绿茶", "绿茶", "红茶", "订购红茶"),
+            (Language::Html, "<b>tea</b>", "tea", "<i>", "<b>&#60;i&#62;</b>"),
             (
-                "url",
+                Language::Url,
                 "http://a.test/?q=z%C3%B6+e&r=z%C3%B6%20e",
                 "zö e",
                 "a&b=#",
                 "http://a.test/?q=a%26b%3D%23&r=a%26b%3D%23",
             ),
-            ("url", "http://127.0.0.1:1/1/12", "1", "a/b?", "http://127.0.0.1:1/a%2Fb%3F/12"),
-            ("url", "http://a.test/ada/shop/new", "ada/shop", "bo/x y", "http://a.test/bo/x%20y/new"),
-            ("url", "http://a.test/new", "http://a.test", "https://b.test", "https://b.test/new"),
-            ("target", "text=Ada >> nth=0", "Ada", "\"B\" >> nth=1", r#"text="\"B\" >> nth=1" >> nth=0"#),
-            ("target", r#"loc=role:link[name="a \"link\""]"#, "link", "\"]\\", r#"loc=role:link[name="a \"\"]\\\""]"#),
-            ("target", r#"[title='O\'Neil']"#, "O'Neil", "'], a", r#"[title='\'], a']"#),
-            ("target", "#row-2 :nth-child(2) >> nth=2", "2", "7,", r"#row-\000037\00002c :nth-child(2) >> nth=2"),
-            ("target", ".card >> text=Buy tea", "tea", "\"", r#".card >> text="Buy \"""#),
-            ("target", "loc=href:/users/ada", "ada", "a >> b", "loc=href:/users/a%20%3E%3E%20b"),
-            ("target", "xpath=//a[.='a']", "a", "b]", "xpath=//a[.='b]']"),
+            (Language::Url, "http://127.0.0.1:1/1/12", "1", "a/b?", "http://127.0.0.1:1/a%2Fb%3F/12"),
+            (Language::Url, "http://a.test/ada/shop/new", "ada/shop", "bo/x y", "http://a.test/bo/x%20y/new"),
+            (Language::Url, "http://a.test/new", "http://a.test", "https://b.test", "https://b.test/new"),
+            (Language::Locator, "text=Ada >> nth=0", "Ada", "\"B\" >> nth=1", r#"text="\"B\" >> nth=1" >> nth=0"#),
+            (
+                Language::Locator,
+                r#"loc=role:link[name="a \"link\""]"#,
+                "link",
+                "\"]\\",
+                r#"loc=role:link[name="a \"\"]\\\""]"#,
+            ),
+            (Language::Locator, r#"[title='O\'Neil']"#, "O'Neil", "'], a", r#"[title='\'], a']"#),
+            (
+                Language::Locator,
+                "#row-2 :nth-child(2) >> nth=2",
+                "2",
+                "7,",
+                r"#row-\000037\00002c :nth-child(2) >> nth=2",
+            ),
+            (Language::Locator, ".card >> text=Buy tea", "tea", "\"", r#".card >> text="Buy \"""#),
+            (Language::Locator, "loc=href:/users/ada", "ada", "a >> b", "loc=href:/users/a%20%3E%3E%20b"),
+            (Language::Locator, "xpath=//a[.='a']", "a", "b]", "xpath=//a[.='b]']"),
         ] {
-            assert_eq!(swap(argument, recorded, json!(old), json!(new)).unwrap(), expected);
+            assert_eq!(swap(language, recorded, json!(old), json!(new)).unwrap(), expected);
         }
     }
 
     #[test]
     fn a_value_that_cannot_stay_text_is_refused() {
-        assert!(swap("url", "http://a.test/x/7/edit", json!(7), json!("..")).unwrap_err().contains("path"));
-        assert!(swap("target", "//a[.='x']", json!("x"), json!("' or '1")).unwrap_err().contains("quote"));
+        assert!(swap(Language::Url, "http://a.test/x/7/edit", json!(7), json!("..")).unwrap_err().contains("path"));
+        assert!(swap(Language::Locator, "//a[.='x']", json!("x"), json!("' or '1")).unwrap_err().contains("quote"));
     }
 }

@@ -1,9 +1,11 @@
+//! The faults that validation finds, and where they are.
+
 use std::fmt;
 use std::path::PathBuf;
 
-/// What validation found. It prints as one line a fault, then a total.
+/// What validation found. It prints as one line for each fault, then a total.
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct ValidationReport {
     pub sites: usize,
     pub faults: Vec<Fault>,
 }
@@ -48,7 +50,7 @@ impl fmt::Display for Fault {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for ValidationReport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
         self.faults.iter().try_for_each(|fault| writeln!(formatter, "{fault}"))?;

@@ -9,11 +9,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::pictures::save_result;
-use crate::{Code, Helper};
+use crate::{Args, ArgumentKind, Code, Effect, Helper};
 
 pub(super) fn helpers() -> Vec<Helper> {
     let fetcher = |name, summary| {
         Helper::page(name, &["url"], summary, fetch)
+            .with_effect(Effect::Read)
+            .is_action_when(is_not_get)
             .around(|caller, args, next| save_result(caller, args, next, "saveAs"))
     };
     vec![
@@ -22,8 +24,8 @@ pub(super) fn helpers() -> Vec<Helper> {
             .example("const titles = await js(`[...document.querySelectorAll('h2')].map(h => h.innerText)`)"),
         Helper::page("elementEval", &["target", "fn", "args"], "Call a function in the page with an element, and give its value.", element_eval)
             .details("A last argument that holds only `tab`, `timeout` or `nth` is taken for options.")
-.reshape(pack_arguments)
-.signature("elementEval(target, fn, ...args)")
+            .reshape(pack_arguments)
+            .signature("elementEval(target, fn, ...args)")
             .example("await elementEval('@1', (element, name) => element.getAttribute(name), 'href')"),
         fetcher("browserFetch", "Fetch a URL as the page, with its cookies, and give the body as text.")
             .details("A failure status throws, as in `HTTP 404`.")
@@ -38,8 +40,10 @@ pub(super) fn helpers() -> Vec<Helper> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct JsArgs {
+    #[schemars(transform = ArgumentKind::Code)]
     source: Code,
     /// A frame's id from iframeTarget, or a tab's id.
+    #[schemars(transform = ArgumentKind::FrameId)]
     target_id: Option<String>,
 }
 
@@ -58,7 +62,9 @@ async fn js(page: Page, args: JsArgs) -> Result<Value> {
 struct EvalArgs {
     #[serde(flatten)]
     target: super::targets::TargetArgs,
+    #[schemars(transform = ArgumentKind::Code)]
     r#fn: Code,
+    #[schemars(transform = ArgumentKind::Text)]
     args: Vec<Value>,
 }
 
@@ -79,14 +85,22 @@ async fn element_eval(page: Page, args: EvalArgs) -> Result<Value> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct FetchArgs {
+    #[schemars(transform = ArgumentKind::Url)]
     pub url: String,
     /// Default GET.
     pub method: Option<String>,
     #[serde(default)]
+    #[schemars(transform = ArgumentKind::Opaque)]
     pub headers: BTreeMap<String, String>,
+    #[schemars(transform = ArgumentKind::Opaque)]
     pub body: Option<String>,
     /// Write the body to this file, and give its path instead.
+    #[schemars(transform = ArgumentKind::Text)]
     pub save_as: Option<PathBuf>,
+}
+
+fn is_not_get(args: &Args) -> bool {
+    args.get("method").and_then(Value::as_str).is_some_and(|method| !method.eq_ignore_ascii_case("GET"))
 }
 
 async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as }: FetchArgs) -> Result<String> {
@@ -95,7 +109,9 @@ async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as }: Fe
 
 #[derive(Deserialize, JsonSchema)]
 struct CdpArgs {
+    #[schemars(transform = ArgumentKind::Literal)]
     method: String,
+    #[schemars(transform = ArgumentKind::Opaque)]
     params: Option<Map<String, Value>>,
 }
 

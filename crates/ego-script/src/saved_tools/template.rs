@@ -1,12 +1,12 @@
-//! A saved step's arguments, with blanks for the tool's own: `/users?q={name:query}`.
+//! Fills the placeholders in a saved step's arguments, as in `/users?q={name:query}`.
 //!
-//! A blank says how its value is escaped, so that the value stays text in a URL, a locator or markup. A literal brace
-//! is doubled.
+//! A placeholder says how its value is escaped, so that the value stays text in a URL, a locator or markup. A
+//! literal brace is doubled.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::{Args, Failure};
+use crate::{Args, ArgumentKind, Failure, Helper};
 
 const ESCAPED_IN_URLS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -20,15 +20,15 @@ pub(super) enum Language {
 }
 
 impl Language {
-    /// `None` for an argument that never has blanks, such as code.
-    pub fn of(argument: &str) -> Option<Self> {
-        Some(match argument {
-            "value" | "text" | "option" | "paths" | "path" | "saveAs" | "find" | "args" => Self::Text,
-            "html" => Self::Html,
-            "url" | "urlPart" => Self::Url,
-            "target" | "root" | "points" => Self::Locator,
-            _ => return None,
-        })
+    /// `None` for an argument that never has placeholders, such as code.
+    pub fn of(kind: ArgumentKind) -> Option<Self> {
+        match kind {
+            ArgumentKind::Text | ArgumentKind::TypedText | ArgumentKind::Files => Some(Self::Text),
+            ArgumentKind::TypedHtml => Some(Self::Html),
+            ArgumentKind::Url => Some(Self::Url),
+            ArgumentKind::Target => Some(Self::Locator),
+            _ => None,
+        }
     }
 }
 
@@ -41,14 +41,18 @@ pub(super) fn literal(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }
 
-/// Fills the blanks of a step's arguments.
-pub(super) fn fill(args: &Args, values: &Args) -> Result<Args, Failure> {
-    let filled =
-        |name: &str, value: &Value| Language::of(name).map_or(Ok(value.clone()), |_| fill_value(value, values));
-    args.iter().map(|(name, value)| Ok((name.clone(), filled(name, value)?))).collect()
+/// Fills the placeholders in the arguments of a call to `helper`.
+pub(super) fn fill(helper: &Helper, args: &Args, values: &Args) -> Result<Args, Failure> {
+    let mut filled = args.clone();
+    for (name, value) in &mut filled {
+        if helper.argument_kind(name).and_then(Language::of).is_some() {
+            *value = fill_value(value, values)?;
+        }
+    }
+    Ok(filled)
 }
 
-fn fill_value(template: &Value, values: &Args) -> Result<Value, Failure> {
+pub(super) fn fill_value(template: &Value, values: &Args) -> Result<Value, Failure> {
     match template {
         Value::String(text) => match text.strip_prefix('{').and_then(|rest| values.get(rest.strip_suffix(":json}")?)) {
             Some(whole) => Ok(whole.clone()),
@@ -64,7 +68,7 @@ fn fill_value(template: &Value, values: &Args) -> Result<Value, Failure> {
 
 fn fill_text(template: &str, values: &Args) -> Result<String, Failure> {
     let malformed =
-        || Failure::invalid_argument(format!("{template:?} has a blank with no value. Double a literal brace."));
+        || Failure::invalid_argument(format!("{template:?} has a placeholder with no value. Double a literal brace."));
     let (mut text, mut rest) = (String::new(), template);
     while let Some(at) = rest.find(['{', '}']) {
         let (brace, after) = rest[at..].split_at(1);
@@ -73,8 +77,8 @@ fn fill_text(template: &str, values: &Args) -> Result<String, Failure> {
             (text, rest) = (text + brace, after);
             continue;
         }
-        let (blank, after) = after.split_once('}').filter(|_| brace == "{").ok_or_else(malformed)?;
-        let (name, place) = blank.split_once(':').unwrap_or((blank, ""));
+        let (placeholder, after) = after.split_once('}').filter(|_| brace == "{").ok_or_else(malformed)?;
+        let (name, place) = placeholder.split_once(':').unwrap_or((placeholder, ""));
         let escaped = escape(&as_text(values.get(name).ok_or_else(malformed)?), place);
         text += &escaped.map_err(|problem| Failure::invalid_argument(format!("The argument {name:?} {problem}.")))?;
         rest = after;
@@ -103,6 +107,6 @@ fn escape(text: &str, place: &str) -> Result<String, &'static str> {
         "html" => each(|letter| if "<>&\"'".contains(letter) { format!("&#{};", letter as u8) } else { letter.into() }),
         "xpath" if text.contains(['"', '\'']) => return Err("goes into an XPath string, which cannot hold a quote"),
         "xpath" => text.to_owned(),
-        _ => return Err("has a blank of an unknown kind"),
+        _ => return Err("has a placeholder of an unknown kind"),
     })
 }

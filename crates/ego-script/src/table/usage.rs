@@ -1,0 +1,22 @@
+//! How a helper is called, as both the manual and argument errors show it.
+
+use super::{Helper, shape::Field, typescript::Types};
+
+/// The ways to call a helper, such as `fillInput(target, value, {clearFirst})`.
+pub(crate) fn signatures(helper: &Helper) -> Vec<String> {
+    if !helper.signatures.is_empty() {
+        return helper.signatures.iter().map(|signature| (*signature).to_owned()).collect();
+    }
+    let parameters = helper.parameters().map(|(field, rest)| match (rest, field.required) {
+        (true, _) => format!("...{}", field.name),
+        (false, true) => field.name.clone(),
+        (false, false) => format!("[{}]", field.name),
+    });
+    let options: Vec<_> = helper.options().filter(|field| !field.common).map(|field| field.name.as_str()).collect();
+    let options = (!options.is_empty()).then(|| format!("{{{}}}", options.join(", ")));
+    vec![format!("{}({})", helper.name(), parameters.chain(options).collect::<Vec<_>>().join(", "))]
+}
+
+pub(crate) fn argument_type(field: &Field) -> String {
+    Types::default().render_present(&field.schema)
+}
