@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::{Args, Subcommand, ValueEnum};
-use ego_script::Failure;
+use ego_script::{Failure, replace_file};
 use include_dir::{Dir, File, include_dir};
 
 use crate::{exit::Exit, output::print};
@@ -83,6 +83,6 @@ fn documents<'a>(folder: &'a Dir<'a>) -> Vec<&'a File<'a>> {
 fn write(path: &Path, contents: &[u8]) -> Result<(), Failure> {
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, contents))
+        .and_then(|()| replace_file(path, contents))
         .map_err(|error| Failure::permanent("file_error", format!("Cannot write {}: {error}", path.display())))
 }

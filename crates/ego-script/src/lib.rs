@@ -67,5 +67,7 @@ pub use failure::{Failure, Json};
 pub use host::{Ending, Limits, Script, run_embedded, run_node};
 pub use local_backend::LocalBackend;
 pub use output::{Output, Stdio};
+#[doc(hidden)]
+pub use replace_file::replace_file;
 pub use table::{Effect, Helper, Next, Session, Side, Table};
 pub use values::{Args, Code, Seconds, TabId};

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 const MAX_LINKS: usize = 40;
 
 /// As [`fs::write`], it follows links, and a file keeps its owner and its permissions.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(old) if old.is_file() => {}
         // A device or a pipe has no content to keep.
