@@ -199,10 +199,10 @@ declare function elementEval(target: string, fn: string | ((...args: any[]) => a
 declare function elementEval(target?: string, fn?: string | ((...args: any[]) => any), arg2?: any): Promise<any>
 
 /** Fetch a URL as the page, with its cookies, and give the body as text. A failure status throws, as in `HTTP 404`. */
-declare function browserFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function browserFetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, encoding?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
 /** The same as browserFetch. */
-declare function httpGet(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function httpGet(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, encoding?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
 /** Send a DevTools protocol command and give its result. It refuses other spaces' targets, closing the browser, and the whole profile's cookies and storage. */
 declare function cdp(method: string, params?: Record<string, any> | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>

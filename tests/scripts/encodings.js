@@ -4,6 +4,10 @@ const urlOf = name => `${base}legacy/${name}`
 const saved = name => serverFetch(urlOf(name), { saveAs: name })
 const readers = {
   serverFetch: (name, options) => serverFetch(urlOf(name), options),
+  browserFetch: async (name, options) => {
+    await openHtml('')
+    return browserFetch(urlOf(name), options)
+  },
   readFile: async (name, options) => readFile(await saved(name), options),
 }
 
@@ -32,6 +36,11 @@ for (const [reader, read] of Object.entries(readers)) {
 test('a document that was saved again as UTF-8 is read as that', async () => {
   const text = await serverFetch(urlOf('meta-gbk.html'))
   assert.equal(await readFile(await writeFile('again.html', text)), text)
+})
+
+test('an empty answer is empty text', async () => {
+  await openHtml('')
+  for (const fetch of [serverFetch, browserFetch]) assert.equal(await fetch(`${base}_status?code=204`), '')
 })
 
 test('readFile takes the encoding by position too', async () => {

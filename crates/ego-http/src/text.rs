@@ -44,6 +44,13 @@ impl FromStr for Encoding {
 )]
 pub struct Unlabelled;
 
+impl Unlabelled {
+    /// The message for a response. It says that the request took effect, since repeating it may not be safe.
+    pub fn in_answer_from(&self, url: &str) -> String {
+        format!("The request succeeded, but the answer from {url} {self}, or use {{saveAs}}.")
+    }
+}
+
 /// Decodes by the first of these that there is: a byte order mark, the encoding that the caller `asked` for, the
 /// `Content-Type` header's charset, UTF-8 if the bytes are valid in it, and an HTML or XML document's declaration.
 ///

@@ -3,7 +3,7 @@
 /** @import { FetchAsPage, FetchOutcome } from './protocol.js' */
 
 /** @param {FetchAsPage} args @returns {Promise<FetchOutcome>} */
-export async function fetchAsPage({ url, method, headers, body, binary, timeoutMs }) {
+export async function fetchAsPage({ url, method, headers, body, timeoutMs }) {
   try {
     const response = await fetch(url, {
       method: method ?? 'GET',
@@ -11,11 +11,8 @@ export async function fetchAsPage({ url, method, headers, body, binary, timeoutM
       body,
       signal: AbortSignal.timeout(timeoutMs),
     })
-    const blob = await response.blob()
-    const charset = /charset="?([\w-]+)/i.exec(response.headers.get('content-type') ?? '')?.[1]
-    const content =
-      binary && response.ok ? await toBase64(blob) : new TextDecoder(charset).decode(await blob.arrayBuffer())
-    return { kind: 'answered', status: response.status, content }
+    const contentType = response.headers.get('content-type') ?? ''
+    return { kind: 'answered', status: response.status, contentType, base64: await toBase64(await response.blob()) }
   } catch (error) {
     const timedOut = error instanceof DOMException && error.name === 'TimeoutError'
     return timedOut ? { kind: 'timedOut' } : { kind: 'failed', reason: String(error) }
@@ -26,6 +23,7 @@ export async function fetchAsPage({ url, method, headers, body, binary, timeoutM
 const toBase64 = blob =>
   new Promise(resolve => {
     const reader = new FileReader()
-    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ''))
-    reader.readAsDataURL(blob)
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '')
+    // A slice has no type, which could hold a comma.
+    reader.readAsDataURL(blob.slice())
   })

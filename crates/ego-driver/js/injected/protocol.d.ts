@@ -132,9 +132,9 @@ shown: string | null, };
 
 export type Extract = { what: string, };
 
-export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null, binary: boolean, timeoutMs: number, };
+export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null, timeoutMs: number, };
 
-export type FetchOutcome = { "kind": "answered", status: number, content: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
+export type FetchOutcome = { "kind": "answered", status: number, contentType: string, base64: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
 
 export type FieldKind = "plain" | "direct" | "rich" | "code" | "frame";
 

@@ -97,14 +97,16 @@ pub(super) struct FetchArgs {
     /// Write the body to this file, and give its path instead.
     #[schemars(transform = ArgumentKind::Text)]
     pub save_as: Option<PathBuf>,
+    /// Such as `windows-1252`, where the response names none or a wrong one.
+    pub encoding: Option<String>,
 }
 
 fn is_not_get(args: &Args) -> bool {
     args.get("method").and_then(Value::as_str).is_some_and(|method| !method.eq_ignore_ascii_case("GET"))
 }
 
-async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as }: FetchArgs) -> Result<String> {
-    page.fetch(&url, Fetch { method, headers, body, binary: save_as.is_some() }).await
+async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as, encoding }: FetchArgs) -> Result<String> {
+    page.fetch(&url, Fetch { method, headers, body, encoding, binary: save_as.is_some() }).await
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -29,8 +29,6 @@ pub(super) fn helpers() -> Vec<Helper> {
 struct ServerFetchArgs {
     #[serde(flatten)]
     request: FetchArgs,
-    /// Such as `windows-1252`, where the response names none or a wrong one.
-    encoding: Option<String>,
     /// Default 20.
     timeout: Option<Seconds>,
 }
@@ -39,8 +37,8 @@ async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure>
     if caller.allowed_folders().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }
-    let ServerFetchArgs { request: args, encoding, timeout } = args;
-    let encoding = parse_encoding(encoding.as_deref())?;
+    let ServerFetchArgs { request: args, timeout } = args;
+    let encoding = parse_encoding(args.encoding.as_deref())?;
     let url = Url::parse(&args.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or_else(|| Failure::invalid_argument("serverFetch: url must be a whole http or https URL."))?;
     // Credentials and query strings can be secrets, so errors leave them out.
@@ -62,11 +60,7 @@ async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure>
     }
     match &args.save_as {
         Some(path) => Ok(caller.write(path, &body)?.display().to_string()),
-        None => text().map_err(|error| {
-            Failure::invalid_argument(format!(
-                "The request succeeded, but the answer from {place} {error}, or use {{saveAs}}."
-            ))
-        }),
+        None => text().map_err(|error| Failure::invalid_argument(error.in_answer_from(&place))),
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ego_cdp::protocol::GetResponseBody;
+use ego_http::Encoding;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -28,6 +29,8 @@ pub struct Fetch {
     pub body: Option<String>,
     /// Give the body in base64.
     pub binary: bool,
+    /// The text's encoding, such as `windows-1252`, where the response names none or a wrong one.
+    pub encoding: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -38,17 +41,27 @@ pub struct FetchedResponse {
     pub body: Option<String>,
 }
 
-pub(crate) async fn as_page(op: &Op, url: &str, Fetch { method, headers, body, binary }: Fetch) -> Result<String> {
+pub(crate) async fn as_page(op: &Op, url: &str, request: Fetch) -> Result<String> {
+    let Fetch { method, headers, body, binary, encoding } = request;
+    let encoding = encoding.map(|label| label.parse::<Encoding>()).transpose();
+    let encoding = encoding.map_err(|error| Error::InvalidArgument(error.to_string()))?;
     settle::await_document(op).await?;
     let url = resolve(url, &op.tab().url())?.to_string();
     let timeout_ms = op.timeout().as_millis() as f64;
-    let fetch = FetchAsPage { url: url.clone(), method, headers, body, binary, timeout_ms };
+    let fetch = FetchAsPage { url: url.clone(), method, headers, body, timeout_ms };
     // The page's own timeout must come first, since only the page can cancel the request.
     let outcome = World::main(op).await?.call(&op.with_new_timeout(op.timeout() + CALL_GRACE), &fetch).await?;
     let url = clip(&url, 200);
+    let text = |base64: &str, content_type: &str| {
+        let bytes = BASE64_STANDARD.decode(base64).map_err(|error| Error::PageScript(error.to_string()))?;
+        ego_http::decode(&bytes, encoding, Some(content_type))
+            .map_err(|error| Error::InvalidArgument(error.in_answer_from(&url)))
+    };
     match outcome {
-        FetchOutcome::Answered { status: 200..=299 | 304, content } => Ok(content),
-        FetchOutcome::Answered { status, content } => {
+        FetchOutcome::Answered { status: 200..=299 | 304, base64, .. } if binary => Ok(base64),
+        FetchOutcome::Answered { status: 200..=299 | 304, base64, content_type } => text(&base64, &content_type),
+        FetchOutcome::Answered { status, base64, content_type } => {
+            let content = text(&base64, &content_type).unwrap_or_default();
             let content = content.trim();
             let is_worth_quoting = !content.is_empty() && !content.starts_with('<');
             let excerpt = if is_worth_quoting { format!(": {:?}", clip(content, 300)) } else { String::new() };

@@ -61,7 +61,6 @@ functions! {
         method: Option<String>,
         headers: BTreeMap<String, String>,
         body: Option<String>,
-        binary: bool,
         timeout_ms: f64,
     } -> FetchOutcome;
 }
@@ -69,7 +68,8 @@ functions! {
 data! {
     #[serde(tag = "kind")]
     pub(crate) enum FetchOutcome {
-        Answered { status: u16, content: String },
+        #[serde(rename_all = "camelCase")]
+        Answered { status: u16, content_type: String, base64: String },
         TimedOut,
         Failed { reason: String },
     }
