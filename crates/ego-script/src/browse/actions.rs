@@ -105,15 +105,17 @@ impl Action {
                 _ => {}
             }
         }
-        let fits = |value: &Value| {
-            value.is_string() || value.is_number() || value.is_array() && self.kind == ActionKind::Select
+        let value_fits = match self.value {
+            None | Some(Value::String(_) | Value::Number(_)) => true,
+            Some(Value::Array(_)) => self.kind == ActionKind::Select,
+            Some(_) => false,
         };
         Err(match self.kind {
             _ if self.selector.is_some() && self.r#ref.is_some() => "give selector or ref, not both.".into(),
             _ if self.reference(spec).is_some() && spec.tab_id.is_none() => {
                 "a ref needs the session_id and tab_id of its snapshot. Without them, use its selector.".into()
             }
-            _ if !self.value.as_ref().is_none_or(fits) => "value must be text.".into(),
+            _ if !value_fits => "value must be text.".into(),
             _ if self.ms.is_some_and(|ms| ms > MAX_MS) => format!("ms is at most {MAX_MS}."),
             ActionKind::Wait if has_target == self.ms.is_some() => "wait needs either ms or selector.".into(),
             _ => return Ok(()),

@@ -144,11 +144,14 @@ fn make_whole(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(make_whole),
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
-        _ => {
-            if let Some(number) = value.as_f64().filter(|number| value.is_f64() && *number as i64 as f64 == *number) {
-                *value = (number as i64).into();
+        Value::Number(number) if number.is_f64() => {
+            let float = number.as_f64().unwrap_or(f64::NAN);
+            let whole = float as i64;
+            if whole as f64 == float {
+                *value = whole.into();
             }
         }
+        _ => {}
     }
 }
 
@@ -178,11 +181,11 @@ impl Spec {
 
     fn check(&self) -> Result<(), Failure> {
         let in_session = matches!(self.space_choice()?, SpaceChoice::Session(_));
+        let viewport_fits =
+            [self.viewport.width, self.viewport.height].iter().all(|side| (1..=MAX_SIDE).contains(side));
         let problem = match self.op {
             _ if !(1..=MAX_MS).contains(&self.timeout_ms) => &format!("timeout_ms is from 1 to {MAX_MS}."),
-            _ if ![self.viewport.width, self.viewport.height].iter().all(|side| (1..=MAX_SIDE).contains(side)) => {
-                &format!("a viewport's width and height are from 1 to {MAX_SIDE}.")
-            }
+            _ if !viewport_fits => &format!("a viewport's width and height are from 1 to {MAX_SIDE}."),
             _ if self.tab_id.is_some() && !in_session => "tab_id needs profile session and a session_id.",
             Operation::Tabs | Operation::Close if !in_session => "this op needs a session_id.",
             Operation::Tabs | Operation::Close if self.url.is_some() || !self.actions.is_empty() => {

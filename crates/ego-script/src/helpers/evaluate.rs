@@ -15,7 +15,7 @@ pub(super) fn helpers() -> Vec<Helper> {
     let fetcher = |name, summary| {
         Helper::page(name, &["url"], summary, fetch)
             .with_effect(Effect::Read)
-            .is_action_when(is_not_get)
+            .acts_when(is_not_get)
             .around(|caller, args, next| save_result(caller, args, next, "saveAs"))
     };
     vec![

@@ -48,7 +48,7 @@ pub struct Helper {
     side: Side,
     handler: Handler,
     effect: Effect,
-    is_action_when: fn(&Args) -> bool,
+    acts_when: fn(&Args) -> bool,
     wrapper: Option<Wrapper>,
     shape: OnceLock<Shape>,
     pub(super) args_schema: SchemaFn,
@@ -161,7 +161,7 @@ impl Helper {
             positional,
             summary,
             effect: if matches!(side, Side::Page | Side::Agent) { Effect::Action } else { Effect::None },
-            is_action_when: |_| false,
+            acts_when: |_| false,
             args_schema: A::json_schema,
             result_schema: SchemaGenerator::subschema_for::<R>,
             shape: OnceLock::new(),
@@ -191,8 +191,8 @@ impl Helper {
     }
 
     /// Makes a call an [`Effect::Action`] when its arguments pass the test, as a request that is not a GET does.
-    pub(crate) fn is_action_when(self, is_action_when: fn(&Args) -> bool) -> Self {
-        Self { is_action_when, ..self }
+    pub(crate) fn acts_when(self, acts_when: fn(&Args) -> bool) -> Self {
+        Self { acts_when, ..self }
     }
 
     /// Adds an example call.
@@ -256,7 +256,7 @@ impl Helper {
     }
 
     pub(crate) fn effect_of_call(&self, args: &Args) -> Effect {
-        if (self.is_action_when)(args) { Effect::Action } else { self.effect }
+        if (self.acts_when)(args) { Effect::Action } else { self.effect }
     }
 
     /// Whether it runs in the caller's process, and is then sent to the backend only to become a step of the trail.
