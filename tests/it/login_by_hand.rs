@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message};
 use crate::support::{Home, Running, accounts::Accounts, eventually, server};
 
 /// Sends these wishes as the dashboard's page would. The connection lasts as long as the result.
-fn through_dashboard(link: &str, wishes: &[Value]) -> impl Sized + use<> {
+pub fn through_dashboard(link: &str, wishes: &[Value]) -> impl Sized + use<> {
     let (origin, token) = link.split_once("/#").unwrap();
     let socket = format!("{}/live", origin.replace("http", "ws")).parse().unwrap();
     let request = ClientRequestBuilder::new(socket).with_header("Origin", origin);

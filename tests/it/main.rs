@@ -31,6 +31,7 @@ mod protocol;
 mod remote;
 mod remote_addresses;
 mod saved_tools;
+mod secrets;
 mod server_fetch;
 mod skill;
 mod spaces;

@@ -82,7 +82,7 @@ async fn spawn(config: &Config) -> io::Result<String> {
 pub fn run_daemon() -> io::Result<()> {
     #[cfg(unix)]
     rustix::process::setsid()?;
-    tracing_subscriber::fmt().with_writer(io::stderr).init();
+    tracing_subscriber::fmt().with_writer(|| RedactedStderr).init();
     let config = serde_json::from_reader(io::stdin())?;
     // A call is a chain of short steps, and waking another thread for each costs more than the step.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -98,4 +98,18 @@ pub fn run_daemon() -> io::Result<()> {
         // A client takes a closed connection to mean that this process is gone, so only the exit closes them.
         std::process::exit(0)
     })
+}
+
+/// The log is a file of ours, so its lines are redacted like the others. Each write is one whole line.
+struct RedactedStderr;
+
+impl Write for RedactedStderr {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let redacted = ego_driver::internal::redact(&String::from_utf8_lossy(line));
+        io::stderr().write_all(redacted.as_bytes()).map(|()| line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

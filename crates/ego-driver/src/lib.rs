@@ -73,6 +73,7 @@ pub mod internal {
 
     pub use crate::api::trail::Recording;
     pub use crate::home::create_private_dir;
+    pub use crate::policy::redact;
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;
     pub use crate::space::first_visits::FirstVisit;

@@ -28,7 +28,7 @@ pub enum ArgumentKind {
     Literal,
     /// Plain text, in which a saved tool may put its own arguments.
     Text,
-    /// Text that goes into the page. The trail hides it, unless it went into a field that is not for a password.
+    /// Text that goes into the page. The trail hides it, unless it went into an ordinary field.
     TypedText,
     /// The same as `TypedText`, but it is markup.
     TypedHtml,
@@ -57,11 +57,6 @@ impl ArgumentKind {
         let is_free_text = schema["type"] == "string" && schema.get("enum").is_none();
         let unmarked = if is_required && is_free_text { Self::Text } else { Self::Literal };
         Self::deserialize(&schema[KEYWORD]).unwrap_or(unmarked)
-    }
-
-    /// Whether the argument is typed into the page, and so may be a password.
-    pub(crate) fn is_typed(self) -> bool {
-        matches!(self, Self::TypedText | Self::TypedHtml | Self::Key)
     }
 }
 

@@ -38,16 +38,17 @@ impl LocalBackend {
     }
 
     fn begin_recording(&self, helper: &Helper, args: &Args) -> Recording {
-        let (mut typed, mut opaque) = (Vec::new(), Vec::new());
+        let (mut typed, mut keys, mut opaque) = (Vec::new(), Vec::new(), Vec::new());
         for name in args.keys() {
             match helper.argument_kind(name) {
                 // An argument that the helper does not know may be a secret under a misspelt name.
                 None | Some(ArgumentKind::Opaque) => opaque.push(name.as_str()),
-                Some(kind) if kind.is_typed() => typed.push(name.as_str()),
+                Some(ArgumentKind::TypedText | ArgumentKind::TypedHtml) => typed.push(name.as_str()),
+                Some(ArgumentKind::Key) => keys.push(name.as_str()),
                 Some(_) => {}
             }
         }
-        self.agent.record(helper.name(), args, &ArgumentKinds { typed: &typed, opaque: &opaque })
+        self.agent.record(helper.name(), args, &ArgumentKinds { typed: &typed, keys: &keys, opaque: &opaque })
     }
 }
 

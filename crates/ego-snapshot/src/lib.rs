@@ -33,6 +33,7 @@ mod model;
 mod outline;
 mod read;
 mod semantics;
+mod sensitive;
 mod stable_names;
 mod text;
 
@@ -46,4 +47,5 @@ pub use outline::refs::{RefEntry, RefMap};
 pub use outline::{Options, RefInfo, Snapshot};
 pub use read::table::{Table, TableRow};
 pub use semantics::page::{Choice, Page, may_host_shadow_root};
+pub use sensitive::{Field, is_password_name, is_secret_name};
 pub use text::{clip, defuse, is_unprintable};

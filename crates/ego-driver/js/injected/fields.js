@@ -8,7 +8,7 @@ import { takeFocus, textInterceptor } from './focus.js'
 import { hold } from './handles.js'
 import { intercept, stopIntercepting } from './input-interceptor.js'
 import { blocked, unsuitable } from './refusal.js'
-import { isSensitive } from './sensitive.js'
+import { factsOf } from './sensitive.js'
 import { watchChanges } from './stillness.js'
 import { countFrameRequests, nextFrame, nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
@@ -87,9 +87,10 @@ export function prepareFill(element, { value, append, byKeys }) {
     if (is(element, '[contenteditable=false]')) throw blocked('readOnly')
     throw unsuitable(`is not a text field, and does not hold exactly one.${hint && ` Use ${hint}.`}`)
   }
-  const plan = { field: hold([field]), sensitive: isSensitive(field), before: '' }
-  if (field instanceof HTMLIFrameElement) return { ...plan, kind: 'frame' }
-  checkWritable(field)
+  const isFrame = field instanceof HTMLIFrameElement
+  if (!isFrame) checkWritable(field)
+  const plan = { field: hold([field]), facts: factsOf(field), before: '' }
+  if (isFrame) return { ...plan, kind: 'frame' }
   const plain = isTextControl(field) && !isEditorProxy(field)
   const direct = plain && SET_DIRECTLY.includes(field.type)
   const before = plain && append && !direct ? field.value : ''

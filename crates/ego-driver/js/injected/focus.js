@@ -8,7 +8,7 @@ import { hold } from './handles.js'
 import { TEXT_EVENTS, stopEvent } from './input-interceptor.js'
 import { sendMessage } from './messages.js'
 import { blocked } from './refusal.js'
-import { isSensitive } from './sensitive.js'
+import { factsOf } from './sensitive.js'
 import { watchChanges } from './stillness.js'
 import { isRendered } from './visibility.js'
 /** @import { Interceptor } from './input-interceptor.js' */
@@ -26,7 +26,7 @@ export function readFocus() {
     isPage: is(focus, 'html, body') && !isEditable(focus),
     editable: isTextControl(focus) || isEditable(focus),
     readOnly: plain && focus.readOnly,
-    sensitive: isSensitive(focus),
+    facts: factsOf(focus),
     value: plain ? focus.value : null,
     hasSelection: plain && (focus.selectionStart === null || focus.selectionStart !== focus.selectionEnd),
   }

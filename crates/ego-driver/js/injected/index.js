@@ -16,7 +16,7 @@ import { finishInput, listen, stopIntercepting } from './input-interceptor.js'
 import { holdWidget, isChosen, readOption, readWidget, selectNative } from './lists.js'
 import { sendMessage } from './messages.js'
 import { awaitScrollEnd, trackMotion } from './motion.js'
-import { extract, layOutDeferred, readLiveState, readPageSize, takeAlerts } from './page-state.js'
+import { extract, layOutDeferred, readLiveState, readPageSize, shownText, takeAlerts } from './page-state.js'
 import {
   describePoint,
   findCentre,
@@ -30,6 +30,7 @@ import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
+import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { awaitStillness, trackEdits } from './stillness.js'
 import { nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
@@ -64,6 +65,7 @@ const onElement = {
   readWidget,
   scrollPaneTo,
   selectNative,
+  shownText,
 }
 
 /** @type {FunctionsOnDocument} */
@@ -87,6 +89,8 @@ const onDocument = {
   readFocus,
   readLiveState,
   readPageSize,
+  reportFieldsIn,
+  revealedPasswords,
   scrollMainPane,
   stopIntercepting,
   takeAlerts,
@@ -145,4 +149,5 @@ Reflect.set(globalThis, Symbol.for('ego'), serve)
 listen()
 trackMotion()
 trackEdits()
+trackFields()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))

@@ -7,7 +7,6 @@ import { announceChange } from './fields.js'
 import { heldElement, hold } from './handles.js'
 import { sendMessage } from './messages.js'
 import { blocked, unsuitable } from './refusal.js'
-import { isSensitive } from './sensitive.js'
 import { watchChanges } from './stillness.js'
 import { nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
@@ -106,7 +105,7 @@ export function readWidget(element) {
     }
   }
   const typable = !!field && isTextControl(field) && !field.readOnly && isRendered(field)
-  if (field && isTextControl(field) && !isSensitive(field)) texts.push(collapse(field.value))
+  if (field && isTextControl(field)) texts.push(collapse(field.value))
   const lists = listsOf(element)
   // Some widgets forget to take `aria-expanded` back.
   const expanded = combobox.ariaExpanded === 'true' && (lists.length === 1 || lists.slice(1).some(isRendered))

@@ -48,8 +48,6 @@ export function layOutDeferred() {
 
 /** @param {Extract} args `text`, `html`, or a selector for the text of its matches. */
 export function extract({ what }) {
-  const shownText = (/** @type {Element} */ element) =>
-    element instanceof HTMLElement ? element.innerText : element.textContent
   const { body, doctype, documentElement } = document
   if (what === 'text') return shownText(body ?? documentElement)
   if (what === 'html')
@@ -57,3 +55,6 @@ export function extract({ what }) {
   const matches = queryDeep(document, what)
   return matches.length ? matches.map(shownText).join('\n') : null
 }
+
+/** @param {Element} element */
+export const shownText = element => (element instanceof HTMLElement ? element.innerText : element.textContent)

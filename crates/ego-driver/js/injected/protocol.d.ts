@@ -16,6 +16,8 @@ export interface FunctionsOnDocument {
   scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
   readPageSize: OnDocument<ReadPageSize, PageSize>;
   readLiveState: OnDocument<ReadLiveState, NodeList>;
+  revealedPasswords: OnDocument<RevealedPasswords, NodeList>;
+  reportFieldsIn: OnDocument<ReportFieldsIn, void>;
   layOutDeferred: OnDocument<LayOutDeferred, void>;
   transcribeViewport: OnDocument<TranscribeViewport, NodeList>;
   takeAlerts: OnDocument<TakeAlerts, Array<string>>;
@@ -45,6 +47,7 @@ export interface FunctionsOnElement {
   isConnected: OnElement<IsConnected, boolean>;
   isPresented: OnElement<IsPresented, boolean>;
   scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
+  shownText: OnElement<ShownText, string>;
   prepareFill: OnElement<PrepareFill, FillPlan>;
   readBack: OnElement<ReadBack, string>;
   focusElement: OnElement<FocusElement, void>;
@@ -136,11 +139,23 @@ export type FetchAsPage = { url: string, method: string | null, headers: { [key 
 
 export type FetchOutcome = { "kind": "answered", status: number, contentType: string, base64: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
 
+export type FieldEdit = { field: FieldFacts, value: string,
+/**
+ * The edit before was of the same field, and one key ago.
+ */
+continues: boolean,
+/**
+ * A script of the agent's has the value in its source.
+ */
+inCode: boolean, };
+
+export type FieldFacts = { attributes: Array<[string, string]>, labels: Array<string>, masked: boolean, };
+
 export type FieldKind = "plain" | "direct" | "rich" | "code" | "frame";
 
 export type FileContent = { name: string, mimeType: string, base64: string, };
 
-export type FillPlan = { field: [number, number], kind: FieldKind, sensitive: boolean,
+export type FillPlan = { field: [number, number], kind: FieldKind, facts: FieldFacts,
 /**
  * The text that stays in front. For a field that is set directly, this is its whole new value.
  */
@@ -156,7 +171,7 @@ export type FindViewportCentre = Record<symbol, never>;
 
 export type FinishInput = Record<symbol, never>;
 
-export type Focus = { handle: [number, number], label: string, isFrame: boolean, isPage: boolean, editable: boolean, readOnly: boolean, sensitive: boolean,
+export type Focus = { handle: [number, number], label: string, isFrame: boolean, isPage: boolean, editable: boolean, readOnly: boolean, facts: FieldFacts,
 /**
  * Only a plain field has one.
  */
@@ -226,7 +241,7 @@ belongs: boolean,
  */
 ticked: boolean, disabled: boolean, };
 
-export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | { "inputResult": unknown };
+export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string };
 
@@ -278,6 +293,10 @@ export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } |
 
 export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string };
 
+export type ReportFieldsIn = { code: string, };
+
+export type RevealedPasswords = Record<symbol, never>;
+
 export type RowCheck = { levelsUp: number, marks: Array<string>, };
 
 export type ScrollMainPane = { dx: number, dy: number, };
@@ -287,6 +306,8 @@ export type ScrollPaneTo = { top: number | null, };
 export type ScrollState = { x: number, y: number, viewportHeight: number, scrollHeight: number, atBottom: boolean, };
 
 export type SelectNative = { wanted: Array<string>, };
+
+export type ShownText = Record<symbol, never>;
 
 export type StopIntercepting = Record<symbol, never>;
 

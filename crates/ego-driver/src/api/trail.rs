@@ -21,6 +21,8 @@ pub(crate) struct Draft {
     pub typed: Typed,
     /// Set when the call first turns to a space.
     space: Option<Arc<Space>>,
+    /// That space's count of edits in sensitive fields, at that moment.
+    sensitive_edits: u64,
 }
 
 /// A step that is being recorded. Dropped before [`Recording::end`], it counts as cancelled.
@@ -68,7 +70,7 @@ impl Agent {
         let mut step = TrailStep::beginning(helper);
         let typed = redact::keep_arguments(args, kinds, &mut step);
         let mut agent = self.clone();
-        agent.draft = Some(Arc::new(Mutex::new(Draft { step, typed, space: None })));
+        agent.draft = Some(Arc::new(Mutex::new(Draft { step, typed, space: None, sensitive_edits: 0 })));
         Recording { agent, began: Instant::now(), outcome: Outcome::Cancelled }
     }
 
@@ -81,6 +83,7 @@ impl Agent {
                 draft.step.tab = tab.as_ref().map(|tab| tab.id.0.clone());
                 draft.step.url = tab.map(|tab| clip(&tab.url(), MAX_URL_CHARS));
                 draft.step.number = space.trail.push(draft.step.clone());
+                draft.sensitive_edits = space.secrets.sensitive_edits();
                 draft.space = Some(space.clone());
                 self.driver.0.trails.touch(space);
             }
@@ -119,10 +122,17 @@ impl Drop for Recording {
             let Some(space) = &draft.space else { return };
             let mut step = std::mem::take(&mut draft.step);
             (step.took_ms, step.outcome) = (self.began.elapsed().as_millis() as u64, std::mem::take(&mut self.outcome));
+            let typed = std::mem::take(&mut draft.typed);
+            let is_harmless = typed.is_harmless(space.secrets.sensitive_edits() > draft.sensitive_edits);
             if let Outcome::Failed { message, .. } = &mut step.outcome {
-                *message = clip(&draft.typed.mask(space.secrets.mask(std::mem::take(message))), MAX_MESSAGE_CHARS);
+                let masked = space.secrets.mask(std::mem::take(message));
+                *message = clip(&if is_harmless { masked } else { typed.mask(masked) }, MAX_MESSAGE_CHARS);
             }
-            std::mem::take(&mut draft.typed).restore_if_harmless(&mut step.args);
+            if is_harmless {
+                typed.restore(&mut step.args);
+            } else {
+                typed.restore_ordinary_parts(&mut step.args, |part| space.secrets.is_in(part));
+            }
             space.trail.replace(step);
             self.agent.driver.0.trails.touch(space);
         });

@@ -42,6 +42,8 @@ pub(crate) trait Observer: Send + Sync {
     fn debug(&self, line: std::fmt::Arguments);
     /// Text is about to go into a field, which may be a sensitive one.
     fn on_typing(&self, text: &str, sensitive: bool);
+    /// One key is about to go there.
+    fn on_key(&self, sensitive: bool);
     fn on_ref_used(&self, number: u64, entry: &RefEntry);
     /// An action reached the element with this label.
     fn on_target(&self, label: &str);

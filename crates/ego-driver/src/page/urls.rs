@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
+use crate::policy::MASK;
 use crate::policy::raw_cdp::is_extension;
 use crate::text::clip;
 use crate::{Error, Result};
@@ -38,6 +39,9 @@ pub(crate) fn resolve(text: &str, base: &str) -> Result<Url> {
     let text = text.trim();
     if text.ends_with('…') {
         return Err(invalid("the snapshot cut it short. Click its ref, or take the whole URL from snapshot().refs."));
+    }
+    if text.contains(MASK) {
+        return Err(invalid("a secret in it was hidden. Use a link on the page, or write the real value."));
     }
     let first = text.split(['/', '?', '#']).next().unwrap_or_default();
     let has_port = first.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());

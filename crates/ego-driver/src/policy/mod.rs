@@ -7,5 +7,6 @@ mod site_allowlist;
 mod sites;
 
 pub use self::folders::AllowedFolders;
-pub(crate) use self::secrets::{MASK, Secrets};
+pub use self::secrets::redact;
+pub(crate) use self::secrets::{Entered, MASK, Secrets, is_secret_header};
 pub use self::sites::Sites;

@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+use crate::policy::is_secret_header;
+
 const MAX_EVENT_BYTES: usize = 64 << 10;
 /// Our own machinery, and events that are mostly cookies or sent bodies.
 const UNRECORDED: &[&str] = &[
@@ -19,16 +21,7 @@ const UNRECORDED: &[&str] = &[
     "Runtime.executionContextDestroyed",
     "Runtime.executionContextsCleared",
 ];
-const PRIVATE_FIELDS: &[&str] = &[
-    "authorization",
-    "cookie",
-    "headersText",
-    "postData",
-    "postDataEntries",
-    "proxy-authorization",
-    "requestHeadersText",
-    "set-cookie",
-];
+const PRIVATE_FIELDS: [&str; 4] = ["headersText", "postData", "postDataEntries", "requestHeadersText"];
 
 /// A DevTools protocol event.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -60,17 +53,23 @@ pub(super) fn drain(buffer: &mut EventBuffer) -> Vec<BrowserEvent> {
 }
 
 fn scrub(value: &mut Value) {
-    let is_private = |name: &str| PRIVATE_FIELDS.iter().any(|private| private.eq_ignore_ascii_case(name));
     match value {
         Value::Object(fields) => {
-            fields.retain(|name, _| !is_private(name));
-            fields.values_mut().for_each(scrub);
+            fields.retain(|name, _| !PRIVATE_FIELDS.contains(&name.as_str()));
+            for (name, field) in fields {
+                if name.to_ascii_lowercase().ends_with("headers") { drop_secret_headers(field) } else { scrub(field) }
+            }
         }
-        Value::Array(items) => {
-            // The Fetch domain lists headers as {name, value}.
-            items.retain(|item| !item["name"].as_str().is_some_and(is_private));
-            items.iter_mut().for_each(scrub);
-        }
+        Value::Array(items) => items.iter_mut().for_each(scrub),
+        _ => {}
+    }
+}
+
+fn drop_secret_headers(headers: &mut Value) {
+    match headers {
+        Value::Object(by_name) => by_name.retain(|name, _| !is_secret_header(name)),
+        // The Fetch domain lists headers as {name, value}.
+        Value::Array(list) => list.retain(|header| !header["name"].as_str().is_some_and(is_secret_header)),
         _ => {}
     }
 }

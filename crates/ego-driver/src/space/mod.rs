@@ -35,7 +35,8 @@ use self::trail::Trail;
 use self::window::SpaceWindow;
 use crate::chromium::Browser;
 use crate::home::Home;
-use crate::policy::Secrets;
+use crate::policy::{Entered, Secrets};
+use crate::tab::field_edits::FieldEdit;
 use crate::tab::{Tab, TabOwner};
 use crate::{AllowedFolders, Error, Result};
 
@@ -147,15 +148,12 @@ impl Space {
 
     pub fn to_saved(&self) -> SavedSpace {
         let state = self.state.lock();
-        let mut tabs = if self.isolated { Vec::new() } else { state.saved_tabs() };
-        for text in tabs.iter_mut().flat_map(|tab| [&mut tab.url, &mut tab.title]) {
-            *text = self.secrets.mask(std::mem::take(text));
-        }
+        let tabs = if self.isolated { Vec::new() } else { self.secrets.redact(&state.saved_tabs()) };
         SavedSpace {
             id: self.id,
             name: self.name.clone(),
             ownership: state.ownership,
-            message: state.message.clone(),
+            message: self.secrets.redact(&state.message),
             profile: self.profile.clone(),
             isolated: self.isolated,
             tabs,
@@ -372,6 +370,14 @@ impl TabOwner for Space {
     fn record(&self, event: &Event) {
         if self.agent_has_control() {
             events::record(&mut self.events.lock(), event);
+        }
+    }
+
+    fn on_field_edit(&self, FieldEdit { field, value, continues, in_code }: FieldEdit, by_person: bool) {
+        let sensitive = field.is_sensitive();
+        if sensitive || by_person {
+            let name = field.name().map(str::to_owned);
+            self.secrets.remember_edit(Entered { value, name, sensitive, in_code }, continues);
         }
     }
 

@@ -10,6 +10,7 @@ impl Tab {
         self.release_pressed_input();
         self.intercept_file_choosers(to_agent);
         self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
+        self.update(|state| state.person_typed_last = true);
         if !to_agent {
             self.send(&IgnoreInput { ignore: false }).forget();
             return;

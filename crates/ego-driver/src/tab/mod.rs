@@ -3,6 +3,7 @@
 pub(crate) mod console;
 mod control;
 mod dialogs;
+pub(crate) mod field_edits;
 mod file_access;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
@@ -24,8 +25,10 @@ use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
+use self::field_edits::FieldEdit;
+use self::injected_script::BINDING;
 use self::pressed_input::PressedInput;
-use self::state::{RESTORE, TabState};
+use self::state::{PageMessage, RESTORE, TabState};
 use crate::chromium::Browser;
 use crate::{AllowedFolders, Dialog, Error, Result};
 
@@ -38,6 +41,7 @@ pub(crate) trait TabOwner: Send + Sync {
     fn record(&self, event: &Event);
     /// Signals that something worth saving or showing has changed.
     fn changed(&self);
+    fn on_field_edit(&self, edit: FieldEdit, by_person: bool);
     fn tabs(&self) -> Vec<Arc<Tab>>;
     fn allowed_folders(&self) -> Option<Arc<AllowedFolders>>;
 }
@@ -179,6 +183,16 @@ impl Tab {
         let Some(notice) = notice else { return };
         if let Notice::RequestPaused(paused) = &notice {
             return self.answer_file_request(session, paused);
+        }
+        if let Notice::Binding(call) = &notice {
+            return match serde_json::from_str(&call.payload).ok().filter(|_| call.name == BINDING) {
+                Some(PageMessage::FieldEdit(edit)) => {
+                    let by_person = !owner.agent_has_control() || self.state().person_typed_last;
+                    owner.on_field_edit(edit, by_person)
+                }
+                Some(message) => self.update(|state| state.apply_message(message)),
+                None => {}
+            };
         }
         let changes_overview = matches!(
             notice,

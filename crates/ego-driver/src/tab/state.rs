@@ -8,8 +8,8 @@ use tokio::time::Instant;
 
 use super::Tab;
 use super::console::{self, Console};
+use super::field_edits::FieldEdit;
 use super::frames::{Frame, Frames, Navigation, Stage};
-use super::injected_script::BINDING;
 use super::network::Requests;
 
 /// The type of a navigation that takes its page from the back-forward cache.
@@ -39,6 +39,10 @@ pub(crate) struct TabState {
     pub top_was_posted: bool,
     /// The tab has had a WebSocket or a worker.
     pub has_channels: bool,
+    /// Some password field of this tab has been turned into plain text.
+    pub has_revealed_password: bool,
+    /// The person has had control, and the agent has not typed since. News of their last keys may still be coming.
+    pub person_typed_last: bool,
     pub crashed: bool,
     pub ended: bool,
 }
@@ -96,6 +100,8 @@ pub(crate) enum PageMessage {
     Download,
     Closing,
     Invalid(String),
+    PasswordRevealed,
+    FieldEdit(FieldEdit),
     InputResult(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
 }
 
@@ -120,6 +126,8 @@ impl TabState {
             leaving: false,
             top_was_posted: false,
             has_channels: false,
+            has_revealed_password: false,
+            person_typed_last: false,
             crashed: false,
             ended: false,
         }
@@ -150,7 +158,21 @@ impl TabState {
         self.unsettled = Some(LastAction { began: now, ended: now, kind });
         self.acted_unseen |= kind != ActionKind::Navigation;
         self.last_action_kind = kind;
+        self.person_typed_last &= kind != ActionKind::Text;
         self.effects = Effects { arrivals_before: self.top().arrivals, ..Effects::default() };
+    }
+
+    pub(super) fn apply_message(&mut self, message: PageMessage) {
+        match message {
+            PageMessage::Landed => self.effects.landed = true,
+            PageMessage::InputResult(found) => self.effects.input_result = Some(found),
+            PageMessage::Download => self.effects.download_promised = true,
+            PageMessage::Closing => self.effects.closing = true,
+            PageMessage::Invalid(field) => self.effects.invalid = Some(field),
+            PageMessage::PasswordRevealed => self.has_revealed_password = true,
+            // The tab's owner keeps these.
+            PageMessage::FieldEdit(_) => {}
+        }
     }
 
     /// `private` while the person drives.
@@ -167,14 +189,6 @@ impl TabState {
             Notice::SocketCreated(_) => self.has_channels = true,
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
-            Notice::Binding(call) if call.name == BINDING => match serde_json::from_str(&call.payload) {
-                Ok(PageMessage::Landed) => self.effects.landed = true,
-                Ok(PageMessage::InputResult(found)) => self.effects.input_result = Some(found),
-                Ok(PageMessage::Download) => self.effects.download_promised = true,
-                Ok(PageMessage::Closing) => self.effects.closing = true,
-                Ok(PageMessage::Invalid(field)) => self.effects.invalid = Some(field),
-                Err(_) => {}
-            },
 
             Notice::Console(call) if !private => {
                 self.console.push(&call.r#type, &call.args.iter().map(console::print).collect::<Vec<_>>().join(" "));

@@ -38,11 +38,7 @@ impl SpecRun<'_> {
     async fn extract(&mut self) -> Result<(), Failure> {
         let what = self.spec.extract.as_deref().unwrap_or("text");
         let extracted: Option<String> = if ["text=", "xpath=", "loc="].iter().any(|kind| what.starts_with(kind)) {
-            self.read_in_time(
-                "elementEval",
-                json!({ "target": what, "fn": "element => element.innerText", "args": [] }),
-            )
-            .await?
+            self.read_in_time("textOf", json!({ "target": what })).await?
         } else {
             let timeout = seconds(self.spec.timeout_ms.max(LEAST_READ_MS));
             self.read("extract", json!({ "what": what, "timeout": timeout })).await?

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ego_driver::internal::PlainId;
+use ego_driver::internal::{PlainId, redact};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -53,7 +53,7 @@ impl SavedTabs {
         let write = || -> io::Result<()> {
             ego_driver::internal::create_private_dir(&self.folder).map_err(std::io::Error::other)?;
             let file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            fs::write(&file, serde_json::to_vec(tab)?)?;
+            fs::write(&file, serde_json::to_vec(&redact(tab))?)?;
             Ok(file.persist(&path).map(drop)?)
         };
         write().map_err(|error| file_failure("write", &path, &error))
@@ -82,7 +82,7 @@ impl SavedTabs {
         let all_saved = self.all()?;
         let has_same_id = |tab: &&OpenTab| tab.target_id == saved.target_id;
         let is_unclaimed = |tab: &OpenTab| all_saved.iter().all(|other| other.target_id != tab.target_id);
-        let is_reopened = |tab: &&OpenTab| tab.url == saved.listed.url && is_unclaimed(tab);
+        let is_reopened = |tab: &&OpenTab| redact(&tab.url) == saved.listed.url && is_unclaimed(tab);
         let found = open.iter().find(has_same_id).or_else(|| open.iter().find(is_reopened));
         Ok(found.map(|tab| tab.target_id.clone()))
     }

@@ -13,6 +13,7 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::page("focus", &["target"], "", async |page: Page, target: TargetArgs| page.focus(target).await),
         Helper::page("clearLogs", &[], "", async |page: Page, _: NoArgs| page.clear_logs().await),
         Helper::page("pendingDownloads", &[], "", async |page: Page, _: NoArgs| page.pending_downloads().await),
+        Helper::page("textOf", &["target"], "", async |page: Page, target: TargetArgs| page.text_of(target).await),
         Helper::page("extract", &["what"], "", extract),
     ];
     helpers.map(|helper| helper.unlisted().with_effect(Effect::None)).into()

@@ -136,7 +136,6 @@ impl Dom {
             self.nodes[parent].end = self.nodes[parent].end.max(end);
         }
         self.guess_deferred_layout();
-        self.drop_sensitive_values();
         self.drop_icon_ligatures();
         self
     }

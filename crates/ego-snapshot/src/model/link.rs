@@ -3,6 +3,7 @@
 use url::{Position, Url};
 
 use super::dom::{Dom, Id};
+use crate::sensitive::is_password_name;
 use crate::text::clip;
 
 const MAX_PRINTED_LENGTH: usize = 60;
@@ -35,7 +36,7 @@ fn without_passwords(mut url: Url) -> Url {
         let _ = url.set_password(None);
     }
     let hide = |pair: &str| match pair.split_once('=') {
-        Some((key, _)) if ["password", "passwd", "pwd"].iter().any(|word| key.to_lowercase().ends_with(word)) => {
+        Some((key, _)) if is_password_name(key) => {
             format!("{key}=(hidden)")
         }
         _ => pair.to_owned(),

@@ -1,11 +1,13 @@
-//! Which fields are sensitive. Their values are dropped from the model before anything reads it.
+//! Drops the values of sensitive fields from the model, before anything reads it.
 
 use super::dom::{Dom, Id, Kind};
+use super::labels::Labels;
+use crate::sensitive::Field;
 
 impl Dom {
-    pub(super) fn drop_sensitive_values(&mut self) {
+    pub fn drop_sensitive_values(&mut self, labels: &Labels) {
         for id in 0..self.nodes.len() {
-            if self.is_password(id) {
+            if self.is_sensitive(id, labels) {
                 self.forget_value(id);
             } else if self.nodes[id].kind == Kind::Text && self.style(id).masks_text {
                 self.nodes[id].value = 0;
@@ -13,23 +15,28 @@ impl Dom {
         }
     }
 
-    /// Also true of a field whose "show password" button has turned it into plain text.
-    fn is_password(&self, id: Id) -> bool {
-        if !matches!(self.input_type(id), "text" | "password" | "tel" | "number") && self.tag(id) != "textarea" {
+    pub fn is_sensitive(&self, id: Id, labels: &Labels) -> bool {
+        if !matches!(self.tag(id), "input" | "textarea") {
             return false;
         }
-        let names_password = |attribute| {
-            let name = self.attribute(id, attribute).unwrap_or_default().to_ascii_lowercase();
-            let name = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
-            ["password", "passwd", "passphrase"].iter().any(|word| name.ends_with(word))
+        let own_labels = labels.of(id).iter().copied().chain(labels.listed(self, id, "aria-labelledby"));
+        let texts: Vec<_> = own_labels.map(|label| self.text_around(label, id)).collect();
+        let labels = texts.iter().map(String::as_str).collect();
+        Field { attributes: self.attributes(id).collect(), labels, masked: self.style(id).masks_text }.is_sensitive()
+    }
+
+    /// The text of a label, without that of its field and of a "show" button in it.
+    fn text_around(&self, label: Id, field: Id) -> String {
+        let is_in_control = |id| {
+            let mut inside_label = self.ancestors(id).take_while(|&outer| outer != label);
+            inside_label.any(|outer| outer == field || matches!(self.tag(outer), "button" | "a"))
         };
-        self.input_type(id) == "password"
-            || self.style(id).masks_text
-            || ["autocomplete", "name", "id"].into_iter().any(names_password)
+        let texts = self.descendants(label).filter(|&id| self.nodes[id].kind == Kind::Text && !is_in_control(id));
+        texts.map(|id| self.value(id)).collect::<Vec<_>>().join(" ")
     }
 
     /// Once the value is gone from the model, no name, locator or table can leak it.
-    fn forget_value(&mut self, id: Id) {
+    pub fn forget_value(&mut self, id: Id) {
         self.nodes[id].holds_secret = !self.value(id).is_empty();
         for inner in self.subtree(id) {
             self.nodes[inner].value = 0;

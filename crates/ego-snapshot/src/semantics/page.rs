@@ -49,8 +49,9 @@ pub fn may_host_shadow_root(tag: &str) -> bool {
 impl Page {
     /// Joins the captures of a tab's renderer processes, the main frame's first.
     pub fn new(parts: Vec<Part>) -> Page {
-        let dom = assemble(parts);
+        let mut dom = assemble(parts);
         let mut labels = Labels::new(&dom);
+        dom.drop_sensitive_values(&labels);
         let mut visibility = visibility::compute(&dom, &mut labels);
         editor::hide_line_numbers(&dom, &mut visibility);
         let mut roles: Vec<_> = (0..dom.nodes.len()).map(|id| role::of(&dom, id)).collect();
@@ -82,6 +83,16 @@ impl Page {
     /// Marks the fields that match `:user-invalid`. A capture shows only `aria-invalid`.
     pub fn with_invalid(mut self, nodes: &[NodeRef]) -> Page {
         self.invalid = self.ids_of(nodes);
+        self
+    }
+
+    /// Drops the values of password fields that now show their text. A capture cannot tell what they were.
+    pub fn with_revealed_passwords(mut self, nodes: &[NodeRef]) -> Page {
+        for id in self.ids_of(nodes) {
+            if !self.dom.nodes[id].holds_secret {
+                self.dom.forget_value(id);
+            }
+        }
         self
     }
 

@@ -27,6 +27,41 @@ impl<T> Mask for Verbatim<T> {
     fn mask(&mut self, _: &Secrets) {}
 }
 
+/// The text of a page. Unlike a URL or a message, it keeps what only looks like credentials, such as an example.
+pub(super) struct Content<T>(pub T);
+
+impl Mask for Content<&mut String> {
+    fn mask(&mut self, secrets: &Secrets) {
+        *self.0 = secrets.mask_content(std::mem::take(self.0));
+    }
+}
+
+impl Mask for Content<String> {
+    fn mask(&mut self, secrets: &Secrets) {
+        Content(&mut self.0).mask(secrets);
+    }
+}
+
+/// The rows of a table.
+impl Mask for Map<String, Value> {
+    fn mask(&mut self, secrets: &Secrets) {
+        for cell in self.values_mut() {
+            if let Value::String(text) = cell {
+                Content(text).mask(secrets);
+            }
+        }
+    }
+}
+
+impl Mask for Snapshot {
+    fn mask(&mut self, secrets: &Secrets) {
+        Content(&mut self.content).mask(secrets);
+        for RefInfo { name, loc, url, .. } in &mut self.refs {
+            [name].into_iter().chain(loc).chain(url).for_each(|text| Content(text).mask(secrets));
+        }
+    }
+}
+
 /// For each type, the fields that hold a page's text.
 macro_rules! mask_fields {
     ($($type:ty { $($field:tt),* })*) => {$(
@@ -51,9 +86,7 @@ mask_fields! {
     FetchedResponse { request }
     NewTab { url }
     PageSize { url, title }
-    RefInfo { name, loc, url }
     RequestSummary { url }
-    Snapshot { content, refs }
     TabInfo { title, url }
     (TabInfo, bool) { 0 }
 }
@@ -85,18 +118,12 @@ impl<T: Mask> Mask for Result<T, Error> {
     }
 }
 
-impl Mask for Map<String, Value> {
-    fn mask(&mut self, secrets: &Secrets) {
-        self.values_mut().for_each(|value| value.mask(secrets));
-    }
-}
-
 impl Mask for Value {
     fn mask(&mut self, secrets: &Secrets) {
         match self {
             Self::String(text) => text.mask(secrets),
             Self::Array(items) => items.mask(secrets),
-            Self::Object(fields) => fields.mask(secrets),
+            Self::Object(fields) => fields.values_mut().for_each(|field| field.mask(secrets)),
             _ => {}
         }
     }
@@ -113,7 +140,9 @@ impl Mask for PageInfo {
 
 impl Mask for Receipt {
     fn mask(&mut self, secrets: &Secrets) {
-        [&mut self.value, &mut self.url, &mut self.loading].into_iter().for_each(|text| text.mask(secrets));
+        self.value.iter_mut().for_each(|value| Content(value).mask(secrets));
+        self.url.mask(secrets);
+        self.loading.mask(secrets);
         self.new_tab.mask(secrets);
         self.dialog.mask(secrets);
         mask_quoted([&mut self.target].into_iter().chain(&mut self.invalid).chain(&mut self.download), secrets);
@@ -140,6 +169,7 @@ impl Mask for Error {
             | Self::DialogOpen(Dialog { message: text, .. })
             | Self::PageScript(text)
             | Self::Download(text) => mask_quoted([text], secrets),
+            Self::InvalidArgument(text) | Self::Refused(text) => text.mask(secrets),
             _ => {}
         }
     }

@@ -19,7 +19,9 @@ use futures_util::future::join_all;
 
 use self::mask::Mask;
 use self::observer::CallObserver;
+use crate::page::navigate::BLANK;
 use crate::page::{Op, recover};
+use crate::policy::MASK;
 use crate::space::Space;
 use crate::tab::{Tab, TabOwner};
 use crate::text::clip;
@@ -114,12 +116,16 @@ impl Page {
         }
         let _opening = space.opening.lock().await;
         let mut reopened = Vec::new();
-        while let Some(saved) = space.next_unloaded_tab() {
+        while let Some(mut saved) = space.next_unloaded_tab() {
             let router = self.agent.driver.router(space).await?;
             if router.browser.allowed_sites.as_ref().is_some_and(|sites| !sites.allow_url(&saved.url)) {
                 space.pop_unloaded_tab();
                 self.agent.note("Tabs outside the sites that this profile is confined to were closed.");
                 continue;
+            }
+            if saved.url.contains(MASK) {
+                let url = clip(&std::mem::replace(&mut saved.url, BLANK.into()), 200);
+                self.agent.note(format!("A tab is blank, since a secret in its address was not saved: {url}"));
             }
             let tab = space.open_tab(&router).await?;
             if saved.active {

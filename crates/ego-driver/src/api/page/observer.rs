@@ -38,7 +38,11 @@ impl Observer for CallObserver {
         if sensitive {
             self.space.secrets.remember(text);
         }
-        self.agent.draft(|draft| draft.typed.went_to(sensitive));
+        self.agent.draft(|draft| draft.typed.went_to_field(text, sensitive));
+    }
+
+    fn on_key(&self, sensitive: bool) {
+        self.agent.draft(|draft| draft.typed.went_to_field("", sensitive));
     }
 
     fn on_ref_used(&self, number: u64, entry: &RefEntry) {

@@ -4,7 +4,7 @@ use ego_cdp::protocol::FrameId;
 use serde_json::{Map, Value};
 
 use super::Page;
-use super::mask::Verbatim;
+use super::mask::{Content, Verbatim};
 use crate::page::locate::{nearest, position};
 use crate::page::read::evaluate::{self, SCRIPT_TIMEOUT};
 use crate::page::read::table::{self, TABLE_TIMEOUT};
@@ -25,7 +25,7 @@ impl Page {
 
     /// The main content, or what is under `root`, as Markdown.
     pub async fn read(&self, root: Option<Target>) -> Result<String> {
-        self.run(READ_TIMEOUT, |op| async move { read::markdown(&op, root.as_ref()).await }).await
+        Ok(self.run(READ_TIMEOUT, |op| async move { read::markdown(&op, root.as_ref()).await.map(Content) }).await?.0)
     }
 
     /// One object a row, keyed by the column headers.
@@ -45,7 +45,15 @@ impl Page {
 
     /// The main document's visible `text`, its `html`, or the text of a CSS selector's matches: `None` for no match.
     pub async fn extract(&self, what: &str) -> Result<Option<String>> {
-        self.run(READ_TIMEOUT, |op| async move { read::extract(&op, what).await }).await
+        let extract = |op| async move { Ok(read::extract(&op, what).await?.map(Content)) };
+        Ok(self.run(READ_TIMEOUT, extract).await?.map(|text| text.0))
+    }
+
+    /// The visible text of the target's first match.
+    #[doc(hidden)]
+    pub async fn text_of(&self, target: impl Into<Target>) -> Result<String> {
+        let target = &target.into();
+        Ok(self.run(ACTION_TIMEOUT, |op| async move { read::text_of(&op, target).await.map(Content) }).await?.0)
     }
 
     /// The URL, title and sizes, or the dialog that blocks the page.

@@ -49,7 +49,8 @@ pub(super) async fn once(op: &Op, element: &Element) -> Result<()> {
 }
 
 enum Attempt {
-    Clicked(Receipt),
+    /// It holds the label of the element.
+    Clicked(String),
     /// The press landed, and something took the element's place before the release.
     Slipped(Error),
 }
@@ -65,14 +66,14 @@ async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, cli
         attempt_click(op, subject, prepare, click)
     };
     let slip = match op.retry(attempt).await? {
-        Attempt::Clicked(receipt) => return Ok(receipt),
+        Attempt::Clicked(label) => return Ok(Receipt::on(label)),
         Attempt::Slipped(error) if op.is_overdue() => return Err(error),
         Attempt::Slipped(error) => error,
     };
     // One more press is safe enough. More could repeat whatever the press itself does.
     op.observer().debug(format_args!("pressing once more, since {slip}"));
     match op.retry(attempt).await {
-        Ok(Attempt::Clicked(receipt)) => Ok(receipt),
+        Ok(Attempt::Clicked(label)) => Ok(Receipt::on(label)),
         Ok(Attempt::Slipped(error)) => Err(error),
         Err(_) => Err(slip),
     }
@@ -85,7 +86,7 @@ async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: PreparePointer, c
     input::send_mouse(op, &click.events(point)).await?;
     let outcome = prepared.outcome(!is_hover && click.button == Button::Left).await?;
 
-    let clicked = Ok(Attempt::Clicked(Receipt::on(&element.label)));
+    let clicked = Ok(Attempt::Clicked(element.label.clone()));
     match outcome {
         Some(InputOutcome::Landed) => clicked,
         None if is_hover || op.tab().state().effects.landed || op.tab().dialog().is_some() => clicked,

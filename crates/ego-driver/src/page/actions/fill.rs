@@ -33,7 +33,7 @@ pub(super) async fn attempt(op: &Op, subject: Subject<'_>, value: &str, append: 
         plan = body.call(op, prepare).await?;
         field = body.relative(plan.field);
     }
-    op.observer().on_typing(value, plan.sensitive);
+    op.observer().on_typing(value, plan.facts.is_sensitive());
     op.observer().debug(format_args!("found {}, a field of the kind {:?}", field.label, plan.kind));
     match plan.kind {
         FieldKind::Plain => fill_plain(op, &field, &plan, value).await,
@@ -88,7 +88,7 @@ async fn finish(op: &Op, field: &Element) -> Result<Option<String>> {
 }
 
 fn receipt_if(is_right: bool, field: &Element, plan: &FillPlan, held: &str) -> Result<Receipt> {
-    let receipt = Receipt::on(&field.label).with_value(held, plan.sensitive);
+    let receipt = Receipt::on(&field.label).with_value(held, plan.facts.is_sensitive());
     if is_right {
         return Ok(receipt);
     }

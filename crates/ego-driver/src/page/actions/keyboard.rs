@@ -17,7 +17,7 @@ use crate::{Error, Obstacle, Result};
 pub(crate) async fn press_key(op: &Op, key: &Key) -> Result<Receipt> {
     let action = async {
         let (element, focus) = read_focus(op).await?;
-        op.observer().on_typing("", focus.sensitive);
+        op.observer().on_key(focus.facts.is_sensitive());
         input::begin(op);
         input::press(op, key).await?;
         input::flush_from(op, &element).await.map(|()| Receipt::on(element.label))
@@ -29,9 +29,8 @@ pub(crate) async fn press_key(op: &Op, key: &Key) -> Result<Receipt> {
 pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
     let action = async {
         let (element, before) = await_text_focus(op).await?;
-        op.observer().on_typing(text, before.sensitive);
         input::begin(op);
-        let typed = input::type_keys(op, text).await?;
+        let typed = type_into_fields(op, text, before.facts.is_sensitive()).await?;
         if typed < text.len() {
             let count = text[..typed].chars().count();
             return Err(element.not_applied(format!(
@@ -43,13 +42,36 @@ pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
     lifecycle::perform(op, ActionKind::Text, action).await
 }
 
+/// Types key by key, and judges the field anew after each key that may move the focus. Gives the bytes typed.
+async fn type_into_fields(op: &Op, text: &str, mut sensitive: bool) -> Result<usize> {
+    let document = op.tab().state().top().document.clone();
+    let mut typed = 0;
+    for part in text.split_inclusive(['\t', '\n']) {
+        if typed > 0 {
+            match input::follow_up(op, read_focus(op)).await? {
+                Some((_, focus)) if op.tab().state().top().document == document => {
+                    sensitive = focus.facts.is_sensitive()
+                }
+                _ => break,
+            }
+        }
+        op.observer().on_typing(part.trim_end_matches(['\t', '\n', '\r']), sensitive);
+        let count = input::type_keys(op, part).await?;
+        typed += count;
+        if count < part.len() {
+            break;
+        }
+    }
+    Ok(typed)
+}
+
 pub(crate) async fn paste(op: &Op, text: Option<&str>, html: Option<&str>) -> Result<Receipt> {
     if text.is_none() && html.is_none() {
         return Err(Error::InvalidArgument("paste needs {text}, {html} or both.".into()));
     }
     let action = async {
         let (element, before) = read_focus(op).await?;
-        op.observer().on_typing(text.unwrap_or_default(), before.sensitive);
+        op.observer().on_typing(text.unwrap_or_default(), before.facts.is_sensitive());
         input::begin(op);
         let offer = OfferPaste { text: text.map(str::to_owned), html: html.map(str::to_owned) };
         let Some(text) = input::follow_up(op, element.call(op, &offer)).await?.flatten() else {
@@ -165,7 +187,7 @@ async fn check_text_was_kept(op: &Op, element: Element, before: &Focus, text: &s
     let is_missing = was_ignored || !letters(new).contains(&letters(text));
     // Enter and a comma may turn the text into a tag or a sent message, and empty the field.
     let was_consumed = text.contains(['\n', '\r', '\t', ',']);
-    let receipt = receipt.with_value(new, before.sensitive);
+    let receipt = receipt.with_value(new, before.facts.is_sensitive() || after.facts.is_sensitive());
     if is_missing && !was_consumed {
         let holds = receipt.value.unwrap_or_default();
         return Err(element.not_applied(format!("did not keep all of the text: it holds {holds:?}.")));

@@ -1,12 +1,15 @@
-//! What a capture does not record: the focus, invalid fields, mixed checkboxes and the viewport's width.
+//! What a capture does not record: the focus, invalid fields, mixed checkboxes, revealed passwords and the
+//! viewport's width.
 
 use ego_cdp::protocol::DescribeNode;
 use ego_snapshot::{NodeRef, Page};
+use futures_util::future::join_all;
 use serde_json::Value;
 
+use super::FRAME_TIMEOUT;
 use crate::Result;
 use crate::page::Op;
-use crate::page::injected::functions::document::ReadLiveState;
+use crate::page::injected::functions::document::{ReadLiveState, RevealedPasswords};
 use crate::page::injected::{World, node_ref};
 
 #[derive(Default)]
@@ -15,11 +18,17 @@ pub(super) struct LiveState {
     focus: Option<NodeRef>,
     invalid: Vec<NodeRef>,
     mixed: Vec<NodeRef>,
+    revealed_passwords: Vec<NodeRef>,
 }
 
 impl LiveState {
-    /// Reads the main document, and each frame that the focus leads down into.
     pub async fn read(op: &Op) -> Result<Self> {
+        let state = Self::follow_focus(op).await?;
+        Ok(Self { revealed_passwords: revealed_passwords(op).await, ..state })
+    }
+
+    /// Reads the main document, and each frame that the focus leads down into.
+    async fn follow_focus(op: &Op) -> Result<Self> {
         let mut state = Self::default();
         let mut world = World::main(op).await?;
         let has_frames = op.tab().state().frames.has_subframes();
@@ -46,7 +55,8 @@ impl LiveState {
     }
 
     pub fn apply(self, page: Page) -> Page {
-        let mut page = page.with_invalid(&self.invalid).with_mixed(&self.mixed);
+        let mut page =
+            page.with_invalid(&self.invalid).with_mixed(&self.mixed).with_revealed_passwords(&self.revealed_passwords);
         if let Some(width) = self.width {
             page = page.with_viewport(width);
         }
@@ -55,4 +65,18 @@ impl LiveState {
         }
         page
     }
+}
+
+/// Asks every frame, but only in a tab that has said that it has any.
+async fn revealed_passwords(op: &Op) -> Vec<NodeRef> {
+    if !op.tab().state().has_revealed_password {
+        return Vec::new();
+    }
+    let (op, frames) = (&op.capped_at(FRAME_TIMEOUT), op.tab().all_frames());
+    let in_frame = async |frame| {
+        let ids = World::of(op, frame).await?.call_for_node_ids(op, &RevealedPasswords {}).await?;
+        Result::Ok(Vec::from_iter(ids.iter().filter_map(Value::as_i64).map(|id| node_ref(op, frame, id))))
+    };
+    let found: Vec<Result<_>> = join_all(frames.iter().map(in_frame)).await;
+    found.into_iter().flatten().flatten().collect()
 }

@@ -89,6 +89,11 @@ impl World {
         Ok(Self { frame: frame.clone(), context })
     }
 
+    /// The world of a frame, if it exists already.
+    pub fn known(op: &Op, frame: &FrameId) -> Option<Self> {
+        Some(Self { frame: frame.clone(), context: op.tab().state().frames.get(frame)?.our_context.clone()? })
+    }
+
     pub fn session(&self) -> &SessionId {
         &self.context.session
     }

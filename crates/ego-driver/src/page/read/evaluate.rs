@@ -6,7 +6,8 @@ use ego_cdp::protocol::{CallFunctionOn, Called, Evaluate, ExceptionDetails, Fram
 use serde_json::{Value, json};
 
 use crate::page::actions::input;
-use crate::page::injected::{release, returned};
+use crate::page::injected::functions::document::ReportFieldsIn;
+use crate::page::injected::{World, release, returned};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{self, Pick, Target};
 use crate::page::{Op, settle};
@@ -14,16 +15,21 @@ use crate::tab::frames::Context;
 use crate::{Error, Result};
 
 pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(30);
+/// A script needs one of these to put text into a field.
+const FILLING_WORDS: [&str; 4] = ["value", "val(", "insertText", "setRangeText"];
+const MAX_WATCHED_CODE_BYTES: usize = 1 << 20;
 const TO_PLAIN: &str = include_str!("../../../js/page-world/plain.js");
 
 pub(crate) async fn in_frame(op: &Op, source: &str, frame: Option<FrameId>) -> Result<Value> {
     settle::await_requests(op).await?;
-    let context = page_context(op, &frame.unwrap_or_else(|| op.tab().main_frame())).await?;
+    let frame = frame.unwrap_or_else(|| op.tab().main_frame());
+    let context = page_context(op, &frame).await?;
     let (mut expression, mut tried) = (source.to_owned(), 0);
     loop {
         let unique_context_id = Some(context.unique_id.clone());
         let call = Evaluate { expression, await_promise: true, unique_context_id, ..Evaluate::default() };
-        let reply = op.call_in(&context.session, &call).await.map_err(|error| explain_timeout(op, error))?;
+        let reply = watching_fields(op, &frame, source, op.call_in(&context.session, &call)).await;
+        let reply = reply.map_err(|error| explain_timeout(op, error))?;
         let complaint = reply.exception_details.as_ref().and_then(compile_error);
         let Some(next) = complaint.and_then(|complaint| rewrap(source, tried, complaint)) else {
             let called = Called { result: reply.result, exception_details: reply.exception_details };
@@ -40,6 +46,7 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
     let resolve =
         ResolveNode { backend_node_id: node_of(op, &element).await?.node, execution_context_id: Some(context.id) };
     let object = op.call_in(&context.session, &resolve).await?.object.object_id;
+    let code = format!("{function} {}", json!(arguments));
     let values = arguments.into_iter().map(|value| json!({ "value": value }));
     let call = CallFunctionOn {
         function_declaration: function.to_owned(),
@@ -49,9 +56,22 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
         ..CallFunctionOn::default()
     };
     let op = &if op.timeout_is_given() { op.clone() } else { op.with_new_timeout(SCRIPT_TIMEOUT) };
-    let called = op.call_in(&context.session, &call).await;
+    let called = watching_fields(op, &element.world.frame, &code, op.call_in(&context.session, &call)).await;
     release(op, &context.session, object);
     to_plain(op, &context, called.map_err(|error| explain_timeout(op, error))?).await
+}
+
+/// Awaits a script that has been sent, and has the page report the fields that it filled. The trail keeps the script's
+/// source, and must know which of its strings are secrets.
+async fn watching_fields<T>(op: &Op, frame: &FrameId, code: &str, script: impl Future<Output = T>) -> T {
+    let may_fill = code.len() <= MAX_WATCHED_CODE_BYTES && FILLING_WORDS.iter().any(|word| code.contains(word));
+    let Some(world) = World::known(op, frame).filter(|_| may_fill) else { return script.await };
+    let report = ReportFieldsIn { code: code.to_owned() };
+    // The first request comes before a navigation that the script starts, and the second after what it awaits.
+    world.send(op, &report);
+    let outcome = script.await;
+    world.send(op, &report);
+    outcome
 }
 
 /// The context in which the frame's own scripts run.

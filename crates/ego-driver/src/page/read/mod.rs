@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::actions::input;
 use super::capture::{capture_viewport, with_capture, with_full_capture};
 use super::geometry::PageSize;
-use super::injected::functions::document::{Extract, MatchSelectors, ReadPageSize, TakeAlerts, TwoFrames};
+use super::injected::functions::document::{Extract, MatchSelectors, ReadPageSize, ShownText, TakeAlerts, TwoFrames};
 use super::injected::{World, call_main};
 use super::locate::nodes::node_of;
 use super::locate::{self, Pick, Target};
@@ -71,6 +71,11 @@ pub(crate) async fn markdown(op: &Op, root: Option<&Target>) -> Result<String> {
 pub(crate) async fn extract(op: &Op, what: &str) -> Result<Option<String>> {
     settle::run(op).await?;
     call_main(op, &Extract { what: what.to_owned() }).await
+}
+
+pub(crate) async fn text_of(op: &Op, target: &Target) -> Result<String> {
+    settle::await_requests(op).await?;
+    locate::element(op, target, Pick::First).await?.call(op, &ShownText {}).await
 }
 
 /// A read has a long timeout, which a root that is not there should not use up.

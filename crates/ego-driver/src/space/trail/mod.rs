@@ -1,4 +1,4 @@
-//! What was done in each space, for the person to read. It holds no password, and nothing that the person typed.
+//! What was done in each space, for the person to read. It holds no secret, and nothing that the person typed.
 
 pub(crate) mod redact;
 mod store;
@@ -30,7 +30,7 @@ pub struct TrailStep {
     pub helper: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_person: bool,
-    /// The arguments by name, `label` among them. [`TrailStep::HIDDEN`] stands in for what may be a password.
+    /// The arguments by name, `label` among them. [`TrailStep::HIDDEN`] stands in for what may be a secret.
     pub args: Map<String, Value>,
     /// Some argument was too long to keep whole.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -106,9 +106,9 @@ impl Trail {
         }
     }
 
-    /// The last `count` steps. They are masked here, since a step may name a password before it is known as one.
+    /// The last `count` steps. They are redacted only here, since a step may name a secret before it is known as one.
     pub fn latest(&self, count: usize, secrets: &Secrets) -> Vec<TrailStep> {
         let steps: Vec<_> = self.0.lock().iter().rev().take(count).rev().cloned().collect();
-        steps.into_iter().map(|step| redact::mask_known(step, secrets)).collect()
+        secrets.redact(&steps)
     }
 }

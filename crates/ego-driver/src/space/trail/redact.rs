@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Outcome, TrailStep};
-use crate::policy::{MASK, Secrets};
+use super::TrailStep;
+use crate::policy::MASK;
 
 /// The room for one step's arguments. Each value counts for at least [`VALUE_BYTES`].
 const ARGUMENT_BYTES: usize = 8 << 10;
@@ -14,32 +14,64 @@ const VALUE_BYTES: usize = 8;
 pub struct ArgumentKinds<'a> {
     /// These carry text for the page. They stay hidden unless it went into an ordinary field.
     pub typed: &'a [&'a str],
+    /// These name a key. They count as typed, unless the key types nothing, as with `Enter`.
+    pub keys: &'a [&'a str],
     /// These may carry credentials that we cannot judge, so they always stay hidden.
     pub opaque: &'a [&'a str],
 }
 
-/// The typed arguments of a running call.
+/// The typed arguments of a running call. They stay hidden until it is known what kind of field they went into.
 #[derive(Default)]
 pub(crate) struct Typed {
     held_back: Map<String, Value>,
-    /// `None` until the call reaches a field.
-    secret: Option<bool>,
+    /// Each part of the text that was sent to a field, and whether that field is sensitive.
+    parts: Vec<(String, bool)>,
 }
 
 impl Typed {
-    pub fn went_to(&mut self, secret: bool) {
-        self.secret = Some(secret || self.secret == Some(true));
+    pub fn went_to_field(&mut self, part: &str, sensitive: bool) {
+        self.parts.push((part.to_owned(), sensitive));
+    }
+
+    /// `edited_sensitive` says that the page saw an edit of a sensitive field during the call. A page may move the
+    /// focus in the middle of a part, and then nobody knows which of the text is the secret.
+    pub fn is_harmless(&self, edited_sensitive: bool) -> bool {
+        !self.parts.is_empty() && !edited_sensitive && self.parts.iter().all(|(_, sensitive)| !sensitive)
     }
 
     /// Hides the text where an error message quotes it.
     pub fn mask(&self, message: String) -> String {
-        let hidden = self.held_back.values().filter(|_| self.secret != Some(false)).filter_map(Value::as_str);
-        hidden.filter(|text| text.len() > 1).fold(message, |message, text| message.replace(text, MASK))
+        let hidden = self.held_back.values().filter_map(Value::as_str).filter(|text| text.len() > 1);
+        hidden.fold(message, |message, text| message.replace(text, MASK))
     }
 
-    pub fn restore_if_harmless(self, args: &mut Map<String, Value>) {
-        if self.secret == Some(false) {
-            args.extend(self.held_back);
+    pub fn restore(self, args: &mut Map<String, Value>) {
+        args.extend(self.held_back);
+    }
+
+    /// Restores the parts that went into ordinary fields, for text that Tab or Enter spread over several fields.
+    /// `holds_secret` tells whether a part has a value in it that the page reported from a sensitive field.
+    pub fn restore_ordinary_parts(self, args: &mut Map<String, Value>, holds_secret: impl Fn(&str) -> bool) {
+        let is_ordinary = |part: &str| {
+            let mut sent = self.parts.iter().filter(|(sent, _)| sent == part).peekable();
+            sent.peek().is_some() && sent.all(|(_, sensitive)| !sensitive) && !holds_secret(part)
+        };
+        let hide_unless_ordinary = |line: &str| {
+            let part = line.trim_end_matches(['\t', '\n', '\r']);
+            if part.is_empty() || is_ordinary(part) {
+                line.to_owned()
+            } else {
+                format!("{MASK}{}", &line[part.len()..])
+            }
+        };
+        let has_sensitive_part = self.parts.iter().any(|(_, sensitive)| *sensitive);
+        for (name, value) in &self.held_back {
+            if let Some(text) = value.as_str().filter(|text| has_sensitive_part && text.contains(['\t', '\n'])) {
+                args.insert(
+                    name.clone(),
+                    text.split_inclusive(['\t', '\n']).map(hide_unless_ordinary).collect::<String>().into(),
+                );
+            }
         }
     }
 }
@@ -51,7 +83,9 @@ pub(crate) fn keep_arguments(args: &Map<String, Value>, kinds: &ArgumentKinds, s
         let Some(name) = room.fit_name(name) else { break };
         let kept = if kinds.opaque.contains(&name.as_str()) {
             MASK.into()
-        } else if kinds.typed.contains(&name.as_str()) && !(name == "key" && is_command_key(value)) {
+        } else if kinds.typed.contains(&name.as_str())
+            || (kinds.keys.contains(&name.as_str()) && !is_command_key(value))
+        {
             typed.held_back.insert(name.clone(), room.fit(value));
             MASK.into()
         } else {
@@ -103,36 +137,6 @@ impl Room {
     }
 }
 
-/// Hides the space's known passwords, and any in a URL, wherever the step has them.
-pub(super) fn mask_known(mut step: TrailStep, secrets: &Secrets) -> TrailStep {
-    step.args.values_mut().for_each(|value| mask_value(value, secrets));
-    let message = if let Outcome::Failed { message, .. } = &mut step.outcome { Some(message) } else { None };
-    let names = step.names.values_mut().map(|(_, name)| name);
-    for text in step.url.iter_mut().chain(&mut step.target).chain(names).chain(message) {
-        mask_text(text, secrets);
-    }
-    step
-}
-
-fn mask_value(value: &mut Value, secrets: &Secrets) {
-    match value {
-        Value::String(text) => mask_text(text, secrets),
-        Value::Array(items) => items.iter_mut().for_each(|item| mask_value(item, secrets)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| mask_value(field, secrets)),
-        _ => {}
-    }
-}
-
-fn mask_text(text: &mut String, secrets: &Secrets) {
-    let hide_login = |word: &str| {
-        let (scheme, rest) = word.split_once("://")?;
-        let (login, _) = rest.split(['/', '?', '#']).next()?.rsplit_once('@')?;
-        Some(format!("{scheme}://{}:{MASK}{}", login.split_once(':')?.0, &rest[login.len()..]))
-    };
-    let words = text.split_inclusive(char::is_whitespace);
-    *text = secrets.mask(words.map(|word| hide_login(word).unwrap_or_else(|| word.to_owned())).collect());
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -146,12 +150,5 @@ mod tests {
         keep_arguments(huge.as_object().unwrap(), &ArgumentKinds::default(), &mut step);
         assert!(step.clipped);
         assert!(json!(step.args).to_string().len() < 2 * ARGUMENT_BYTES);
-    }
-
-    #[test]
-    fn a_password_in_a_url_is_hidden() {
-        let mut text = "Navigation to https://ada:p@ss@example.com/a@b failed; mail a@b.c".to_owned();
-        mask_text(&mut text, &Secrets::default());
-        assert_eq!(text, "Navigation to https://ada:(hidden)@example.com/a@b failed; mail a@b.c");
     }
 }

@@ -44,6 +44,9 @@ functions! {
     OnDocument "readPageSize" ReadPageSize {} -> PageSize;
     /// Gives the viewport's width, the focus, the number of invalid fields, those fields, and the mixed checkboxes.
     OnDocument "readLiveState" ReadLiveState {} -> NodeList;
+    OnDocument "revealedPasswords" RevealedPasswords {} -> NodeList;
+    /// Reports each field whose value stands in the code, as if it had been edited.
+    OnDocument "reportFieldsIn" ReportFieldsIn { code: String } -> ();
     /// Gives boxes to what `content-visibility: auto` has put off.
     OnDocument "layOutDeferred" LayOutDeferred {} -> ();
     OnDocument "transcribeViewport" TranscribeViewport {
@@ -54,6 +57,7 @@ functions! {
     OnDocument "takeAlerts" TakeAlerts {} -> Vec<String>;
     /// `what` is `text`, `html`, or a selector for the text of its matches.
     OnDocument "extract" Extract { what: String } -> Option<String>;
+    OnElement "shownText" ShownText {} -> String;
     /// Draws ref numbers over the page. An empty list removes them.
     OnDocument "drawRefs" DrawRefs { refs: Vec<(u64, [f64; 4])> } -> ();
     OnDocument "fetchAsPage" FetchAsPage {

@@ -1,6 +1,7 @@
 //! The page functions for text fields, editors and the keyboard focus.
 
 use crate::page::injected::messages::Handle;
+use crate::tab::field_edits::FieldFacts;
 
 functions! {
     /// Focuses the field that the element stands for, and says how text gets into it.
@@ -25,7 +26,7 @@ data! {
     pub(crate) struct FillPlan {
         pub field: Handle,
         pub kind: FieldKind,
-        pub sensitive: bool,
+        pub facts: FieldFacts,
         /// The text that stays in front. For a field that is set directly, this is its whole new value.
         pub before: String,
     }
@@ -50,7 +51,7 @@ data! {
         pub is_page: bool,
         pub editable: bool,
         pub read_only: bool,
-        pub sensitive: bool,
+        pub facts: FieldFacts,
         /// Only a plain field has one.
         pub value: Option<String>,
         pub has_selection: bool,

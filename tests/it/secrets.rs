@@ -1,0 +1,156 @@
+//! Secrets reach the page, and come out in no result and in none of our files.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Home, eventually, server};
+
+const SPACE: &str = "await useOrCreateTaskSpace('work');";
+
+/// Runs a script, and gives all that it printed.
+fn printed(home: &Home, script: &str) -> String {
+    let ran = home.script("run", format!("{SPACE} {script}"));
+    format!("{}\n{}", ran.ok(), ran.stderr)
+}
+
+/// Stops the daemon, and gives the text of every file that we wrote. The profiles are Chromium's.
+fn our_files(home: &Home) -> String {
+    home.ego(&["stop"]).ok();
+    let (mut folders, mut text) = (vec![home.path.clone()], String::new());
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_file() {
+                text += &String::from_utf8_lossy(&fs::read(path).unwrap());
+            } else if path.is_dir() && !path.ends_with("profiles") && !path.ends_with("bundled") {
+                folders.push(path);
+            }
+        }
+    }
+    text + &fs::read_to_string(home.path.join("profiles/default/browser.log")).unwrap()
+}
+
+#[track_caller]
+fn assert_none_in(text: &str, secrets: &[&str]) {
+    let leaked: Vec<_> = secrets.iter().filter(|secret| text.contains(**secret)).collect();
+    assert!(leaked.is_empty(), "{leaked:?} in:\n{text}");
+}
+
+#[test]
+fn secrets_of_every_kind_of_field_stay_out_of_results_trails_and_tools() {
+    let page = server().page(
+        "<form method=post action='/_status?code=204&every-kind'>
+         <input name=user><input name=a type=password>
+         <input name=b type=password><button type=button onclick='b.type = `text`'>Show</button>
+         <input name=password><input name=c autocomplete=cc-number><input name=d autocomplete=cc-csc>
+         <input name=e autocomplete=one-time-code><input name=api_key><label>Security code <input name=f></label>
+         <input name=city autocomplete=new-password role=combobox><button id=send>Send</button></form>",
+    );
+    let fields = [
+        ("b", "qzbb"),
+        ("password", "qzpassword"),
+        ("c", "4111111111111111"),
+        ("d", "qzd"),
+        ("e", "qzee"),
+        ("api_key", "qzkey"),
+        ("f", "qzff"),
+        ("city", "Lisbon"),
+    ];
+    let home = Home::private();
+    let said = printed(
+        &home,
+        &format!(
+            "await gotoAndWait('{page}'); await click('[name=user]'); cliLog(await typeText('ada\\tqzaa'))
+             await click('text=Show')
+             for (const [name, value] of {}) cliLog(await fillInput(`[name=${{name}}]`, value))
+             cliLog(await snapshot(), await readPage()); await click('#send')
+             cliLog(await saveSiteTool('pay', {{ site: 'shop' }}))",
+            json!(fields)
+        ),
+    );
+    let sent = &server().received("every-kind")[0].body;
+    assert!(sent.starts_with("user=ada&a=qzaa") && fields.iter().all(|(_, value)| sent.contains(value)), "{sent}");
+    let files = our_files(&home);
+    assert_none_in(&(said.clone() + &files), &["qz", "4111"]);
+    assert!(said.contains("Lisbon") && files.contains("Lisbon") && files.contains(r"ada\t(hidden)"), "{files}");
+    assert!(files.contains(r"ada\t{password}"), "{files}");
+}
+
+#[test]
+fn secrets_are_found_wherever_the_keys_or_a_script_put_them() {
+    let page = server().page(
+        "<input id=name maxlength=3 oninput='if (value.length === 3) pin.focus()'><input id=pin type=password>
+         <input id=other type=password>",
+    );
+    let home = Home::private();
+    let script = format!(
+        "await gotoAndWait('{page}'); await click('#name'); await typeText('adaqzone').catch(() => {{}})
+         await js(`other.value = 'qztwo'`); cliLog(await js('pin.value + other.value'))
+         await js(`void fetch('/_echo', {{ method: 'POST', body: JSON.stringify({{ password: 'qzthree' }}) }})`)"
+    );
+    assert!(printed(&home, &script).starts_with("qzoneqztwo"));
+    assert_none_in(&our_files(&home), &["qz"]);
+}
+
+#[test]
+fn secrets_in_urls_are_not_saved_and_such_a_url_is_not_loaded_again() {
+    let form = server().page("<form action='/_echo'><input name=by-get value=1><input name=p type=password><button>");
+    let with_login = server().url("_echo").replace("://", "://ada:qzlogin@");
+    let with_token = server().url("_echo?with-token&access_token=qztoken#id_token=qzid");
+    let home = Home::private();
+    let said = printed(
+        &home,
+        &format!(
+            "cliLog(await gotoAndWait('{with_login}'), await listTabs(), await pageInfo(), await snapshotText())
+             await js(`fetch(location.origin + '/_status?code=204', {{ headers: {{ 'X-Api-Key': 'qzheader' }} }})`)
+             cliLog(await drainEvents(), await networkRequests()); await newTab('{form}')
+             await fillInput('[name=p]', 'qzp'); cliLog(await pressKey('Enter'), await listTabs())
+             await newTab('{with_token}')"
+        ),
+    );
+    assert_none_in(&said, &["qzlogin", "qzheader", "qzp"]);
+    assert_none_in(&our_files(&home), &["qz"]);
+
+    let after = printed(&home, "cliLog((await listTabs()).slice(1).map(tab => tab.url))");
+    assert!(after.starts_with(r#"["about:blank","about:blank"]"#) && after.contains("was not saved"), "{after}");
+    assert_eq!([server().received("by-get").len(), server().received("with-token").len()], [1, 1]);
+}
+
+#[test]
+fn secrets_include_what_the_person_types_into_a_get_form() {
+    let page = server().page(
+        "<form action='/_echo'><input name=by-person value=1 hidden><input name=q><button>Go</button></form>
+         <script>document.querySelector('[name=q]').focus()</script>",
+    );
+    let home = Home::private();
+    printed(&home, &format!("await gotoAndWait('{page}'); await handOffTaskSpace()"));
+    let link = home.at_terminal(&["dashboard", "--no-open"], "").ok().lines().next().unwrap().trim().to_owned();
+    let typing = json!({ "do": "input", "space": 1, "input": { "kind": "text", "text": "qz rash" } });
+    let _dashboard = crate::login_by_hand::through_dashboard(&link, &[typing, json!({ "do": "give", "space": 1 })]);
+    eventually("the space is back", || home.ego(&["spaces", "--json"]).json()[0]["ownership"] == "agent");
+    printed(&home, "await click('button'); await pageInfo()");
+    assert!(server().received("by-person")[0].url.ends_with("q=qz+rash"));
+    assert_none_in(&our_files(&home), &["qz"]);
+}
+
+#[test]
+fn secrets_change_no_other_data() {
+    let page = server().page(
+        "<input type=password><table><tr><th>Order<th>Total<tr><td><a href='/_echo?order=91234567'>91234567</a><td>1234567.00",
+    );
+    let home = Home::private();
+    let script = format!(
+        "await gotoAndWait('{page}'); await fillInput('input', '123456'); cliLog(await readTable('table')); await click('a')"
+    );
+    assert!(printed(&home, &script).starts_with(r#"[{"Order":"91234567","Total":"1234567.00"}]"#));
+    home.ego(&["stop"]).ok();
+    assert!(printed(&home, "cliLog(await js('location.search'))").starts_with("?order=91234567"));
+}
+
+#[test]
+fn secrets_are_masked_in_what_browse_extracts() {
+    let page = server().page("<input type=password oninput='echo.textContent = `Echo ${value}`'><p id=echo></p>");
+    let fill = json!({ "type": "fill", "selector": "input", "value": "tr0ub4dor&3" });
+    let spec = json!({ "url": page, "actions": [fill], "extract": "text=Echo", "screenshot": false });
+    assert_eq!(Home::shared().ego(&["browse", &spec.to_string()]).json()["text"], "Echo (hidden)");
+}
