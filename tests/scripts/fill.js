@@ -5,7 +5,7 @@ test('a fill replaces the text, with one trusted input and one change', async ()
   await open(
     `<label>Name <input id="a" value="old" oninput="seen.push(['input', event.isTrusted])" onchange="seen.push(['change', value])"></label><input id="b">`,
   )
-  assert.deepEqual(await fillInput('text=Name', 'Ada'), { target: 'label "Name"', value: 'Ada' })
+  assert.deepEqual(await fillInput('text=Name', 'Ada'), { target: 'input#a "Name"', value: 'Ada' })
   await fillInput('#b', 7)
   assert.deepEqual(await js('[seen, b.value]'), [
     [

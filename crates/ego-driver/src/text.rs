@@ -1,7 +1,7 @@
 //! Makes a page's text safe to quote in our messages.
 
 pub(crate) use ego_snapshot::clip;
-use ego_snapshot::{defuse, is_unprintable};
+use ego_snapshot::{escape_refs, is_unprintable};
 
 /// A page's text, made unable to steer a terminal, to start a line of its own or to pass for a ref.
 pub(crate) fn escape_page_text(text: &str) -> String {
@@ -16,5 +16,5 @@ pub(crate) fn escape_page_text(text: &str) -> String {
             c => safe.push(c),
         }
     }
-    defuse(&safe)
+    escape_refs(&safe)
 }

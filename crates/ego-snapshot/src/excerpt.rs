@@ -16,6 +16,6 @@ pub fn excerpt_params(frame_id: &str) -> serde_json::Value {
         "styles": STYLE_PROPERTIES,
         "attributes": Vec::from_iter(css::indexed_attributes()),
         "controls": format!("{controls}{editors}"),
-        "indivisible": format!("{controls}{editors},a,label,svg,tr,[role=link],[role=row],[role=listbox]"),
+        "indivisible": format!("{controls}{editors},a,canvas,label,svg,tr,[role=link],[role=row],[role=listbox]"),
     })
 }

@@ -39,13 +39,14 @@ mod text;
 
 pub use capture::{Capture, Part, capture_params};
 pub use excerpt::excerpt_params;
-pub use locate::find::Match;
-pub use locate::row_identity::Record;
-pub use locate::target::{InvalidSelector, Query, Selector, Step, Target};
+pub use locate::find::{Match, Search};
+pub use locate::row_identity::RowIdentity;
+pub use locate::target::{InvalidSelector, Query, Segment, Selector, Target};
+pub use locate::words::Intent;
 pub use model::dom::NodeRef;
 pub use outline::refs::{RefEntry, RefMap};
 pub use outline::{Options, RefInfo, Snapshot};
 pub use read::table::{Table, TableRow};
 pub use semantics::page::{Choice, Page, may_host_shadow_root};
 pub use sensitive::{Field, is_password_name, is_secret_name};
-pub use text::{clip, defuse, is_unprintable};
+pub use text::{clip, escape_refs, is_unprintable};

@@ -1,5 +1,7 @@
 //! Makes a page's text safe to print: it can start no line, hold no ref and send no terminal escape.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
 /// Characters that draw nothing, steer a terminal or reorder a line.
 pub fn is_unprintable(c: char) -> bool {
     (c.is_control() && !c.is_whitespace())
@@ -37,10 +39,40 @@ pub(crate) fn collapse(text: &str) -> String {
     collapsed
 }
 
-/// Whether `whole` contains `part`, ignoring case and spaces.
+/// `text` as it is compared with what an agent types: collapsed, in lower case, and with plain punctuation.
+pub(crate) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    push_folded(&mut folded, text);
+    folded.truncate(folded.trim_end().len());
+    folded
+}
+
+/// Appends `text`, folded. A space at its end is kept, to part it from what follows.
+pub(crate) fn push_folded(folded: &mut String, text: &str) {
+    // One accented letter or ligature can be written in several ways. This also spells out `…`.
+    let normalized =
+        if text.is_ascii() { text.into() } else { ComposingNormalizerBorrowed::new_nfkc().normalize(text) };
+    for c in normalized.chars().filter(|&c| is_legible(c)) {
+        match c {
+            '‘' | '’' | 'ʼ' | '‚' => folded.push('\''),
+            '“' | '”' | '„' => folded.push('"'),
+            '‐'..='―' | '−' => folded.push('-'),
+            _ if !c.is_whitespace() => folded.extend(c.to_lowercase()),
+            _ if folded.is_empty() || folded.ends_with(' ') => {}
+            _ => folded.push(' '),
+        }
+    }
+}
+
+/// Whether `whole` contains `part`, ignoring case, spaces and our marks.
 pub(crate) fn contains_loosely(whole: &str, part: &str) -> bool {
-    let squash = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+    let squash = |text: &str| without_marks(text).split_whitespace().collect::<String>().to_lowercase();
     whole == part || squash(whole).contains(&squash(part))
+}
+
+/// `text` without the marks that a snapshot puts on struck-out, raised and lowered text.
+pub(crate) fn without_marks(text: &str) -> String {
+    text.replace("~~", "").replace(['^', '_'], "")
 }
 
 /// At most `limit` characters, with `…` where text was cut.
@@ -52,15 +84,15 @@ pub fn clip(text: &str, limit: usize) -> String {
 }
 
 /// Breaks up anything that would read as a ref: `[ref=` becomes `[ref\=`.
-pub fn defuse(text: &str) -> String {
-    let mut defused = String::with_capacity(text.len());
+pub fn escape_refs(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
     for piece in text.split_inclusive('=') {
         match piece.strip_suffix('=').filter(|before| opens_ref(before)) {
-            Some(before) => defused.extend([before, "\\="]),
-            None => defused.push_str(piece),
+            Some(before) => escaped.extend([before, "\\="]),
+            None => escaped.push_str(piece),
         }
     }
-    defused
+    escaped
 }
 
 fn opens_ref(before: &str) -> bool {
@@ -83,5 +115,5 @@ pub(crate) fn quote(text: &str) -> String {
         }
     }
     quoted.push('"');
-    if quoted.contains('=') { defuse(&quoted) } else { quoted }
+    if quoted.contains('=') { escape_refs(&quoted) } else { quoted }
 }

@@ -3,6 +3,7 @@
 import { CONTROLS, clickTargetsOf, isDisabled, isPresented } from './controls.js'
 import { describe } from './describe.js'
 import { closestDeep, elementAt, encloses, is, labelsOf, selfAndAncestors, textOf } from './dom.js'
+import { imageOf } from './image-map.js'
 import { isMoving } from './motion.js'
 import { blocked, unsuitable } from './refusal.js'
 import { twoFrames } from './timers.js'
@@ -119,7 +120,7 @@ export async function findClickPoint(element, { offset, requireEnabled, requireS
   let obstacle
   for (const block of ALIGNMENTS) {
     if (found) return found
-    main.scrollIntoView({ block, inline: 'center', behavior: 'instant' })
+    ;(imageOf(main) ?? main).scrollIntoView({ block, inline: 'center', behavior: 'instant' })
     // A pane may rebuild its rows in answer to the scroll.
     if (selfAndAncestors(main).some(isInnerPane)) await twoFrames()
     if (!element.isConnected) throw blocked('detached')

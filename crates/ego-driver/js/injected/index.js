@@ -34,6 +34,7 @@ import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { awaitStillness, trackEdits } from './stillness.js'
 import { nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
+import { isPlainlyVisible } from './visibility.js'
 /** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
 
 /** @type {FunctionsOnElement} */
@@ -51,6 +52,7 @@ const onElement = {
   identify: () => {},
   isChosen,
   isConnected: element => element.isConnected,
+  isPlainlyVisible,
   isPresented,
   mapOutOfFrame,
   offerPaste,

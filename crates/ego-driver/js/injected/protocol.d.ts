@@ -45,6 +45,7 @@ export interface FunctionsOnElement {
   giveFiles: OnElement<GiveFiles, void>;
   identify: OnElement<Identify, void>;
   isConnected: OnElement<IsConnected, boolean>;
+  isPlainlyVisible: OnElement<IsPlainlyVisible, boolean>;
   isPresented: OnElement<IsPresented, boolean>;
   scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
   shownText: OnElement<ShownText, string>;
@@ -203,6 +204,8 @@ export type IsChosen = Record<symbol, never>;
 
 export type IsConnected = Record<symbol, never>;
 
+export type IsPlainlyVisible = Record<symbol, never>;
+
 export type IsPresented = Record<symbol, never>;
 
 export type KeyInit = { key: string, code: string, keyCode: number, which: number, charCode: number, altKey: boolean, ctrlKey: boolean, metaKey: boolean, shiftKey: boolean, };
@@ -243,7 +246,7 @@ ticked: boolean, disabled: boolean, };
 
 export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "inputResult": unknown };
 
-export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string };
+export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string };
 
 export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
 

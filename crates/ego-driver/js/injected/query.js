@@ -2,12 +2,12 @@
 
 import { queryDeep } from './dom.js'
 import { Refused } from './refusal.js'
-import { soleExactMatch } from './text-selector.js'
+import { matchWords } from './text-selector.js'
 /** @import { MatchSelectors, PageQuery } from './protocol.js' */
 
 /** @param {PageQuery} query @returns {Element[]} */
 export function queryAll({ kind, text }) {
-  if (kind === 'text') return soleExactMatch(text)
+  if (kind !== 'css' && kind !== 'xpath') return matchWords(kind, text)
   try {
     return kind === 'css' ? queryDeep(document, text) : evaluateXPath(text)
   } catch {

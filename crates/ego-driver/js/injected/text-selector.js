@@ -1,29 +1,83 @@
-// The usual case of `text=`, without a capture: one element says exactly these words, and no other could.
+// The usual case of `text=`, without a capture: one element shows exactly these words, and nothing else could be meant.
+// Whatever this finds, a capture would find too. tests/scripts/words-agreement.js holds the two equal.
 
-import { collapse, rangeOver, scopesIn, shadowOf } from './dom.js'
+import { TEXT_FIELD } from './controls.js'
+import { closestDeep, collapse, is, rangeOver, scopesIn, shadowOf } from './dom.js'
 import { isPlainlyVisible } from './visibility.js'
+/** @import { PageQuery } from './protocol.js' */
+
+/** For each kind of label, the controls that surely suit its helper. */
+const LABELLED = {
+  fieldLabel: TEXT_FIELD,
+  listLabel: 'select',
+  checkboxLabel: 'input:is([type=checkbox], [type=radio])',
+}
+/** The attributes that can name a control. */
+const NAMES = ['aria-label', 'title', 'placeholder', 'alt']
+const BUTTON_INPUTS = 'input:is([type=submit], [type=button], [type=reset])'
 
 /** @param {string} text */
-const lettersOf = text => text.replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase()
+const lettersOf = text =>
+  text
+    .normalize('NFKC')
+    .replace(/[^\p{L}\p{N}]+/gu, '')
+    .toLowerCase()
+
+/** A cheap first test of whether a text may spell `wanted`. @param {string} wanted */
+const startPattern = wanted => new RegExp(String.raw`^[^\p{L}\p{N}]*${[...wanted][0]}`, 'iu')
 
 /**
- * The one plainly visible element whose whole text is `words`. Nothing, wherever a capture must decide.
- * @param {string} words @returns {Element[]}
+ * The one element that the words mean. Nothing, wherever a capture must decide.
+ * @param {Exclude<PageQuery['kind'], 'css' | 'xpath'>} kind @param {string} words @returns {Element[]}
  */
-export function soleExactMatch(words) {
+export function matchWords(kind, words) {
   const wanted = lettersOf(words)
   const scopes = wanted ? scopesIn(document) : []
-  const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(text => rangeOver(text).getClientRects().length)
-  const buttons = scopes.flatMap(scope => [
-    ...scope.querySelectorAll('input:is([type=submit], [type=button], [type=reset])'),
-  ])
+  const element = soleExactMatch(scopes, words, wanted)
+  if (!element || kind === 'text') return element ? [element] : []
+  if (namesAnother(scopes, wanted, element)) return []
+  if (kind === 'clickText') return mayLieUnderFrame(element) ? [] : [element]
+  const control = /** @type {HTMLLabelElement | undefined} */ (closestDeep(element, 'label'))?.control
+  return control && is(control, LABELLED[kind]) && isPlainlyVisible(control) ? [control] : []
+}
+
+/** @typedef {ReturnType<typeof scopesIn>} Scopes */
+
+/** The one plainly visible element whose whole text is `words`. @param {Scopes} scopes @param {string} words @param {string} wanted */
+function soleExactMatch(scopes, words, wanted) {
+  // Hidden words count too where they may be an icon's name.
+  const counts = (/** @type {Text} */ text) =>
+    rangeOver(text).getClientRects().length || (text.parentElement && is(text.parentElement, 'svg title, [id][hidden]'))
+  const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(counts)
   const element = starts.length === 1 && starts[0].parentElement
-  if (!element || buttons.some(button => lettersOf(/** @type {HTMLInputElement} */ (button).value) === wanted))
-    return []
+  if (!element) return undefined
+  const buttons = scopes.flatMap(scope => [...scope.querySelectorAll(BUTTON_INPUTS)])
+  if (buttons.some(button => lettersOf(/** @type {HTMLInputElement} */ (button).value) === wanted)) return undefined
   const isWhole = [starts[0].data, element.textContent].every(
     text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase(),
   )
-  return isWhole && !shadowOf(element) && isPlainlyVisible(element) ? [element] : []
+  return isWhole && !shadowOf(element) && isPlainlyVisible(element) ? element : undefined
+}
+
+/** Whether an attribute gives the same name to something else. @param {Scopes} scopes @param {string} wanted @param {Element} element */
+function namesAnother(scopes, wanted, element) {
+  const mayStart = startPattern(wanted)
+  const isNamed = (/** @type {Element} */ other) =>
+    NAMES.some(name => {
+      const value = Element.prototype.getAttribute.call(other, name)
+      return value && mayStart.test(value) && lettersOf(value) === wanted
+    })
+  const selector = NAMES.map(name => `[${name}]`).join()
+  const isAnother = (/** @type {Element} */ other) => isNamed(other) && !Node.prototype.contains.call(other, element)
+  return scopes.some(scope => [...scope.querySelectorAll(selector)].some(isAnother))
+}
+
+/** A dialog in a frame may lie over the element, and have the same words. @param {Element} element */
+function mayLieUnderFrame(element) {
+  if (!window.length) return false
+  const { x, y, width, height } = element.getBoundingClientRect()
+  const hit = document.elementFromPoint(x + width / 2, y + height / 2)
+  return !!hit && !hit.contains(element) && !element.contains(hit)
 }
 
 /** The first node of each run of whole text nodes that spells `wanted`. @param {Node} scope @param {string} wanted */
@@ -33,7 +87,7 @@ function runsOf(scope, wanted) {
   const found = []
   /** @type {{start: Text, spelled: string}[]} */
   let open = []
-  const mayStart = new RegExp(String.raw`^[^\p{L}\p{N}]*${[...wanted][0]}`, 'iu')
+  const mayStart = startPattern(wanted)
   while (walker.nextNode()) {
     const text = /** @type {Text} */ (walker.currentNode)
     const letters = (open.length || mayStart.test(text.data)) && lettersOf(text.data)

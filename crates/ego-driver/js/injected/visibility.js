@@ -1,6 +1,7 @@
 // What the page can tell by itself of whether an element is drawn. `ego-snapshot` defines what is visible.
 
 import { is, rangeOver, selfAndAncestors, shadowOf } from './dom.js'
+import { boxOfArea, imageOf } from './image-map.js'
 
 /** Boxes for screen readers are no larger than this. */
 const SCREEN_READER_BOX_SIZE = 3
@@ -10,6 +11,8 @@ export function boxesOf(element) {
   const solid = (/** @type {DOMRectList} */ rects) => [...rects].filter(rect => rect.width > 0 && rect.height > 0)
   const own = solid(element.getClientRects())
   if (own.length) return own
+  const image = imageOf(element)
+  if (image) return [boxOfArea(/** @type {HTMLAreaElement} */ (element), image)].filter(({ width }) => width > 0)
   const { display, overflow } = getComputedStyle(element)
   if (display === 'none' || (display !== 'contents' && overflow !== 'visible')) return []
   if (element instanceof SVGGraphicsElement) {
@@ -26,8 +29,9 @@ export function boxesOf(element) {
 
 /** Whether the element takes up room, and so can get input. It may still be transparent or clipped away. @param {Element} element */
 export function isRendered(element) {
+  const drawn = imageOf(element) ?? element
   const rendered =
-    element.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents'
+    drawn.checkVisibility({ visibilityProperty: true }) || getComputedStyle(element).display === 'contents'
   return rendered && boxesOf(element).length > 0
 }
 
@@ -44,6 +48,29 @@ export function isPlainlyVisible(element) {
   const page = new DOMRect(-scrollX, -scrollY, Infinity, Infinity)
   return (
     [page, ...boxes].every(overlaps) &&
-    checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+    checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true }) &&
+    isPlainlyPainted(element) &&
+    !mayBePaintedOver(element, own)
   )
+}
+
+/** Nothing around the element fades or cuts it, and its text stands out from what is behind. @param {Element} element */
+function isPlainlyPainted(element) {
+  const styles = selfAndAncestors(element).map(each => getComputedStyle(each))
+  const isUntouched = (/** @type {CSSStyleDeclaration} */ { opacity, filter, clipPath, clip }) =>
+    Number(opacity) > 0.1 && !filter.includes('opacity') && clipPath === 'none' && clip === 'auto'
+  const channelsOf = (/** @type {string} */ colour) => (colour.match(/[\d.]+/g) ?? []).map(Number)
+  const [ink, ...backgrounds] = [styles[0].webkitTextFillColor, ...styles.map(style => style.backgroundColor)].map(
+    channelsOf,
+  )
+  const backdrop = backgrounds.find(([, , , alpha]) => alpha !== 0) ?? [255, 255, 255]
+  const standsOut = (ink[3] ?? 1) > 0.1 && [0, 1, 2].some(channel => Math.abs(ink[channel] - backdrop[channel]) > 3)
+  return styles.every(isUntouched) && standsOut && !(element instanceof SVGElement)
+}
+
+/** Whether a positioned box beside the element lies over its middle. @param {Element} element @param {DOMRect} box */
+function mayBePaintedOver(element, { x, y, width, height }) {
+  const hit = document.elementFromPoint(x + width / 2, y + height / 2)
+  const isBeside = !!hit && !hit.contains(element) && !element.contains(hit)
+  return isBeside && getComputedStyle(hit).position === 'absolute' && !hit.textContent?.trim()
 }

@@ -5,8 +5,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::Op;
-use super::injected::functions::document::IsPresented;
-use super::locate::{Pick, Target, locate, nearest};
+use super::locate::{Seen, Target, look_for, nearest};
 use crate::tab::state::TabState;
 use crate::{Error, Result};
 
@@ -36,19 +35,17 @@ pub(crate) async fn for_element(op: &Op, target: &Target, presence: Presence) ->
 }
 
 async fn is_as_asked(op: &Op, target: &Target, presence: Presence) -> Result<bool> {
-    let pick = if presence == Presence::InDocument { Pick::First } else { Pick::FirstVisible };
     let was_shown = |number| op.tab().refs.lock().get(number).is_some();
-    let visible = match locate(op, target, pick, &IsPresented {}).await {
-        Ok((_, visible)) => Some(visible),
-        Err(Error::NotFound { .. }) => None,
-        Err(Error::UnknownRef { number, .. }) if presence == Presence::Gone && was_shown(number) => None,
+    let seen = match look_for(op, target, presence != Presence::InDocument).await {
+        Ok(seen) => seen,
+        Err(Error::UnknownRef { number, .. }) if presence == Presence::Gone && was_shown(number) => Seen::Absent,
         Err(Error::Timeout { .. }) => return Ok(false),
         Err(error) => return Err(error),
     };
     Ok(match presence {
-        Presence::InDocument => visible.is_some(),
-        Presence::Visible => visible == Some(true),
-        Presence::Gone => visible != Some(true),
+        Presence::InDocument => seen != Seen::Absent,
+        Presence::Visible => seen == Seen::Visible,
+        Presence::Gone => seen != Seen::Visible,
     })
 }
 

@@ -1,8 +1,9 @@
 //! Joins the documents of all parts into one tree in reading order, each frame under its `<iframe>`.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::{Document, Part, StringIndex, style};
+use super::{Document, Part, StringIndex, style, visual_order};
 use crate::model::dom::{Dom, Frame, Id, Kind, Layout, Node, Symbol};
 use crate::model::geometry::Rect;
 
@@ -32,6 +33,8 @@ pub(crate) fn assemble(mut parts: Vec<Part>) -> Dom {
         tags: HashMap::new(),
         styles: HashMap::new(),
         first_letter: String::new(),
+        children: Vec::new(),
+        is_left_to_right: OnceCell::new(),
     };
     assembler.open_document((0, 0), 0);
     while let Some(next) = assembler.pending.pop() {
@@ -58,6 +61,9 @@ struct Assembler<'a> {
     styles: HashMap<(usize, &'a [StringIndex]), u32>,
     /// Chromium moves a styled first letter out of its text node. It goes back into the next text.
     first_letter: String,
+    /// Kept between nodes, to save an allocation for each.
+    children: Vec<usize>,
+    is_left_to_right: OnceCell<bool>,
 }
 
 struct FrameSource<'a> {
@@ -112,6 +118,10 @@ impl<'a> FrameSource<'a> {
         let left = self.origin[0] + (x - self.document.scroll_offset_x) * self.scale;
         let top = self.origin[1] + (y - self.document.scroll_offset_y) * self.scale;
         Rect { start: [left, top], end: [left + width * self.scale, top + height * self.scale] }
+    }
+
+    fn rect(&self, index: usize) -> Option<Rect> {
+        Some(self.place(*self.document.layout.bounds.get(self.first_box[index]? as usize)?))
     }
 
     fn children_last_first(&self, index: usize) -> impl Iterator<Item = usize> {
@@ -211,13 +221,37 @@ impl<'a> Assembler<'a> {
 
     fn queue_children(&mut self, frame: usize, index: usize, parent: Id) {
         let source = &self.sources[frame];
-        let start = self.pending.len();
-        for child in source.children_last_first(index) {
-            // Chromium lists `::after` ahead of the real children.
-            let is_after = self.string(source.part, source.document.nodes.pseudo_type.get(child)) == "after";
-            let place = if is_after { start } else { self.pending.len() };
-            self.pending.insert(place, Pending { frame, index: child, parent });
+        let mut children = std::mem::take(&mut self.children);
+        children.extend(source.children_last_first(index));
+        children.reverse();
+        // Chromium lists `::after` ahead of the real children.
+        let is_after =
+            |&child: &usize| self.string(source.part, source.document.nodes.pseudo_type.get(child)) == "after";
+        if let Some(after) = children.iter().take(4).position(is_after) {
+            children[after..].rotate_left(1);
         }
+        self.sort_as_shown(frame, parent, &mut children);
+        self.pending.extend(children.drain(..).rev().map(|index| Pending { frame, index, parent }));
+        self.children = children;
+    }
+
+    fn sort_as_shown(&mut self, frame: usize, parent: Id, children: &mut [usize]) {
+        let source = &self.sources[frame];
+        let rects = || children.iter().filter_map(|&child| source.rect(child)).filter(|rect| rect.area() > 0.0);
+        if !rects().zip(rects().skip(1)).any(|(first, next)| visual_order::is_drawn_before(next, first)) {
+            return;
+        }
+        let layouts =
+            children.iter().enumerate().filter_map(|(place, &child)| Some((place, self.layout(frame, child)?)));
+        let layouts: Vec<_> = layouts.filter(|(_, layout)| layout.rect.area() > 0.0).collect();
+        let dom = &self.dom;
+        let boxed = layouts.into_iter().map(|(place, layout)| visual_order::Child {
+            place,
+            rect: layout.rect,
+            style: dom.style_of(layout),
+        });
+        let is_left_to_right = *self.is_left_to_right.get_or_init(|| !dom.has_right_to_left_text());
+        visual_order::sort(children, dom.style(parent), boxed.collect(), is_left_to_right);
     }
 
     fn tag(&mut self, part: usize, name: Option<StringIndex>) -> Symbol {

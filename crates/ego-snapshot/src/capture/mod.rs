@@ -2,6 +2,7 @@
 
 mod assemble;
 mod style;
+mod visual_order;
 
 use std::collections::{HashMap, HashSet};
 

@@ -3,7 +3,7 @@
 use crate::model::style::{Color, Cursor, Display, Overflow, Position, Spacing, Style};
 
 /// Each one adds about 2% to the time of a capture.
-pub(crate) const PROPERTIES: [&str; 17] = [
+pub(crate) const PROPERTIES: [&str; 18] = [
     "display",
     "visibility",
     "opacity",
@@ -22,6 +22,8 @@ pub(crate) const PROPERTIES: [&str; 17] = [
     "-webkit-text-security",
     "filter",
     "z-index",
+    // Unlike `text-decoration-line`, this includes the lines that ancestors draw.
+    "-webkit-text-decorations-in-effect",
 ];
 
 pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
@@ -43,9 +45,11 @@ pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
         text_security,
         filter,
         z_index,
+        decorations,
     ] = values;
     let (overflow_x, overflow_y) = overflow.split_once(' ').unwrap_or((overflow, overflow));
     let opacity = number(opacity).unwrap_or(1.0) * filter_opacity(filter);
+    let is_sticky = position == "sticky";
     let position = match position {
         "absolute" => Position::Absolute,
         "fixed" => Position::Fixed,
@@ -58,6 +62,10 @@ pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
             _ if display.starts_with("inline") => Display::InlineBlock,
             _ => Display::Block,
         },
+        is_undisplayed: display == "none",
+        arranges_children: display.ends_with("flex") || display.ends_with("grid"),
+        is_sticky,
+        is_struck_out: decorations.contains("line-through"),
         invisible: matches!(visibility, "hidden" | "collapse"),
         transparent: opacity < 0.05,
         translucent: opacity < 1.0,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::model::dom::{Dom, Id};
 use crate::stable_names::{is_numbered, is_stable};
-use crate::text::{defuse, is_legible};
+use crate::text::{escape_refs, is_legible};
 
 const TEST_IDS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const LABELS: [&str; 3] = ["aria-label", "placeholder", "title"];
@@ -161,5 +161,5 @@ fn is_identifier(name: &str) -> bool {
 /// Whether the value can stand between quotes as it is, in CSS and in a snapshot.
 fn is_printable(value: &str) -> bool {
     let is_plain = |c: char| is_legible(c) && !matches!(c, '"' | '\\' | '\u{fffd}') && (c == ' ' || !c.is_whitespace());
-    value.len() <= MAX_VALUE_LENGTH && value.chars().all(is_plain) && defuse(value) == value
+    value.len() <= MAX_VALUE_LENGTH && value.chars().all(is_plain) && escape_refs(value) == value
 }

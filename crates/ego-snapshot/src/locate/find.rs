@@ -1,22 +1,36 @@
 //! Finds elements by text, role and link.
 
+use std::collections::HashSet;
+
 use url::Position;
 
-use super::row_identity::Records;
+use super::row_identity::RowIdentities;
 use super::target::Selector;
-use super::text_search;
+use super::words::{self, Intent, Meanings};
 use crate::model::dom::{Id, NodeRef};
 use crate::model::link;
 use crate::semantics::{Page, role};
-use crate::text::{clip, collapse};
+use crate::text::{clip, fold, without_marks};
 
 /// A locator gives only the start of a longer name.
 const MAX_NAME_LENGTH: usize = 60;
+
+/// Where to search, and what for.
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    /// Without a frame id, the main document is searched, and the frames only when nothing matched there.
+    pub frame: Option<String>,
+    /// Only these elements, and what is in them, can match.
+    pub containers: Option<Vec<NodeRef>>,
+    pub intent: Intent,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Match {
     pub node: NodeRef,
     pub visible: bool,
+    /// Of several matches, this is the one that a person would mean.
+    pub is_best: bool,
 }
 
 fn short_name(name: &str) -> String {
@@ -30,57 +44,93 @@ impl Page {
         short_name(self.dropdown_text(id).as_ref().filter(|_| name.is_empty()).unwrap_or(name))
     }
 
-    /// The elements that a text, role or link selector matches, in reading order; CSS and XPath match nothing here.
-    ///
-    /// With a frame id, that frame alone is searched. Otherwise the main document is, and the frames only when nothing
-    /// matched there. Hidden elements are matched only when no visible one is.
+    /// [`Page::search`] for something to read.
     pub fn find(&self, frame: Option<&str>, selector: &Selector) -> Vec<Match> {
-        self.find_among(frame, selector, &|_| true)
+        self.search(&Search { frame: frame.map(str::to_owned), ..Search::default() }, selector)
     }
 
-    /// The same, as if the frame held only these elements and what is in them.
-    pub fn find_inside(&self, frame: &str, containers: &[NodeRef], selector: &Selector) -> Vec<Match> {
+    /// For each node, whether it is one of `containers` or inside one.
+    pub fn are_inside(&self, nodes: &[NodeRef], containers: &[NodeRef]) -> Vec<bool> {
+        let inside = self.mark_inside(containers);
+        let found = self.dom.lookup_all(nodes).into_iter().filter(|&id| inside[id]);
+        let found: HashSet<NodeRef> = found.map(|id| self.dom.node_ref(id)).collect();
+        nodes.iter().map(|node| found.contains(node)).collect()
+    }
+
+    /// Whether a snapshot would show any of these nodes, or something in them.
+    pub fn shows_any(&self, nodes: &[NodeRef]) -> bool {
+        self.dom.lookup_all(nodes).into_iter().any(|id| self.visibility[id].shows)
+    }
+
+    fn mark_inside(&self, containers: &[NodeRef]) -> Vec<bool> {
         let mut inside = vec![false; self.dom.nodes.len()];
-        for container in containers.iter().filter_map(|container| self.dom.lookup(container)) {
+        for container in self.dom.lookup_all(containers) {
             inside[self.dom.subtree(container)].fill(true);
         }
-        self.find_among(Some(frame), selector, &|id| inside[id])
+        inside
     }
 
-    fn find_among(&self, frame: Option<&str>, selector: &Selector, counts: &dyn Fn(Id) -> bool) -> Vec<Match> {
-        let frames = 0..self.dom.frames.len();
-        let rounds: Vec<Vec<usize>> = match frame {
-            Some(wanted) => vec![frames.filter(|&frame| self.dom.frames[frame].id == wanted).collect()],
+    /// The elements that a text, role or link selector matches; other kinds match nothing here. Hidden elements are
+    /// matched only when no visible one is.
+    pub fn search(&self, search: &Search, selector: &Selector) -> Vec<Match> {
+        let dom = &self.dom;
+        let frames = 0..dom.frames.len();
+        let frame_groups: Vec<Vec<usize>> = match &search.frame {
+            Some(wanted) => vec![frames.filter(|&frame| dom.frames[frame].id == *wanted).collect()],
             None => vec![vec![0], frames.skip(1).collect()],
         };
-        for visible in [true, false] {
-            for frames in &rounds {
-                let found = self.search(frames, selector, visible, counts);
-                if !found.is_empty() {
-                    return found.into_iter().map(|id| Match { node: self.dom.node_ref(id), visible }).collect();
-                }
+        let inside = search.containers.as_ref().map(|containers| self.mark_inside(containers));
+        let is_inside = &|id: Id| inside.as_ref().is_none_or(|inside| inside[id]);
+        let in_first_group = |visible| {
+            let mut found = frame_groups.iter().map(|frames| self.matches_in(frames, selector, visible, is_inside));
+            found.find(|found| !found.is_empty()).unwrap_or_default()
+        };
+        let Meanings { mut all, best } = match selector {
+            Selector::Text(text) => words::meanings(self, &frame_groups, text, search.intent, is_inside),
+            _ => self.prefer_dialog(in_first_group(true)),
+        };
+        let visible = !all.is_empty();
+        if !visible && let Some(unmarked) = without_printed_marks(selector) {
+            let found = self.search(search, &unmarked);
+            if !found.is_empty() {
+                return found;
             }
         }
-        Vec::new()
+        if !visible {
+            all = in_first_group(false);
+        }
+        all.into_iter().map(|id| Match { node: dom.node_ref(id), visible, is_best: best == Some(id) }).collect()
     }
 
-    fn search(&self, frames: &[usize], selector: &Selector, visible: bool, counts: &dyn Fn(Id) -> bool) -> Vec<Id> {
+    fn prefer_dialog(&self, all: Vec<Id>) -> Meanings {
+        let mut uncovered = all.iter().copied().filter(|&id| !self.visibility[id].covered);
+        let best = uncovered.next().filter(|_| uncovered.next().is_none());
+        Meanings { all, best }
+    }
+
+    fn matches_in(
+        &self,
+        frames: &[usize],
+        selector: &Selector,
+        visible: bool,
+        is_inside: &dyn Fn(Id) -> bool,
+    ) -> Vec<Id> {
         let in_scope = |&id: &Id| {
             self.dom.is_element(id)
-                && counts(id)
+                && is_inside(id)
                 && self.visibility[id].shows == visible
                 && frames.binary_search(&self.dom.nodes[id].frame).is_ok()
         };
         let elements = (0..self.dom.nodes.len()).filter(in_scope);
         match selector {
-            Selector::Css(_) | Selector::XPath(_) => Vec::new(),
-            Selector::Text(text) => text_search::search(self, frames, text, visible, counts),
+            Selector::Ref(_) | Selector::Css(_) | Selector::XPath(_) => Vec::new(),
+            Selector::Text(text) => words::in_hidden_text(self, frames, text, is_inside),
             Selector::Href(href) => self.by_href(elements, href),
             Selector::Role { role, name } => self.by_role(elements, role, name.as_deref()),
             Selector::RoleIn { role, name, context } => {
-                let mut records = Records::new(self);
+                let mut rows = RowIdentities::new(self);
                 let mut found = self.by_role(elements, role, name.as_deref());
-                found.retain(|&id| records.contexts(id).contains(context));
+                found.retain(|&id| rows.contexts(id).contains(context));
                 found
             }
         }
@@ -90,15 +140,16 @@ impl Page {
         let role = role::known(role).unwrap_or(role);
         let candidates: Vec<Id> = elements.filter(|&id| self.roles[id] == role).collect();
         let Some(wanted) = name else { return candidates };
-        let loose = collapse(wanted).to_lowercase();
+        let loose = fold(wanted);
         let name = |id| &self.name(id).text;
         first_to_match(
             &candidates,
             &[
                 &|&id| self.locator_name(id) == wanted,
                 &|&id| name(id) == wanted,
-                &|&id| name(id).to_lowercase() == loose,
-                &|&id| self.dropdown_text(id).is_some_and(|text| text.to_lowercase() == loose),
+                &|&id| fold(name(id)) == loose,
+                &|&id| self.dropdown_text(id).is_some_and(|text| fold(&text) == loose),
+                &|&id| self.dom.attribute(id, "placeholder").is_some_and(|hint| fold(hint) == loose),
             ],
         )
     }
@@ -118,6 +169,18 @@ impl Page {
         );
         found.into_iter().map(|(id, _)| id).collect()
     }
+}
+
+/// Words copied from a snapshot may have marks that are not in the page, as in `~~$80~~`.
+fn without_printed_marks(selector: &Selector) -> Option<Selector> {
+    let mut unmarked = selector.clone();
+    let words = match &mut unmarked {
+        Selector::Text(words) => words,
+        Selector::Role { name, .. } | Selector::RoleIn { name, .. } => name.as_mut()?,
+        _ => return None,
+    };
+    *words = without_marks(words);
+    (unmarked != *selector).then_some(unmarked)
 }
 
 /// The candidates that pass the strictest test that any passes.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::css::CssIndex;
-use super::row_identity::Records;
-use super::target::{Selector, Step};
+use super::row_identity::RowIdentities;
+use super::target::{Segment, Selector};
 use crate::model::dom::{Id, Omitted};
 use crate::model::link;
 use crate::semantics::{Page, role};
@@ -21,7 +21,7 @@ type RoleKey = (usize, &'static str, String);
 pub(crate) struct Locators<'a> {
     page: &'a Page,
     css: CssIndex<'a>,
-    pub records: Records<'a>,
+    pub rows: RowIdentities<'a>,
     pub page_url: Option<url::Url>,
     /// The visible links of each frame, and how many lead to each place.
     destinations: HashMap<Id, url::Url>,
@@ -43,7 +43,7 @@ impl<'a> Locators<'a> {
         Locators {
             page,
             css: CssIndex::new(dom),
-            records: Records::new(page),
+            rows: RowIdentities::new(page),
             page_url: link::page_url(dom),
             destinations,
             link_counts,
@@ -59,46 +59,46 @@ impl<'a> Locators<'a> {
 
     /// As printed after `loc=`.
     pub fn of(&mut self, id: Id) -> Option<String> {
-        let step = self.step(id)?;
-        self.through_frames(id, &step)
+        let segment = self.segment(id)?;
+        self.through_frames(id, &segment)
     }
 
     /// The locator by role and name, if those single the element out.
     pub fn by_name(&mut self, id: Id) -> Option<String> {
         let key = self.role_key(id).filter(|key| self.same_name[key].len() == 1)?;
-        self.through_frames(id, &role_step(key, None))
+        self.through_frames(id, &role_segment(key, None))
     }
 
-    fn through_frames(&mut self, mut id: Id, step: &Step) -> Option<String> {
+    fn through_frames(&mut self, mut id: Id, segment: &Segment) -> Option<String> {
         let dom = &self.page.dom;
-        let mut path = step.to_string();
+        let mut path = segment.to_string();
         for _ in 0..MAX_FRAME_DEPTH {
             if dom.nodes[id].frame == 0 {
                 return Some(path);
             }
             id = dom.parent(dom.frame(id).root);
-            path = format!("{} >> {path}", self.step(id)?);
+            path = format!("{} >> {path}", self.segment(id)?);
         }
         None
     }
 
     /// Identity first, then content, then surroundings. Position is the last resort.
-    fn step(&mut self, id: Id) -> Option<Step> {
-        let plain = |selector| Step { selector, nth: None };
+    fn segment(&mut self, id: Id) -> Option<Segment> {
+        let plain = |selector| Segment { selector, nth: None };
         let css = |selector: Option<String>| selector.map(|css| plain(Selector::Css(css)));
         let direct = self.by_destination(id).map(plain).or_else(|| css(self.css.by_identity(id)));
-        if let Some(step) = direct.or_else(|| css(self.css.by_label(id))) {
-            return Some(step);
+        if let Some(segment) = direct.or_else(|| css(self.css.by_label(id))) {
+            return Some(segment);
         }
         if self.page.dom.omitted.is_some() {
             // The other kinds could match something that the excerpt leaves out.
-            return self.role_key(id).filter(|key| self.same_name[key].len() == 1).map(|key| role_step(key, None));
+            return self.role_key(id).filter(|key| self.same_name[key].len() == 1).map(|key| role_segment(key, None));
         }
         let Some(key) = self.role_key(id) else { return css(self.css.by_class(id)) };
         let is_alone = self.same_name[&key].len() == 1;
         if is_alone && !key.2.is_empty() {
-            let shorter = (key.2.len() > LONG_NAME && self.records.item(id).is_none()).then(|| self.css.by_class(id));
-            return css(shorter.flatten()).or(Some(role_step(key, None)));
+            let shorter = (key.2.len() > LONG_NAME && self.rows.item(id).is_none()).then(|| self.css.by_class(id));
+            return css(shorter.flatten()).or(Some(role_segment(key, None)));
         }
         if !is_alone && let Some(context) = self.unique_context(id, &key) {
             let (_, role, name) = key;
@@ -107,7 +107,7 @@ impl<'a> Locators<'a> {
         let by_markup = self.css.by_tag(id).or_else(|| self.css.by_class(id)).or_else(|| self.css.by_field_name(id));
         css(by_markup.or_else(|| self.css.by_setting(id).filter(|_| !is_alone))).or_else(|| {
             let nth = self.same_name[&key].binary_search(&id).ok().filter(|_| !is_alone);
-            Some(role_step(key, nth))
+            Some(role_segment(key, nth))
         })
     }
 
@@ -127,6 +127,10 @@ impl<'a> Locators<'a> {
         if !page.dom.omitted.as_ref().is_none_or(holds_all) {
             return None;
         }
+        // Nor does it hold the words beside the controls that are off screen.
+        if page.dom.omitted.is_some() && page.name(id).adjacent.is_some() {
+            return None;
+        }
         let key = |id: Id| (page.dom.nodes[id].frame, role, page.locator_name(id));
         if !self.indexed_roles.contains(&role) {
             self.indexed_roles.push(role);
@@ -142,15 +146,15 @@ impl<'a> Locators<'a> {
     fn unique_context(&mut self, id: Id, key: &RoleKey) -> Option<String> {
         if !self.context_counts.contains_key(key) {
             let mut counts = HashMap::new();
-            for context in self.same_name[key].iter().flat_map(|&other| self.records.contexts(other)) {
+            for context in self.same_name[key].iter().flat_map(|&other| self.rows.contexts(other)) {
                 *counts.entry(context).or_default() += 1;
             }
             self.context_counts.insert(key.clone(), counts);
         }
-        self.records.contexts(id).into_iter().find(|context| self.context_counts[key].get(context) == Some(&1))
+        self.rows.contexts(id).into_iter().find(|context| self.context_counts[key].get(context) == Some(&1))
     }
 }
 
-fn role_step((_, role, name): RoleKey, nth: Option<usize>) -> Step {
-    Step { selector: Selector::Role { role: role.to_owned(), name: Some(name) }, nth }
+fn role_segment((_, role, name): RoleKey, nth: Option<usize>) -> Segment {
+    Segment { selector: Selector::Role { role: role.to_owned(), name: Some(name) }, nth }
 }

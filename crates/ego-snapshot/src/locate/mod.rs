@@ -6,4 +6,4 @@ pub(crate) mod locator;
 pub(crate) mod row_identity;
 mod row_marks;
 pub(crate) mod target;
-mod text_search;
+pub(crate) mod words;

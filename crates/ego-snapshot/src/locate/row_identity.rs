@@ -18,7 +18,7 @@ const MIN_BUTTON_LIST: usize = 10;
 
 /// What must still hold for a ref into a repeated item to mean what it meant.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record {
+pub struct RowIdentity {
     /// The number of flat-tree element ancestors from the element to its item; 0 if it is the item.
     pub levels_up: usize,
     /// Each is the whole of an attribute's value, or of a text node (trimmed, whitespace collapsed), in the item.
@@ -32,7 +32,7 @@ struct SiblingCounts {
     shapes: HashMap<u64, usize>,
 }
 
-pub(crate) struct Records<'a> {
+pub(crate) struct RowIdentities<'a> {
     page: &'a Page,
     sibling_counts: HashMap<Id, SiblingCounts>,
     candidates: HashMap<Id, Rc<[Mark]>>,
@@ -43,22 +43,22 @@ pub(crate) struct Records<'a> {
     headers: HashMap<Id, bool>,
 }
 
-impl<'a> Records<'a> {
+impl<'a> RowIdentities<'a> {
     pub fn new(page: &'a Page) -> Self {
         let (sibling_counts, candidates, frequencies, marks, headers) = Default::default();
-        Records { page, sibling_counts, candidates, frequencies, marks, headers }
+        RowIdentities { page, sibling_counts, candidates, frequencies, marks, headers }
     }
 
-    pub fn of(&mut self, id: Id) -> Option<Record> {
+    pub fn of(&mut self, id: Id) -> Option<RowIdentity> {
         let (levels_up, item) = self.item(id)?;
-        Some(Record { levels_up, marks: self.marks[&item].clone() })
+        Some(RowIdentity { levels_up, marks: self.marks[&item].clone() })
     }
 
     /// The nearest repeated item, at or around the element, that can be told from its siblings.
     pub fn item(&mut self, id: Id) -> Option<(usize, Id)> {
         let page = self.page;
         let mut in_bar = false;
-        for (level, item) in std::iter::once(id).chain(page.dom.ancestors(id)).take(MAX_LEVELS).enumerate() {
+        for (level, item) in page.dom.lineage(id).take(MAX_LEVELS).enumerate() {
             if page.roles[item] == "row" && *self.headers.entry(item).or_insert_with(|| page.is_header_row(item)) {
                 return None;
             }
@@ -79,9 +79,9 @@ impl<'a> Records<'a> {
     }
 
     /// The same check that the driver makes before it acts.
-    pub fn still_holds(&self, id: Id, record: &Record) -> bool {
+    pub fn still_holds(&self, id: Id, record: &RowIdentity) -> bool {
         let dom = &self.page.dom;
-        let Some(item) = std::iter::once(id).chain(dom.ancestors(id)).nth(record.levels_up) else { return false };
+        let Some(item) = dom.lineage(id).nth(record.levels_up) else { return false };
         record.marks.iter().all(|mark| {
             dom.subtree(item).any(|inner| {
                 dom.attributes(inner).any(|(_, value)| value == mark)
@@ -115,7 +115,7 @@ impl<'a> Records<'a> {
                 && !role::is_cell(roles[id])
                 && !role::is_field(roles[id])
                 && !matches!(roles[id], "paragraph" | "heading" | "pane"));
-        if !may_be_item || std::iter::once(id).chain(dom.ancestors(id)).take(4).any(|outer| is_bar(page, outer)) {
+        if !may_be_item || dom.lineage(id).take(4).any(|outer| is_bar(page, outer)) {
             return false;
         }
         let (same_kind, same_shape) = self.siblings(id);

@@ -14,15 +14,16 @@ pub enum Target {
 /// For example `loc=css:iframe#pay >> role:button[name="Pay"]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Query {
-    /// The `<iframe>` elements, from the outside in.
-    pub frames: Vec<Step>,
-    pub step: Step,
+    /// The segments before the last `>>`, from the outside in. Each names a frame, or the elements to search in.
+    pub outer: Vec<Segment>,
+    pub last: Segment,
     /// Written as `loc=`: several matches are an error in any helper.
     pub strict: bool,
 }
 
+/// One part of a target, between two `>>`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Step {
+pub struct Segment {
     pub selector: Selector,
     /// Counts from 0 among all matches. Written `>> nth=2`.
     pub nth: Option<usize>,
@@ -30,6 +31,8 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Selector {
+    /// Only as one of several segments.
+    Ref(u64),
     Css(String),
     XPath(String),
     Text(String),
@@ -63,35 +66,49 @@ pub enum InvalidSelector {
 impl Target {
     pub fn parse(text: &str) -> Result<Target, InvalidSelector> {
         let text = text.trim();
-        if let Some(number) = text.strip_prefix('@').or(text.strip_prefix("ref=")) {
+        if let Some(number) = ref_digits(text).filter(|_| !text.contains(" >> ")) {
             return whole_number(number).map(Target::Ref).ok_or(InvalidSelector::Ref);
         }
         if whole_number::<u64>(text).is_some() {
             return Err(InvalidSelector::Ref);
         }
-        let (strict, text) = text.strip_prefix("loc=").map_or((false, text), |rest| (true, rest));
-        let mut steps: Vec<Step> = Vec::new();
-        for piece in split_steps(text.trim_start()) {
+        let mut strict = false;
+        let mut segments: Vec<Segment> = Vec::new();
+        for piece in split_segments(text) {
             if let Some(number) = piece.strip_prefix("nth=") {
-                let step = steps.last_mut().filter(|step| step.nth.is_none()).ok_or(InvalidSelector::Nth)?;
-                step.nth = Some(whole_number(number).ok_or(InvalidSelector::Nth)?);
+                let segment =
+                    segments.last_mut().filter(|segment| segment.nth.is_none()).ok_or(InvalidSelector::Nth)?;
+                segment.nth = Some(whole_number(number).ok_or(InvalidSelector::Nth)?);
+            } else if let Some(number) = ref_digits(piece.strip_prefix("loc=").unwrap_or(piece)) {
+                let number = whole_number(number).ok_or(InvalidSelector::Ref)?;
+                strict |= piece.starts_with("loc=");
+                segments.push(Segment { selector: Selector::Ref(number), nth: None });
             } else {
-                steps.push(Step { selector: parse_selector(piece, strict)?, nth: None });
+                let locator = piece.strip_prefix("loc=").map(str::trim_start);
+                strict |= locator.is_some();
+                segments.push(Segment {
+                    selector: parse_selector(locator.unwrap_or(piece), locator.is_some())?,
+                    nth: None,
+                });
             }
         }
-        let step = steps.pop().ok_or(InvalidSelector::Empty)?;
-        Ok(Target::Query(Query { frames: steps, step, strict }))
+        let last = segments.pop().ok_or(InvalidSelector::Empty)?;
+        Ok(Target::Query(Query { outer: segments, last, strict }))
     }
+}
+
+fn ref_digits(text: &str) -> Option<&str> {
+    text.strip_prefix('@').or(text.strip_prefix("ref="))
 }
 
 fn whole_number<T: std::str::FromStr>(digits: &str) -> Option<T> {
     digits.parse().ok().filter(|_| !digits.starts_with('+'))
 }
 
-/// Splits at ` >> ` outside quotes. Bare text runs to the end, whatever it holds, unless a step clearly follows.
-fn split_steps(mut text: &str) -> Vec<&str> {
+/// Splits at ` >> ` outside quotes. Bare text runs to the end, whatever it holds, unless a segment clearly follows.
+fn split_segments(mut text: &str) -> Vec<&str> {
     let mut pieces = Vec::new();
-    while let Some(at) = step_end(text) {
+    while let Some(at) = segment_end(text) {
         pieces.push(text[..at].trim());
         text = text[at + " >> ".len()..].trim_start();
     }
@@ -99,10 +116,12 @@ fn split_steps(mut text: &str) -> Vec<&str> {
     pieces
 }
 
-fn step_end(text: &str) -> Option<usize> {
-    let prefixed = |kinds: &[&str]| kinds.iter().find_map(|kind| text.strip_prefix(kind));
+fn segment_end(text: &str) -> Option<usize> {
+    let selector = text.strip_prefix("loc=").map_or(text, str::trim_start);
+    let prefixed = |kinds: &[&str]| kinds.iter().find_map(|kind| selector.strip_prefix(kind));
     if prefixed(&["text=", "text:"]).is_some_and(|words| !words.starts_with(['"', '\''])) {
-        return text.find(" >> nth=");
+        let is_followed = |&(at, mark): &(usize, &str)| starts_segment(&text[at + mark.len()..]);
+        return text.match_indices(" >> ").find(is_followed).map(|(at, _)| at);
     }
     if prefixed(&["href=", "href:", "url=", "url:"]).is_some() {
         return text.find(" >> ");
@@ -120,6 +139,15 @@ fn step_end(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether the text clearly starts a target, and is not more words.
+fn starts_segment(text: &str) -> bool {
+    let has_kind = |kind: &&str| text.strip_prefix(kind).is_some_and(|rest| rest.starts_with(['=', ':']));
+    let is_css =
+        text.strip_prefix(['#', '.', '[']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+    let is_ref = text.strip_prefix('@').is_some_and(|rest| whole_number::<u64>(rest).is_some());
+    is_css || is_ref || ["nth", "loc", "ref", "text", "role", "css", "xpath", "href"].iter().any(has_kind)
 }
 
 fn parse_selector(text: &str, strict: bool) -> Result<Selector, InvalidSelector> {
@@ -215,31 +243,32 @@ impl fmt::Display for Target {
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(if self.strict { "loc=" } else { "" })?;
-        for frame in &self.frames {
-            frame.write(f, self.strict, false)?;
+        for outer in &self.outer {
+            outer.write(f, self.strict, false)?;
             f.write_str(" >> ")?;
         }
-        self.step.write(f, self.strict, true)
+        self.last.write(f, self.strict, true)
     }
 }
 
 /// As it is written after `loc=`.
-impl fmt::Display for Step {
+impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.write(f, true, false)
     }
 }
 
-impl Step {
+impl Segment {
     fn write(&self, f: &mut fmt::Formatter, strict: bool, is_last: bool) -> fmt::Result {
         let mark = if strict { ':' } else { '=' };
         let reads_back = |written: &str| {
             !written.starts_with('@')
                 && !["ref=", "loc=", "nth="].iter().any(|kind| written.starts_with(kind))
-                && step_end(written).is_none()
+                && segment_end(written).is_none()
                 && parse_selector(written, false).as_ref() == Ok(&self.selector)
         };
         match &self.selector {
+            Selector::Ref(number) => write!(f, "@{number}")?,
             Selector::Css(css) if !strict && reads_back(css) => f.write_str(css)?,
             Selector::Css(css) => write!(f, "css{mark}{css}")?,
             Selector::XPath(path) => write!(f, "xpath{mark}{path}")?,

@@ -1,4 +1,4 @@
-//! Guesses the layout of content that the browser has put off laying out.
+//! Guesses the layout of content that a person can see, but that the browser has not laid out.
 
 use super::dom::{Dom, Id, Kind, Layout, WalkEvent};
 use super::geometry::{Rect, X, Y};
@@ -8,23 +8,39 @@ impl Dom {
     pub(super) fn guess_deferred_layout(&mut self) {
         for id in 0..self.nodes.len() {
             if self.is_undrawn(id) {
+                self.has_undrawn_content = true;
+                self.guess_layout(id);
+            } else if self.is_canvas_with_table(id) {
                 self.guess_layout(id);
             }
         }
+    }
+
+    /// A grid that is painted on a canvas repeats the rows in view as the canvas's content, for screen readers.
+    fn is_canvas_with_table(&self, id: Id) -> bool {
+        let is_table =
+            |inner: Id| self.tag(inner) == "table" || matches!(self.attribute(inner, "role"), Some("grid" | "table"));
+        self.tag(id) == "canvas"
+            && !self.style(id).invisible
+            && self.has_no_content_boxes(id)
+            && self.descendants(id).any(is_table)
     }
 
     fn is_undrawn(&self, id: Id) -> bool {
         self.is_element(id)
             && self.style(id).defers_content
             && !self.descendants(id).is_empty()
-            && self.descendants(id).all(|inner| self.nodes[inner].layout.is_none())
+            && self.has_no_content_boxes(id)
+    }
+
+    fn has_no_content_boxes(&self, id: Id) -> bool {
+        self.descendants(id).all(|inner| self.nodes[inner].layout.is_none())
     }
 
     /// `content-visibility: auto` leaves distant content without boxes or styles, though a person can scroll to it.
     /// The markup is all there is to go by.
     fn guess_layout(&mut self, root: Id) {
         let Some(outer) = self.nodes[root].layout else { return };
-        self.has_undrawn_content = true;
         let start = outer.rect.start;
         let rect = outer.rect.union(Rect { start, end: [start[X] + 16.0, start[Y] + 16.0] });
         let styles = [Spacing::Collapse, Spacing::Preserve].map(|spacing| {

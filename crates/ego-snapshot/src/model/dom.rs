@@ -209,6 +209,16 @@ impl Dom {
         &self.styles[self.nodes[id].layout.map_or(0, |layout| layout.style as usize)]
     }
 
+    pub fn style_of(&self, layout: Layout) -> &Style {
+        &self.styles[layout.style as usize]
+    }
+
+    /// Whether anything in the tab is in Hebrew or Arabic script, or asks for their direction.
+    pub fn has_right_to_left_text(&self) -> bool {
+        let is_right_to_left = |c: char| matches!(c, '\u{590}'..='\u{8ff}');
+        self.strings.iter().any(|text| text == "rtl" || (!text.is_ascii() && text.contains(is_right_to_left)))
+    }
+
     pub fn rect(&self, id: Id) -> Rect {
         self.nodes[id].layout.map(|layout| layout.rect).unwrap_or_default()
     }
@@ -239,18 +249,59 @@ impl Dom {
         std::iter::successors(within(id + 1), move |&child| within(self.nodes[child].end))
     }
 
+    /// Nearest first.
+    pub fn following_siblings(&self, id: Id) -> impl Iterator<Item = Id> {
+        let end = self.nodes[self.parent(id)].end;
+        let next = move |id: Id| Some(self.nodes[id].end).filter(|&next| next < end);
+        std::iter::successors(next(id), move |&id| next(id))
+    }
+
+    /// Nearest first.
+    pub fn preceding_siblings(&self, id: Id) -> impl Iterator<Item = Id> {
+        let parent = self.parent(id);
+        let previous = move |id: Id| {
+            let last_before = id.checked_sub(1).filter(|&before| before > parent);
+            std::iter::successors(last_before, |&inner| Some(self.parent(inner))).find(|&id| self.parent(id) == parent)
+        };
+        std::iter::successors(previous(id), move |&id| previous(id))
+    }
+
+    /// The node itself, and then its ancestors.
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::once(id).chain(self.ancestors(id))
+    }
+
+    /// The innermost node that is or holds all of `ids`, which are in reading order and not empty.
+    pub fn common_ancestor(&self, ids: &[Id]) -> Id {
+        self.lineage(ids[0]).find(|&outer| self.subtree(outer).contains(&ids[ids.len() - 1])).unwrap_or(0)
+    }
+
     /// The elements around a node in its own frame, nearest first.
     pub fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(self.parent(id)), |&id| Some(self.parent(id))).take_while(|&id| self.is_element(id))
     }
 
     pub fn walk(&self, root: Id) -> Walk<'_> {
-        Walk { dom: self, next: root, end: self.nodes[root].end, open: Vec::new() }
+        self.walk_siblings(self.subtree(root))
+    }
+
+    /// Walks a run of siblings, with all that is in them.
+    pub fn walk_siblings(&self, nodes: Range<Id>) -> Walk<'_> {
+        Walk { dom: self, next: nodes.start, end: nodes.end, open: Vec::new() }
     }
 
     pub fn node_ref(&self, id: Id) -> NodeRef {
         let frame = self.frame(id);
         NodeRef { frame: frame.id.clone(), document: frame.document.clone(), node: self.nodes[id].backend_id }
+    }
+
+    /// Those of the nodes that are in the model, in reading order.
+    pub fn lookup_all(&self, wanted: &[NodeRef]) -> Vec<Id> {
+        let backend_ids: HashSet<i64> = wanted.iter().map(|node| node.node).collect();
+        let wanted: HashSet<&NodeRef> = wanted.iter().collect();
+        let is_wanted =
+            |&id: &Id| backend_ids.contains(&self.nodes[id].backend_id) && wanted.contains(&self.node_ref(id));
+        (0..self.nodes.len()).filter(is_wanted).collect()
     }
 
     pub fn lookup(&self, wanted: &NodeRef) -> Option<Id> {

@@ -36,6 +36,11 @@ impl Rect {
         self.intersection(other).area() > 0.0
     }
 
+    /// Whether the two share a line: most of the shorter one's height is beside the other.
+    pub fn is_level_with(self, other: Rect) -> bool {
+        self.intersection(other).size(Y) > self.size(Y).min(other.size(Y)) / 2.0
+    }
+
     /// This box with its extent along `axis` taken from `other`.
     pub fn with_axis(mut self, axis: usize, other: Rect) -> Rect {
         (self.start[axis], self.end[axis]) = (other.start[axis], other.end[axis]);

@@ -1,5 +1,6 @@
 //! A tab as nodes with boxes and styles, however it was captured, and what a person can see of it.
 
+mod baseline;
 mod clipping;
 mod deferred_layout;
 pub(crate) mod dom;
@@ -13,4 +14,5 @@ mod occlusion;
 pub(crate) mod scroll;
 mod sensitive;
 pub(crate) mod style;
+mod svg;
 pub(crate) mod visibility;

@@ -3,11 +3,16 @@
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Style {
     pub display: Display,
+    /// `display: none`. Only a group in an SVG still has a box then.
+    pub is_undisplayed: bool,
+    /// A flex or grid container, which can show its children in any order.
+    pub arranges_children: bool,
     pub invisible: bool,
     pub transparent: bool,
     pub translucent: bool,
     pub overflow: [Overflow; 2],
     pub position: Position,
+    pub is_sticky: bool,
     pub cursor: Cursor,
     pub ignores_pointer: bool,
     pub spacing: Spacing,
@@ -23,6 +28,7 @@ pub(crate) struct Style {
     /// The content gets no layout until it nears the viewport.
     pub defers_content: bool,
     pub masks_text: bool,
+    pub is_struck_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

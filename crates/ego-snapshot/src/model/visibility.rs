@@ -7,8 +7,10 @@ use super::dom::{Dom, Id, Kind, WalkEvent};
 use super::geometry::{X, Y};
 use super::labels::Labels;
 use super::style::{Color, Position};
-use super::{modal, occlusion};
+use super::{modal, occlusion, svg};
 
+/// How many boxes may lie between a node and the one that a person takes it for.
+const MAX_WRAPPERS: usize = 3;
 const WHITE: [u8; 3] = [255; 3];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,7 +131,8 @@ fn enter_frame(dom: &Dom, id: Id, outer: Surroundings, owner: Visibility) -> Sur
 fn judge(dom: &Dom, id: Id, outer: Surroundings) -> (Visibility, Surroundings) {
     let (node, style) = (&dom.nodes[id], dom.style(id));
     let mut inner = outer;
-    inner.skipped |= is_in_closed_details(dom, id);
+    inner.skipped |=
+        is_in_closed_details(dom, id) || style.is_undisplayed || (outer.in_svg && svg::is_definition(dom, id));
     let Some(layout) = node.layout.filter(|_| !inner.skipped) else { return (Visibility::default(), inner) };
     let mut clip = outer.in_flow;
     // A text node reports its parent's style, which has been applied already.
@@ -166,10 +169,25 @@ fn judge(dom: &Dom, id: Id, outer: Surroundings) -> (Visibility, Surroundings) {
     let has_room = clip.reach.size(X) > SCREEN_READER_BOX && clip.reach.size(Y) > SCREEN_READER_BOX;
     let rendered = !style.invisible;
     let placed = rendered && is_large_enough && has_room && layout.rect.overlaps(clip.reach);
-    let faded = inner.faded || (is_text && style.color.alpha < 0.05 && !inner.over_image && !inner.in_svg);
+    let has_no_colour = || {
+        if inner.in_svg {
+            return svg::is_unpainted(dom, id);
+        }
+        style.color.alpha < 0.05 && !inner.over_image && !is_text_layer(dom, id)
+    };
+    let faded = inner.faded || (is_text && has_no_colour());
     let visible = placed && !faded;
     let on_screen = visible && layout.rect.overlaps(clip.view);
     (Visibility { rendered, placed, faded, visible, shows: visible, on_screen, ..Visibility::default() }, inner)
+}
+
+/// A document viewer paints a page on a canvas, and lays the same words over it, transparent, to be selected.
+fn is_text_layer(dom: &Dom, text: Id) -> bool {
+    let around = || dom.ancestors(text).take(MAX_WRAPPERS + 2);
+    let is_canvas_beneath = |id: Id| dom.tag(id) == "canvas" && dom.rect(id).overlaps(dom.rect(text));
+    let mut neighbours = around().flat_map(|outer| dom.preceding_siblings(outer).take(2));
+    around().take(2).any(|outer| dom.style(outer).position == Position::Absolute)
+        && neighbours.any(|neighbour| dom.subtree(neighbour).take(4).any(is_canvas_beneath))
 }
 
 /// The content of a closed `<details>` keeps its boxes once it has had them.
@@ -193,12 +211,30 @@ fn reveal_styled_input(dom: &Dom, visibility: &mut [Visibility], labels: &mut La
     let may_be_overlay = is_clicked || dom.input_type(input) == "range" || dom.tag(input) == "select";
     let is_overlay = may_be_overlay && visibility[input].placed && dom.style(input).transparent;
     let beneath = Some(dom.parent(input)).filter(|&parent| is_overlay && visibility[parent].visible);
-    let Some(shown) = label.or(beneath) else { return };
+    let Some(shown) = label.or(beneath).or_else(|| widget_around(dom, visibility, input)) else { return };
     if let Some(label) = label {
         labels.set_stand_in(input, label);
     }
     let Visibility { on_screen, covered, .. } = visibility[shown];
     visibility[input] = Visibility { shows: true, on_screen, covered, ..visibility[input] };
+}
+
+/// The visible part of a custom slider, dropdown or checkbox that keeps a real input for the keyboard, shrunk or
+/// transparent.
+fn widget_around(dom: &Dom, visibility: &[Visibility], input: Id) -> Option<Id> {
+    let is_named = dom.has(input, "aria-label") || dom.has(input, "aria-labelledby");
+    let is_widget = match dom.input_type(input) {
+        "checkbox" | "radio" => is_named,
+        kind => kind == "range" || dom.attribute(input, "role") == Some("combobox"),
+    };
+    let is_tiny = |id: Id| [X, Y].iter().all(|&axis| dom.rect(id).size(axis) <= SCREEN_READER_BOX);
+    let is_concealed = |id: Id| dom.style(id).clipped_away || is_tiny(id);
+    let hides_itself = dom.style(input).transparent || is_concealed(input) || is_concealed(dom.parent(input));
+    if !is_widget || !hides_itself || !visibility[input].rendered || dom.is_true(input, "aria-hidden") {
+        return None;
+    }
+    let widget = dom.ancestors(input).take(MAX_WRAPPERS).find(|&outer| !is_concealed(outer));
+    widget.filter(|&widget| visibility[widget].visible)
 }
 
 /// The links of an image map have no boxes. They are visible where their image is.

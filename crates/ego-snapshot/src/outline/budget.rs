@@ -6,7 +6,7 @@ const CUT_NOTE_TOKENS: usize = 30;
 /// A line on its way out.
 pub(super) struct Shown {
     pub text: String,
-    /// Context, or a removed line. These are left out first when room is short.
+    /// Context, a removed line, or a line behind a modal. These are left out first when room is short.
     pub is_context: bool,
 }
 

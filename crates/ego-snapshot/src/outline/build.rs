@@ -7,7 +7,7 @@ use super::rows;
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
 use crate::semantics::{Page, role};
-use crate::text::{collapse, contains_loosely, defuse};
+use crate::text::{collapse, contains_loosely, escape_refs};
 
 /// Holds an element's place in the flow of text, so that what follows it on the same line is not taken to be indented.
 const PLACEHOLDER: &str = "\u{fffc}";
@@ -25,10 +25,11 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
         muted_until: 0,
         flow: Flow::default(),
         lines: Vec::new(),
-        scopes: Vec::new(),
+        pending: Vec::new(),
         depth: 0,
         lead: String::new(),
         in_heading: false,
+        is_text_covered: false,
         table: 0,
         row: None,
         spans: rows::Spans::default(),
@@ -64,6 +65,10 @@ fn labels_used_as_names(page: &Page, root: Id) -> HashSet<Id> {
             dom.subtree(label).len() < 300 && contains_loosely(&page.name(id).text, &page.visible_text(label))
         };
         used_as_names.extend(page.visible_labels(id).into_iter().chain(listed).filter(is_in_name));
+        if let Some(label) = page.name(id).adjacent.as_ref().filter(|label| label.is_one_line) {
+            let is_only_text = label.nodes.clone().all(|inner| roles[inner] != "heading" && !usage[inner].usable);
+            used_as_names.extend(label.nodes.clone().filter(|&inner| is_only_text && page.is_visible_text(inner)));
+        }
     }
     used_as_names
 }
@@ -83,7 +88,7 @@ enum Content {
 }
 
 /// Something that an element began, and that its end must finish.
-enum Scope {
+enum Pending {
     Group { line: usize, outer_table: Id },
     Heading,
     ListItem,
@@ -99,11 +104,13 @@ struct Builder<'a> {
     muted_until: Id,
     flow: Flow,
     lines: Vec<Line>,
-    scopes: Vec<(Id, Scope)>,
+    pending: Vec<(Id, Pending)>,
     depth: usize,
     /// For the next line.
     lead: String,
     in_heading: bool,
+    /// Whether the text in `flow` lies behind a modal.
+    is_text_covered: bool,
     table: Id,
     row: Option<Line>,
     spans: rows::Spans,
@@ -118,6 +125,10 @@ impl Builder<'_> {
     fn feed(&mut self, visit: WalkEvent) {
         let (WalkEvent::Enter(id) | WalkEvent::Exit(id)) = visit;
         let is_wanted = self.shows(id) && id >= self.muted_until;
+        if is_wanted && self.page.is_visible_text(id) && self.is_text_covered != self.page.visibility[id].covered {
+            self.flush();
+            self.is_text_covered = !self.is_text_covered;
+        }
         self.flow
             .visit(&self.page.dom, visit, |other| is_wanted || (other != id && self.page.visibility[other].visible));
     }
@@ -127,9 +138,12 @@ impl Builder<'_> {
         if dom.nodes[id].kind == Kind::Marker && self.row.is_none() {
             let number = collapse(dom.drawn(id));
             if self.page.visibility[id].visible && self.shows(id) && number.contains(char::is_alphanumeric) {
-                self.lead = defuse(&number) + " ";
+                self.lead = escape_refs(&number) + " ";
             }
             return Content::Done;
+        }
+        if !self.used_as_names.is_empty() && self.used_as_names.contains(&id) {
+            self.muted_until = self.muted_until.max(dom.nodes[id].end);
         }
         self.feed(WalkEvent::Enter(id));
         if !dom.is_element(id) {
@@ -140,9 +154,6 @@ impl Builder<'_> {
         }
         if !self.shows(id) {
             return Content::ToWalk;
-        }
-        if !self.used_as_names.is_empty() && self.used_as_names.contains(&id) {
-            self.muted_until = self.muted_until.max(dom.nodes[id].end);
         }
         if let Some(input) = labels.stood_in_by(id) {
             self.add(self.page.describe(input));
@@ -159,7 +170,7 @@ impl Builder<'_> {
             }
             _ if usage[id].usable || self.is_group(id) => self.open_group(id),
             "heading" => self.open_heading(id),
-            "listitem" if self.row.is_none() => self.open(id, Scope::ListItem),
+            "listitem" if self.row.is_none() => self.open(id, Pending::ListItem),
             "img" | "progressbar" | "meter" if id >= self.muted_until => self.add_picture(id),
             _ => {}
         }
@@ -168,20 +179,20 @@ impl Builder<'_> {
 
     fn exit(&mut self, id: Id) {
         self.feed(WalkEvent::Exit(id));
-        while let Some((_, scope)) = self.scopes.pop_if(|(owner, _)| *owner == id) {
+        while let Some((_, pending)) = self.pending.pop_if(|(owner, _)| *owner == id) {
             self.flush();
-            match scope {
-                Scope::Group { line, outer_table } => self.close_group(id, line, outer_table),
-                Scope::Heading => (self.lead, self.in_heading) = (String::new(), false),
-                Scope::ListItem => self.lead.clear(),
-                Scope::Row => self.close_row(id),
+            match pending {
+                Pending::Group { line, outer_table } => self.close_group(id, line, outer_table),
+                Pending::Heading => (self.lead, self.in_heading) = (String::new(), false),
+                Pending::ListItem => self.lead.clear(),
+                Pending::Row => self.close_row(id),
             }
         }
     }
 
-    fn open(&mut self, id: Id, scope: Scope) {
+    fn open(&mut self, id: Id, pending: Pending) {
         self.flush();
-        self.scopes.push((id, scope));
+        self.pending.push((id, pending));
     }
 
     fn is_leaf(&self, id: Id) -> bool {
@@ -220,7 +231,7 @@ impl Builder<'_> {
         let item = Item { name: self.group_name(id).to_owned(), ..self.page.describe(id) };
         self.add(item);
         if self.row.is_none() {
-            self.open(id, Scope::Group { line: self.lines.len() - 1, outer_table: self.table });
+            self.open(id, Pending::Group { line: self.lines.len() - 1, outer_table: self.table });
             self.depth += 1;
             if role::is_table(self.page.roles[id]) {
                 (self.table, self.spans) = (id, rows::Spans::default());
@@ -261,10 +272,8 @@ impl Builder<'_> {
 
     fn open_heading(&mut self, id: Id) {
         if self.row.is_none() {
-            let dom = &self.page.dom;
-            let level = dom.number(id, "aria-level").or_else(|| dom.tag(id).strip_prefix('h')?.parse().ok());
-            self.open(id, Scope::Heading);
-            self.lead = format!("h{} {}", level.unwrap_or(2).clamp(1, 6), self.lead);
+            self.open(id, Pending::Heading);
+            self.lead = format!("h{} {}", self.page.heading_level(id), self.lead);
             self.in_heading = true;
         }
     }
@@ -275,8 +284,9 @@ impl Builder<'_> {
     }
 
     fn open_row(&mut self, id: Id) {
-        self.open(id, Scope::Row);
-        self.row = Some(Line { depth: self.depth, row: Some(Row { node: id, table: self.table }), ..Line::default() });
+        self.open(id, Pending::Row);
+        let (row, is_covered) = (Some(Row { node: id, table: self.table }), self.page.visibility[id].covered);
+        self.row = Some(Line { depth: self.depth, row, is_covered, ..Line::default() });
     }
 
     fn close_row(&mut self, id: Id) {
@@ -350,7 +360,11 @@ impl Builder<'_> {
             },
             None => {
                 let lead = std::mem::take(&mut self.lead);
-                self.lines.push(Line { lead, is_heading: self.in_heading, ..Line::of(self.depth, piece) });
+                let is_covered = match &piece {
+                    Piece::Item(item) => self.page.visibility[item.node].covered,
+                    _ => self.is_text_covered,
+                };
+                self.lines.push(Line { lead, is_covered, is_heading: self.in_heading, ..Line::of(self.depth, piece) });
             }
         }
     }

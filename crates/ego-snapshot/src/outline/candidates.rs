@@ -11,13 +11,13 @@ const MAX_CONTEXT_NODES: usize = 400;
 
 impl Page {
     /// One line for each node, with a ref that works from now on and the text around it. Earlier refs stay valid.
-    pub fn grant(&self, nodes: &[NodeRef], refs: &mut RefMap) -> Vec<String> {
+    pub fn describe_candidates(&self, nodes: &[NodeRef], refs: &mut RefMap) -> Vec<String> {
         let mut locators = Locators::new(self);
         let describe = |node| {
             let Some(id) = self.dom.lookup(node) else { return "(an element that is not rendered)".to_owned() };
             let mut item = self.describe_whole(id);
             item.name = clip(&item.name, MAX_TEXT_LENGTH);
-            item.after = match self.surrounding_text(id, locators.records.item(id).map(|(_, item)| item)) {
+            item.after = match self.surrounding_text(id, locators.rows.item(id).map(|(_, item)| item)) {
                 _ if !self.visibility[id].shows => " hidden".to_owned(),
                 Some(text) if !contains_loosely(&item.name, &text) => {
                     format!(" in {}", quote(&clip(&text, MAX_TEXT_LENGTH)))

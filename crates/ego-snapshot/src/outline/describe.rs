@@ -5,7 +5,7 @@ use crate::model::dom::Id;
 use crate::model::geometry::{X, Y};
 use crate::model::scroll::Scroll;
 use crate::semantics::{Page, editor, role};
-use crate::text::{collapse, contains_loosely, quote};
+use crate::text::{collapse, contains_loosely, quote, without_marks};
 
 /// A closed `<select>` lists no more options than this.
 const MAX_OPTIONS: usize = 25;
@@ -47,7 +47,9 @@ impl Page {
             _ if shows_value || self.dom.tag(id) == "select" => String::new(),
             _ => collapse(&self.visible_text(id)),
         };
-        if contains_loosely(&item.name, &seen) {
+        // The accessible name does not say what is struck out or raised.
+        let has_marks = without_marks(&seen) != seen && !item.name.contains(&seen);
+        if contains_loosely(&item.name, &seen) && !(has_marks && self.name(id).from_content) {
             return item;
         }
         if contains_loosely(&seen, &item.name) || (self.name(id).from_content && seen.chars().count() > 2) {
@@ -64,10 +66,7 @@ impl Page {
             _ if dom.nodes[id].holds_secret => " = (hidden)".to_owned(),
             Some(value) => format!(" = {}", quote(&value)),
             None => {
-                let hint = dom
-                    .filled(id, "placeholder")
-                    .map(collapse)
-                    .filter(|hint| !contains_loosely(&self.name(id).text, hint));
+                let hint = self.placeholder(id).filter(|hint| !contains_loosely(&self.name(id).text, hint));
                 hint.map(|hint| format!(" placeholder {}", quote(&hint))).unwrap_or_default()
             }
         };
@@ -86,12 +85,20 @@ impl Page {
     fn describe_options(&self, select: Id) -> String {
         let options: Vec<Id> = self.select_options(select).collect();
         let limit = if self.roles[select] == "listbox" { options.len() } else { MAX_OPTIONS };
-        let labels: Vec<_> = options.iter().take(limit).map(|&option| quote(&self.option_label(option))).collect();
-        match options.len() - labels.len() {
-            _ if labels.is_empty() => String::new(),
-            0 => format!(" options {}", labels.join(" ")),
-            rest => format!(" options {} and {rest} more", labels.join(" ")),
+        let listed = &options[..limit.min(options.len())];
+        let mut text = if listed.is_empty() { String::new() } else { " options".to_owned() };
+        for run in listed.chunk_by(|&a, &b| self.dom.parent(a) == self.dom.parent(b)) {
+            let labels = run.iter().map(|&option| quote(&self.option_label(option))).collect::<Vec<_>>().join(" ");
+            let parent = self.dom.parent(run[0]);
+            match self.dom.filled(parent, "label").filter(|_| self.dom.tag(parent) == "optgroup") {
+                Some(group) => text += &format!(" group {} ({labels})", quote(&collapse(group))),
+                None => text += &format!(" {labels}"),
+            }
         }
+        if options.len() > listed.len() {
+            text += &format!(" and {} more", options.len() - listed.len());
+        }
+        text
     }
 
     fn scroll_of(&self, id: Id) -> Option<Scroll> {

@@ -24,8 +24,15 @@ const MAX_REMOVED_LINES: usize = 12;
 pub(crate) struct Printed {
     header: Vec<String>,
     lines: Vec<PrintedLine>,
-    /// Only snapshots of the same thing can be compared.
-    subject: (NodeRef, Option<NodeRef>, bool),
+    pub scope: Scope,
+}
+
+/// What a snapshot covers. Only snapshots of the same scope can be compared.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Scope {
+    pub document: NodeRef,
+    pub root: Option<NodeRef>,
+    viewport_only: bool,
 }
 
 #[derive(Debug)]
@@ -39,6 +46,7 @@ struct PrintedLine {
     heading: Option<usize>,
     is_interactive: bool,
     is_row: bool,
+    is_covered: bool,
     /// An alert or a status, with its words.
     is_message: bool,
 }
@@ -62,7 +70,7 @@ impl PrintedLine {
 
     fn shown_as(&self, relevance: Relevance) -> Shown {
         let text = match relevance {
-            Relevance::Wanted => return self.text.clone().into(),
+            Relevance::Wanted => return Shown { text: self.text.clone(), is_context: self.is_covered },
             Relevance::Context if self.is_interactive || self.is_row => self.without_addresses(),
             Relevance::Context => clip(&self.text, MAX_CONTEXT_CHARS),
         };
@@ -90,16 +98,18 @@ impl Printed {
                 heading: first_row.or(heading),
                 is_interactive: line.has_ref() || line.is_heading || is_note || is_alert,
                 is_row,
+                is_covered: line.is_covered,
                 is_message: line.pieces().any(is_message),
             });
             groups.push(index);
         }
-        Printed { header, lines: printed, subject: (document, options.root.clone(), options.viewport_only) }
+        let scope = Scope { document, root: options.root.clone(), viewport_only: options.viewport_only };
+        Printed { header, lines: printed, scope }
     }
 
     pub(super) fn filter(&self, options: &Options, last: Option<&Printed>) -> String {
         let mut out: Vec<Shown> = self.header.iter().cloned().map(Shown::from).collect();
-        let comparable = last.filter(|last| options.diff && last.subject == self.subject);
+        let comparable = last.filter(|_| options.diff);
         if options.diff && comparable.is_none() {
             out.push("(not compared: there is no earlier snapshot of this document and scope)".to_owned().into());
         }

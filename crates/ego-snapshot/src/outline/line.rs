@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::model::dom::Id;
 use crate::semantics::role;
-use crate::text::{defuse, quote};
+use crate::text::{escape_refs, quote};
 
 /// Deeper groups are indented no further, so that the text stays linear in the size of the page.
 const MAX_INDENT: usize = 24;
@@ -16,6 +16,8 @@ pub(super) struct Line {
     /// Goes before the content: a heading's level, a list item's number.
     pub lead: String,
     pub is_heading: bool,
+    /// Lies behind a modal.
+    pub is_covered: bool,
     /// One, unless the line is a row.
     pub cells: Vec<Cell>,
     pub row: Option<Row>,
@@ -146,7 +148,7 @@ fn escape_words(words: &str, in_row: bool) -> String {
     if passes_for_ours(words.trim_start()) {
         return format!("text {}", quote(words));
     }
-    let words = defuse(words);
+    let words = escape_refs(words);
     if in_row { words.replace('|', "\\|") } else { words }
 }
 

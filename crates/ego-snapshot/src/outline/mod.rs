@@ -92,9 +92,8 @@ impl Page {
         // A row that is found must make sense alone.
         let in_full = (options.find.is_some() && !options.diff).then(|| print(&lines));
         long_tables::shorten(&mut lines, &mut locators);
-        let printed = print(&lines);
-        let content = in_full.as_ref().unwrap_or(&printed).filter(options, refs.last.as_ref());
-        refs.last = Some(printed);
+        let (baseline, printed) = refs.replace_baseline(print(&lines));
+        let content = in_full.as_ref().unwrap_or(printed).filter(options, baseline.as_ref());
         Snapshot { content, refs: shown }
     }
 
@@ -114,7 +113,7 @@ impl Page {
             role: if self.roles[id].is_empty() { "generic" } else { self.roles[id] }.to_owned(),
             name: self.name(id).text.clone(),
             loc: locators.of(id),
-            record: locators.records.of(id),
+            row: locators.rows.of(id),
         };
         let url = locators.destination(id);
         let mut info = RefInfo {
@@ -126,7 +125,7 @@ impl Page {
             url: url.map(url::Url::to_string),
             rect: self.css_rect(id),
         };
-        info.number = refs.show(entry, |record| locators.records.still_holds(id, record));
+        info.number = refs.show(entry, |record| locators.rows.still_holds(id, record));
         item.number = Some(info.number);
         item.url = url.map(|url| link::printed(url, locators.page_url.as_ref()));
         item.loc = info.loc.clone().filter(|_| !url.is_some_and(link::is_place) && !item.is_bare);

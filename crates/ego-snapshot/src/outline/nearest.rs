@@ -34,9 +34,14 @@ impl Page {
         let start = focus.or_else(|| self.roles.iter().position(|role| *role == "main")).unwrap_or_default();
         let centre = controls.partition_point(|item| item.node < start);
         let wanted = words(target);
+        // After a fill, the next target is most often the button that sends the form, however far down it is.
+        let form = focus.and_then(|focus| self.dom.ancestors(focus).find(|&outer| self.dom.tag(outer) == "form"));
+        let last_submit = form.and_then(|form| self.dom.descendants(form).rfind(|&id| self.is_submit_button(id)));
+        let submits = |id: Id| Some(id) == last_submit;
         let score = |(place, item): (usize, &&mut Item)| {
             let likeness = Some(self.likeness(&wanted, item)).filter(|likeness| *likeness > CHANCE_LIKENESS);
-            let suits = if wants_field && role::is_field(self.roles[item.node]) { 0.5 } else { 0.0 };
+            let is_suitable = if wants_field { role::is_field(self.roles[item.node]) } else { submits(item.node) };
+            let suits = if is_suitable { 0.5 } else { 0.0 };
             // Forms and menus go on from the focus.
             let distance = if place < centre { 2 * (centre - place) } else { place - centre };
             (likeness.unwrap_or_default() + suits + CHANCE_LIKENESS / (1.0 + distance as f64 / 10.0), place)
@@ -55,6 +60,12 @@ impl Page {
             line
         };
         [self.title_line()].into_iter().chain(ranking.iter().take(MOST_SHOWN).map(describe)).collect()
+    }
+
+    fn is_submit_button(&self, id: Id) -> bool {
+        let dom = &self.dom;
+        let is_default_button = dom.tag(id) == "button" && matches!(dom.attribute(id, "type"), None | Some("submit"));
+        self.usage[id].usable && (is_default_button || matches!(dom.input_type(id), "submit" | "image"))
     }
 
     fn likeness(&self, wanted: &str, item: &Item) -> f64 {

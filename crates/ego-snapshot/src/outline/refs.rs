@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::filter::Printed;
-use crate::locate::row_identity::Record;
+use crate::locate::row_identity::RowIdentity;
 use crate::model::dom::NodeRef;
 
 /// Past this many remembered elements, those that the latest snapshot did not show are forgotten.
 const MAX_REMEMBERED: usize = 50_000;
+/// Past this many scopes, the oldest snapshot with a `root` is no longer kept for `diff`.
+const MAX_BASELINES: usize = 6;
 
 /// What a ref stood for when it was shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,18 +18,18 @@ pub struct RefEntry {
     pub role: String,
     pub name: String,
     pub loc: Option<String>,
-    pub record: Option<Record>,
+    pub row: Option<RowIdentity>,
 }
 
 /// One tab's refs. A number is never given to a second element, nor to a second record in the same element.
 #[derive(Debug, Default)]
 pub struct RefMap {
     shown: HashMap<u64, RefEntry>,
-    remembered: HashMap<NodeRef, (u64, Option<Record>)>,
+    remembered: HashMap<NodeRef, (u64, Option<RowIdentity>)>,
     given: NumberSet,
     rendered: bool,
-    /// The latest snapshot, for `diff`.
-    pub(super) last: Option<Printed>,
+    /// For `diff`: the latest snapshot of each scope, the newest last.
+    baselines: Vec<Printed>,
 }
 
 impl RefMap {
@@ -41,6 +43,19 @@ impl RefMap {
         self.shown.get(&number)
     }
 
+    /// Stores a snapshot for a later `diff`, and gives the one of the same scope that it replaces.
+    pub(super) fn replace_baseline(&mut self, printed: Printed) -> (Option<Printed>, &Printed) {
+        self.baselines.retain(|earlier| earlier.scope.document == printed.scope.document);
+        let same_scope = self.baselines.iter().position(|earlier| earlier.scope == printed.scope);
+        let replaced = same_scope.map(|place| self.baselines.remove(place));
+        let oldest_part = self.baselines.iter().position(|earlier| earlier.scope.root.is_some());
+        if let Some(place) = oldest_part.filter(|_| self.baselines.len() >= MAX_BASELINES) {
+            self.baselines.remove(place);
+        }
+        self.baselines.push(printed);
+        (replaced, &self.baselines[self.baselines.len() - 1])
+    }
+
     /// Starts a new snapshot: no earlier ref is valid until it is shown again.
     pub(crate) fn restart(&mut self, is_live: impl Fn(&NodeRef) -> bool) {
         let is_full = self.remembered.len() > MAX_REMEMBERED;
@@ -50,9 +65,9 @@ impl RefMap {
     }
 
     /// The entry's number: the one it had before, unless the element no longer `holds` the record it had then.
-    pub(crate) fn show(&mut self, entry: RefEntry, holds: impl FnOnce(&Record) -> bool) -> u64 {
+    pub(crate) fn show(&mut self, entry: RefEntry, holds: impl FnOnce(&RowIdentity) -> bool) -> u64 {
         let number = match self.remembered.get(&entry.node) {
-            Some((number, record)) if *record == entry.record || record.as_ref().is_none_or(holds) => *number,
+            Some((number, record)) if *record == entry.row || record.as_ref().is_none_or(holds) => *number,
             earlier => {
                 if let Some((dead, _)) = earlier {
                     self.shown.remove(dead);
@@ -62,10 +77,10 @@ impl RefMap {
         };
         // A row that shows no record for a moment, while it loads or is edited, is still held to its last one.
         let remembered = self.remembered.entry(entry.node.clone()).or_default();
-        if remembered.0 != number || entry.record.is_some() {
-            *remembered = (number, entry.record.clone());
+        if remembered.0 != number || entry.row.is_some() {
+            *remembered = (number, entry.row.clone());
         }
-        self.shown.insert(number, RefEntry { record: remembered.1.clone(), ..entry });
+        self.shown.insert(number, RefEntry { row: remembered.1.clone(), ..entry });
         self.rendered = true;
         number
     }

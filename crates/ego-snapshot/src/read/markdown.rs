@@ -1,11 +1,13 @@
 //! The visible main content as Markdown.
 
+use super::escape::{escape_inline, escape_line};
+use super::table::CellFormat;
 use crate::model::dom::{Id, Kind, NodeRef, WalkEvent};
 use crate::model::flow::Flow;
 use crate::model::link;
 use crate::model::style::Display;
 use crate::semantics::{Page, role};
-use crate::text::{collapse, defuse, is_blank, is_legible};
+use crate::text::{collapse, escape_refs, is_blank, is_legible};
 
 const MAX_NESTING: usize = 12;
 
@@ -31,7 +33,7 @@ fn write(page: &Page, root: Id, omits_navigation: bool) -> String {
         page,
         omits_navigation,
         out: String::new(),
-        flow: Flow::default(),
+        flow: Flow::for_markdown(),
         nesting: Vec::new(),
         lead: String::new(),
         closers: Vec::new(),
@@ -47,7 +49,7 @@ fn write(page: &Page, root: Id, omits_navigation: bool) -> String {
         }
     }
     writer.flush();
-    defuse(writer.out.trim_end())
+    escape_refs(writer.out.trim_end())
 }
 
 struct Writer<'a> {
@@ -76,7 +78,7 @@ impl Writer<'_> {
             return false;
         }
         if visibility[id].visible && dom.drawn(id).contains(|c: char| !c.is_whitespace() && is_legible(c)) {
-            self.flow.open_markup(std::mem::take(&mut self.opener));
+            self.flow.open_markup(&std::mem::take(&mut self.opener));
         }
         self.flow.visit(dom, WalkEvent::Enter(id), |id| visibility[id].visible);
         if !dom.is_element(id) || !visibility[id].shows {
@@ -87,13 +89,20 @@ impl Writer<'_> {
         }
         match (roles[id], dom.tag(id)) {
             (_, "pre") => self.code(&page.visible_text(id)),
+            (_, "code" | "kbd") if dom.style(id).display != Display::Block && !usage[id].holds_layout => {
+                self.inline_code(id, &collapse(&page.visible_text(id)));
+            }
+            // Its rows were written with its header.
+            ("table" | "grid" | "treegrid", _) if page.first_part_of_table(id) != id => {}
             ("table" | "grid" | "treegrid", _) if !usage[id].holds_layout => self.table(id),
             ("img", _) if !page.name(id).text.is_empty() => {
                 let source = dom.frame(id).base_url.as_ref().and_then(|base| base.join(dom.filled(id, "src")?).ok());
                 let source = source.filter(|url| url.scheme() != "data").map(String::from).unwrap_or_default();
-                self.insert(id, &format!("![{}]({})", page.name(id).text, address(&source)));
+                self.insert_markup(id, &format!("![{}]({})", escape_inline(&page.name(id).text), address(&source)));
             }
-            ("checkbox" | "radio", "input") => self.insert(id, if page.is_checked(id) { " [x] " } else { " [ ] " }),
+            ("checkbox" | "radio", "input") => {
+                self.insert_markup(id, if page.is_checked(id) { " [x] " } else { " [ ] " })
+            }
             (role, tag) if usage[id].usable && !usage[id].holds_usable && (role::is_field(role) || tag == "select") => {
                 match page.value(id) {
                     Some(value) if value.contains('\n') => self.code(&value),
@@ -120,7 +129,7 @@ impl Writer<'_> {
         let Page { dom, roles, usage, .. } = self.page;
         let is_inline = dom.style(id).display != Display::Block && !usage[id].holds_layout;
         let mut markup = |opener: &'static str, closer: String| {
-            if self.closers.iter().all(|(_, open, _)| *open != opener && *open != "`") {
+            if self.closers.iter().all(|(_, open, _)| *open != opener) {
                 self.opener.push_str(opener);
                 self.closers.push((id, opener, closer));
             }
@@ -133,17 +142,13 @@ impl Writer<'_> {
             }
             (_, "b" | "strong") if is_inline => markup("**", "**".to_owned()),
             (_, "i" | "em") if is_inline => markup("*", "*".to_owned()),
-            (_, "del" | "s") if is_inline => markup("~~", "~~".to_owned()),
-            (_, "code" | "kbd") if is_inline => markup("`", "`".to_owned()),
-            ("heading", tag) => {
-                let level = dom.number(id, "aria-level").or_else(|| tag.strip_prefix('h')?.parse().ok());
-                self.lead = "#".repeat(level.unwrap_or(2).clamp(1, 6)) + " ";
-            }
+            ("heading", _) => self.lead = "#".repeat(self.page.heading_level(id)) + " ",
             ("listitem", _) | (_, "li") => {
                 let marker = dom.children(id).next().filter(|&first| dom.nodes[first].kind == Kind::Marker);
                 let number = marker
                     .map(|marker| collapse(dom.drawn(marker)))
-                    .filter(|number| number.contains(char::is_alphanumeric));
+                    .filter(|number| number.contains(char::is_alphanumeric))
+                    .map(|number| escape_inline(&number));
                 self.nesting.push((id, number.unwrap_or("-".to_owned()) + " "));
             }
             (_, "blockquote") => self.nesting.push((id, "> ".to_owned())),
@@ -170,16 +175,29 @@ impl Writer<'_> {
     }
 
     fn insert(&mut self, id: Id, text: &str) {
-        self.flow.open_markup(std::mem::take(&mut self.opener));
+        self.flow.open_markup(&std::mem::take(&mut self.opener));
         self.flow.insert(text, self.page.dom.rect(id));
+    }
+
+    fn insert_markup(&mut self, id: Id, markup: &str) {
+        self.flow.open_markup(&std::mem::take(&mut self.opener));
+        self.flow.insert_markup(markup, self.page.dom.rect(id));
+    }
+
+    fn inline_code(&mut self, id: Id, code: &str) {
+        let ticks = "`".repeat(longest_backtick_run(code) + 1);
+        let padding = if ticks.len() > 1 { " " } else { "" };
+        if !code.is_empty() {
+            self.insert_markup(id, &format!("{ticks}{padding}{code}{padding}{ticks}"));
+        }
     }
 
     fn flush(&mut self) {
         let text = self.flow.take();
-        let lines: Vec<&str> = text.lines().filter(|line| !is_blank(line)).collect();
+        let lines: Vec<String> = text.lines().filter(|line| !is_blank(line)).map(escape_line).collect();
         if !lines.is_empty() {
             let lead = std::mem::take(&mut self.lead);
-            self.block(&if lead.is_empty() { lines.join("\n") } else { lead + &collapse(&text) });
+            self.block(&if lead.is_empty() { lines.join("\n") } else { lead + &collapse(&escape_inline(&text)) });
         }
     }
 
@@ -205,8 +223,7 @@ impl Writer<'_> {
 
     fn code(&mut self, code: &str) {
         self.flush();
-        let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
+        let fence = "`".repeat(longest_backtick_run(code).max(2) + 1);
         self.block(&format!("{fence}\n{}\n{fence}", code.trim_start_matches('\n')));
     }
 
@@ -214,9 +231,9 @@ impl Writer<'_> {
         self.flush();
         let page = self.page;
         for caption in page.visible_labels(id) {
-            self.block(&page.visible_text(caption));
+            self.block(&escape_line(&collapse(&page.visible_text(caption))));
         }
-        let table = page.read_table(id);
+        let table = page.read_table(id, CellFormat::Markdown);
         let line = |cells: &[String]| {
             format!("| {} |\n", cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "))
         };
@@ -229,6 +246,10 @@ impl Writer<'_> {
             self.block(&text);
         }
     }
+}
+
+fn longest_backtick_run(code: &str) -> usize {
+    code.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
 fn address(url: &str) -> String {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::escape::escape_inline;
 use crate::model::dom::{Id, NodeRef, WalkEvent};
 use crate::model::flow::Flow;
 use crate::model::geometry::{X, Y};
-use crate::semantics::{Page, role};
+use crate::semantics::Page;
 use crate::text::collapse;
 
 /// The page chooses its column indexes, and they must not cost memory beyond its size.
@@ -32,6 +33,12 @@ pub struct TableRow {
     pub cells: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum CellFormat {
+    Plain,
+    Markdown,
+}
+
 /// A row as it is seen, which pinned columns split over several elements.
 struct VisualRow {
     node: Id,
@@ -43,19 +50,28 @@ impl Page {
     /// The table or ARIA grid that is `node`, or else the first inside it, or else the one around it.
     pub fn table(&self, node: &NodeRef) -> Option<Table> {
         let id = self.dom.lookup(node)?;
-        let is_table =
-            |&id: &Id| (role::is_table(self.roles[id]) || self.dom.tag(id) == "table") && self.visibility[id].shows;
-        self.dom.subtree(id).chain(self.dom.ancestors(id)).find(is_table).map(|table| self.read_table(table))
+        let table = self.dom.subtree(id).chain(self.dom.ancestors(id)).find(|&id| self.is_table(id))?;
+        Some(self.read_table(self.first_part_of_table(table), CellFormat::Plain))
     }
 
-    pub(super) fn read_table(&self, table: Id) -> Table {
+    pub(super) fn read_table(&self, table: Id, format: CellFormat) -> Table {
         let dom = &self.dom;
-        let rows = self.visual_rows(table);
-        let mut grid = self.lay_out(&rows);
+        let mut rows = self.visual_rows(table);
+        rows.extend(self.body_of_split_table(table).into_iter().flat_map(|body| self.visual_rows(body)));
+        let mut grid = self.lay_out(&rows, format);
         let width = grid.iter().map(Vec::len).max().unwrap_or(0);
         grid.iter_mut().for_each(|cells| cells.resize(width, String::new()));
         let header_count = rows.iter().take_while(|row| self.is_header_row(row.node)).count();
         let body = grid.split_off(header_count);
+        // A long table repeats its header, in its footer or between its rows.
+        let repeats_header = |row: &VisualRow, cells: &[String]| {
+            let is_marked =
+                self.is_in_footer(row.node) || row.cells.iter().any(|&cell| self.roles[cell] == "columnheader");
+            let is_same =
+                |header: &Vec<String>| header.iter().zip(cells).all(|(name, cell)| name == cell || name.is_empty());
+            is_marked && grid.iter().any(|header| is_same(header) && header.iter().any(|name| !name.is_empty()))
+        };
+        let body = rows[header_count..].iter().zip(body).filter(|(row, cells)| !repeats_header(row, cells));
         let scrolls = |id: &Id| self.panes.get(id).is_some_and(|scroll| scroll.moves(Y));
         let scroller = rows.get(header_count).and_then(|row| dom.ancestors(row.node).find(scrolls));
         let top = scroller
@@ -67,10 +83,14 @@ impl Page {
         };
         Table {
             columns: column_names(&grid, width),
-            rows: rows[header_count..].iter().zip(body).map(row).collect(),
+            rows: body.map(row).collect(),
             total_rows: self.total_rows(table),
             scroller: scroller.map(|pane| dom.node_ref(pane)),
         }
+    }
+
+    fn is_in_footer(&self, row: Id) -> bool {
+        self.dom.tag(self.dom.parent(row)) == "tfoot"
     }
 
     /// A row with `display: contents` has no box of its own.
@@ -85,11 +105,12 @@ impl Page {
             |node| VisualRow { node, index: dom.number(node, "aria-rowindex"), cells: self.cells(node).collect() };
         let mut rows: Vec<VisualRow> = self.rows(table).map(row).filter(|row| !row.cells.is_empty()).collect();
         let by_index = rows.iter().all(|row| row.index.is_some());
-        // A sticky header may be drawn below rows that have scrolled away.
+        // A sticky header or footer is drawn among the rows that scroll past it.
         rows.sort_by_cached_key(|row| {
             let is_head =
                 dom.tag(dom.parent(row.node)) == "thead" || (dom.tag(row.node) != "tr" && self.is_header_row(row.node));
-            if by_index { (false, row.index, 0) } else { (!is_head, None, self.row_top(row) as i64) }
+            let section = if is_head { 0 } else { 1 + u8::from(self.is_in_footer(row.node)) };
+            if by_index { (0, row.index, 0) } else { (section, None, self.row_top(row) as i64) }
         });
         rows.dedup_by(|next, kept| {
             let is_level = self.row_top(next) == self.row_top(kept) && dom.parent(next.node) != dom.parent(kept.node);
@@ -106,7 +127,7 @@ impl Page {
     }
 
     /// Gives each cell its columns. A cell that spans rows, or a header that spans columns, is repeated in each.
-    fn lay_out(&self, rows: &[VisualRow]) -> Vec<Vec<String>> {
+    fn lay_out(&self, rows: &[VisualRow], format: CellFormat) -> Vec<Vec<String>> {
         let mut hanging: BTreeMap<usize, (usize, String)> = BTreeMap::new();
         let mut grid = Vec::new();
         for (number, row) in rows.iter().enumerate() {
@@ -119,7 +140,7 @@ impl Page {
                 let start =
                     written.or_else(|| (next..).find(|at| !placed.contains_key(at))).unwrap_or(next).min(MAX_COLUMNS);
                 next = (start + self.column_span(cell)).min(MAX_COLUMNS);
-                let (text, height) = (self.cell_text(cell), self.row_span(cell));
+                let (text, height) = (self.cell_text(cell, format), self.row_span(cell));
                 for at in start..next {
                     let text =
                         if at == start || self.roles[cell] == "columnheader" { text.clone() } else { String::new() };
@@ -136,9 +157,9 @@ impl Page {
     }
 
     /// The cell's words, with the values of its fields. Pictures and checkboxes speak only where there are no words.
-    fn cell_text(&self, cell: Id) -> String {
+    fn cell_text(&self, cell: Id, format: CellFormat) -> String {
         let dom = &self.dom;
-        let mut flow = Flow::default();
+        let mut flow = if format == CellFormat::Markdown { Flow::for_markdown() } else { Flow::default() };
         let mut walk = dom.walk(cell);
         while let Some(visit) = walk.next() {
             flow.visit(dom, visit, |id| self.visibility[id].visible);
@@ -150,12 +171,13 @@ impl Page {
                 walk.skip_children();
             }
         }
-        let text = collapse(&flow.take());
+        let finish =
+            |text: &str| if format == CellFormat::Markdown { collapse(&escape_inline(text)) } else { collapse(text) };
+        let text = finish(&flow.take());
+        let is_header = self.roles[cell] == "columnheader" || dom.tag(dom.parent(dom.parent(cell))) == "thead";
         let stand_in = |id: Id| match self.roles[id] {
-            "img" => Some(self.name(id).text.clone()).filter(|name| !name.is_empty()),
-            "checkbox" | "switch" | "radio" if self.roles[cell] != "columnheader" => {
-                Some(self.is_checked(id).to_string())
-            }
+            "img" => Some(finish(&self.name(id).text)).filter(|name| !name.is_empty()),
+            "checkbox" | "switch" | "radio" if !is_header => Some(self.is_checked(id).to_string()),
             _ => None,
         };
         let shown = dom.descendants(cell).filter(|&id| text.is_empty() && self.visibility[id].shows);

@@ -1,5 +1,7 @@
 //! What elements are to a person: their roles, names, values and states, and which of them can be used.
 
+mod adjacent_label;
+mod dropdown;
 pub(crate) mod editor;
 mod fallback_name;
 mod name;

@@ -1,5 +1,6 @@
 //! Accessible names, after the W3C's Accessible Name and Description Computation as Chromium applies it.
 
+use super::adjacent_label::AdjacentLabel;
 use super::{Page, editor, fallback_name, role};
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
@@ -16,6 +17,10 @@ const MAX_LEAF_TEXT: usize = 120;
 pub(crate) struct Name {
     pub text: String,
     pub from_content: bool,
+    /// Made up from an icon or an identifier, for want of any words.
+    pub is_fallback: bool,
+    /// The words beside the control, if the name is taken from them.
+    pub adjacent: Option<AdjacentLabel>,
 }
 
 /// Which text of a subtree counts.
@@ -52,15 +57,24 @@ impl Page {
             let is_too_large = self.is_card(id) || (role == "row" && self.usage[id].usable);
             let text = if is_too_large { self.first_words(id) } else { self.content(id, id) };
             if !text.is_empty() {
-                return Name { text, from_content: true };
+                return Name { text, from_content: true, ..Name::default() };
             }
         }
+        let authored = authored.or_else(|| attribute("title")).or_else(|| self.editor_name(id));
+        if authored.is_none()
+            && let Some(label) = self.adjacent_name(id)
+        {
+            return Name { text: label.text.clone(), adjacent: Some(label), ..Name::default() };
+        }
         let text = authored
-            .or_else(|| ["title", "placeholder", "aria-placeholder"].into_iter().find_map(attribute))
-            .or_else(|| self.editor_name(id))
-            .or_else(|| (dom.input_type(id) == "file").then(|| "Choose File".to_owned()))
-            .or_else(|| self.wants_name(id).then(|| fallback_name::of(self, id)));
-        Name { text: text.unwrap_or_default(), from_content: false }
+            .or_else(|| ["placeholder", "aria-placeholder"].into_iter().find_map(attribute))
+            .or_else(|| (dom.input_type(id) == "file").then(|| "Choose File".to_owned()));
+        match text {
+            None if self.wants_name(id) => {
+                Name { text: fallback_name::of(self, id), is_fallback: true, ..Name::default() }
+            }
+            text => Name { text: text.unwrap_or_default(), ..Name::default() },
+        }
     }
 
     /// The words on a custom dropdown. They are its value, but also what a person would call it.

@@ -103,7 +103,7 @@ impl Page {
     }
 
     fn ids_of(&self, nodes: &[NodeRef]) -> HashSet<Id> {
-        nodes.iter().filter_map(|node| self.dom.lookup(node)).collect()
+        if nodes.is_empty() { HashSet::new() } else { self.dom.lookup_all(nodes).into_iter().collect() }
     }
 
     /// Gives the top window's `innerWidth`. A capture is in device pixels. With this width, distances are reported in
@@ -150,6 +150,22 @@ impl Page {
             disabled: self.is_disabled(id),
         };
         (0..self.dom.nodes.len()).filter(is_choice).map(choice).collect()
+    }
+
+    /// The dialog that a person is now working in: it says that it is modal, or it holds the focus.
+    pub(crate) fn active_dialog(&self) -> Option<Id> {
+        let dom = &self.dom;
+        let is_active = |&id: &Id| {
+            let has_focus = self.focus.is_some_and(|focus| dom.subtree(id).contains(&focus));
+            let is_open = matches!(self.roles[id], "dialog" | "alertdialog") && self.visibility[id].on_screen;
+            is_open && !self.visibility[id].covered && (has_focus || dom.is_true(id, "aria-modal"))
+        };
+        (0..dom.nodes.len()).filter(is_active).max_by_key(|&id| dom.paint_order(id))
+    }
+
+    pub(crate) fn heading_level(&self, heading: Id) -> usize {
+        let by_tag = || self.dom.tag(heading).strip_prefix('h')?.parse().ok();
+        self.dom.number(heading, "aria-level").or_else(by_tag).unwrap_or(2).clamp(1, 6)
     }
 
     pub(crate) fn visible_text(&self, id: Id) -> String {

@@ -27,6 +27,10 @@ pub(crate) fn is_named_by_content(role: &str) -> bool {
         || role.starts_with("menuitem")
 }
 
+pub(crate) fn is_checkable(role: &str) -> bool {
+    matches!(role, "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio")
+}
+
 pub(crate) fn is_cell(role: &str) -> bool {
     matches!(role, "cell" | "gridcell" | "columnheader" | "rowheader")
 }

@@ -2,11 +2,14 @@
 
 use super::usable::is_draggable;
 use super::{Page, editor, role};
-use crate::model::dom::{Id, Kind};
+use crate::model::dom::{Id, Kind, WalkEvent};
+use crate::model::flow::Flow;
 use crate::text::collapse;
 
 /// How many ancestors are checked for one that disables an element.
 const MAX_DISABLING_DEPTH: usize = 64;
+/// Generated text up to this long is a bullet or a number.
+const MAX_LIST_MARKER: usize = 4;
 
 impl Page {
     /// What a field holds. A password field holds nothing.
@@ -19,15 +22,54 @@ impl Page {
             }
             "input" if dom.input_type(id) == "file" => dom.value(id).trim_start_matches(r"C:\fakepath\").to_owned(),
             "input" if !role::is_field(role) => return None,
+            "input" if dom.value(id).is_empty() => self.dropdown_value(id)?,
             "input" | "textarea" => dom.value(id).to_owned(),
             _ if matches!(role, "slider" | "spinbutton" | "progressbar" | "meter") => {
                 ["aria-valuetext", "aria-valuenow", "value"].iter().find_map(|name| dom.filled(id, name))?.to_owned()
             }
             _ if !role::is_field(role) || self.usage[id].holds_usable => return None,
+            _ if editor::is_code_editor(dom, id) && self.text_of_region(id, false).is_empty() => return None,
             _ if editor::is_code_editor(dom, id) => editor::text(dom, &self.visibility, id),
-            _ => self.visible_text(id),
+            _ => self.text_of_region(id, false),
         };
         Some(value).filter(|value| !value.is_empty())
+    }
+
+    /// What a field shows while it is empty.
+    pub(crate) fn placeholder(&self, id: Id) -> Option<String> {
+        let written = ["placeholder", "aria-placeholder"].iter().find_map(|name| self.dom.filled(id, name));
+        let drawn = || match self.dom.tag(id) {
+            "input" => self.dropdown_words(id),
+            _ => {
+                (role::is_field(self.roles[id]) && !self.usage[id].holds_usable).then(|| self.text_of_region(id, true))
+            }
+        };
+        written.map(str::to_owned).or_else(drawn).map(|text| collapse(&text)).filter(|text| !text.is_empty())
+    }
+
+    /// The text of an editor or a custom field: either its placeholder, or all the rest.
+    fn text_of_region(&self, region: Id, wants_placeholder: bool) -> String {
+        let dom = &self.dom;
+        let (mut flow, mut placeholder_end) = (Flow::default(), 0);
+        for event in dom.walk(region) {
+            if let WalkEvent::Enter(id) = event
+                && id != region
+                && self.is_placeholder_part(id)
+            {
+                placeholder_end = placeholder_end.max(dom.nodes[id].end);
+            }
+            flow.visit(dom, event, |id| self.visibility[id].visible && (id < placeholder_end) == wants_placeholder);
+        }
+        flow.take().trim_end().to_owned()
+    }
+
+    /// Editors draw a placeholder with a style sheet, or as an island that can be neither edited nor clicked.
+    fn is_placeholder_part(&self, id: Id) -> bool {
+        let dom = &self.dom;
+        let is_generated_phrase =
+            dom.nodes[id].kind == Kind::Generated && dom.drawn(id).trim().chars().count() > MAX_LIST_MARKER;
+        let is_island = dom.attribute(id, "contenteditable") == Some("false") && dom.style(id).ignores_pointer;
+        self.usage[id].in_field && (is_generated_phrase || is_island)
     }
 
     pub(crate) fn select_options(&self, select: Id) -> impl Iterator<Item = Id> {
@@ -50,7 +92,7 @@ impl Page {
     /// disabled widget can opt out with `aria-disabled="false"`.
     pub(crate) fn is_disabled(&self, id: Id) -> bool {
         let dom = &self.dom;
-        let lineage = || std::iter::once(id).chain(dom.ancestors(id)).take(MAX_DISABLING_DEPTH);
+        let lineage = || dom.lineage(id).take(MAX_DISABLING_DEPTH);
         let is_form_control = |id| matches!(dom.tag(id), "input" | "button" | "select" | "textarea" | "option");
         let is_disabled_natively = lineage().any(|outer| {
             let applies = match dom.tag(outer) {

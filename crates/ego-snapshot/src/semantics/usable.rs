@@ -90,7 +90,7 @@ pub(crate) fn compute(
 }
 
 fn content_is_value(dom: &Dom, id: Id, role: &str) -> bool {
-    matches!(dom.tag(id), "select" | "textarea" | "video" | "audio")
+    matches!(dom.tag(id), "select" | "textarea" | "video" | "audio" | "canvas")
         || role::is_editable(dom, id)
         || (role == "textbox" && editor::is_code_editor(dom, id))
 }

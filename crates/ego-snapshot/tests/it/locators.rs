@@ -8,7 +8,7 @@ fn locs(page: &Page) -> Vec<String> {
 
 fn found(page: &Page, target: &str) -> Vec<(i64, bool)> {
     let Ok(Target::Query(query)) = Target::parse(target) else { panic!("{target} is no query") };
-    page.find(None, &query.step.selector).into_iter().map(|found| (found.node.node, found.visible)).collect()
+    page.find(None, &query.last.selector).into_iter().map(|found| (found.node.node, found.visible)).collect()
 }
 
 #[test]

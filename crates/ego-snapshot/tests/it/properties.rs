@@ -1,4 +1,4 @@
-use ego_snapshot::{Options, Query, RefMap, Selector, Step, Target};
+use ego_snapshot::{Options, Query, RefMap, Segment, Selector, Target};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -109,8 +109,8 @@ proptest! {
 
     #[test]
     fn any_name_survives_quoting(name in hostile_text(), context in hostile_text(), nth in any::<Option<usize>>()) {
-        let step = Step { selector: Selector::RoleIn { role: "button".into(), name: Some(name), context }, nth };
-        let target = Target::Query(Query { frames: vec![step.clone()], step, strict: true });
+        let step = Segment { selector: Selector::RoleIn { role: "button".into(), name: Some(name), context }, nth };
+        let target = Target::Query(Query { outer: vec![step.clone()], last: step, strict: true });
         prop_assert_eq!(Target::parse(&target.to_string()), Ok(target));
     }
 
@@ -129,7 +129,7 @@ proptest! {
         let page = page(body);
         for info in page.render(&Options::default(), &mut RefMap::default()).refs {
             let loc = info.loc.unwrap();
-            let Ok(Target::Query(Query { step, .. })) = Target::parse(&format!("loc={loc}")) else { panic!("{loc}") };
+            let Ok(Target::Query(Query { last: step, .. })) = Target::parse(&format!("loc={loc}")) else { panic!("{loc}") };
             if !matches!(step.selector, Selector::Css(_)) {
                 let found: Vec<_> = page.find(None, &step.selector).iter().map(|found| found.node.node).collect();
                 let picked = step.nth.map_or(&found[..], |nth| &found[nth..=nth]);

@@ -1,4 +1,4 @@
-use ego_snapshot::{Options, Page, Record, RefMap};
+use ego_snapshot::{Options, Page, RefMap, RowIdentity};
 
 use crate::fixture::*;
 
@@ -6,9 +6,9 @@ fn numbers(page: &Page, refs: &mut RefMap) -> Vec<u64> {
     page.render(&Options::default(), refs).refs.iter().map(|info| info.number).collect()
 }
 
-fn records(body: impl Into<Vec<Node>>) -> Vec<Option<Record>> {
+fn records(body: impl Into<Vec<Node>>) -> Vec<Option<RowIdentity>> {
     let mut refs = RefMap::default();
-    numbers(&page(body), &mut refs).into_iter().map(|number| refs.get(number).unwrap().record.clone()).collect()
+    numbers(&page(body), &mut refs).into_iter().map(|number| refs.get(number).unwrap().row.clone()).collect()
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn a_number_is_never_given_to_another_document() {
 fn a_recycled_row_gets_a_new_number() {
     let mut refs = RefMap::default();
     assert_eq!(numbers(&page([people(&["Alice", "Bob"])]), &mut refs), [10, 20]);
-    assert_eq!(refs.get(10).unwrap().record, Some(Record { levels_up: 2, marks: vec!["Alice".into()] }));
+    assert_eq!(refs.get(10).unwrap().row, Some(RowIdentity { levels_up: 2, marks: vec!["Alice".into()] }));
     assert_eq!(numbers(&page([people(&["Carol", "Bob"])]), &mut refs), [1, 20]);
     assert_eq!(refs.get(10), None);
 }
@@ -37,7 +37,7 @@ fn counters_and_row_numbers_are_no_marks() {
     let card =
         |words: [&str; 3]| el("li", words.map(|words| el("p", [words])).into_iter().chain([el("button", ["Like"])]));
     let records = records([el("ul", [card(["1", "3 likes", "Tea"]), card(["2", "4 likes", "Coffee"])])]);
-    assert_eq!(records[0], Some(Record { levels_up: 1, marks: vec!["Tea".into()] }));
+    assert_eq!(records[0], Some(RowIdentity { levels_up: 1, marks: vec!["Tea".into()] }));
 }
 
 #[test]
@@ -48,12 +48,12 @@ fn numbered_buttons_are_records_and_commands_are_not() {
 }
 
 #[test]
-fn a_grant_adds_to_the_refs_that_work() {
+fn listing_candidates_adds_to_the_refs_that_work() {
     let page = page([people(&["Alice", "Bob"])]);
     let mut refs = RefMap::default();
     page.render(&Options { root: Some(node(10)), ..Options::default() }, &mut refs);
     assert_eq!(refs.get(20), None);
-    let granted = page.grant(&[node(20)], &mut refs);
+    let granted = page.describe_candidates(&[node(20)], &mut refs);
     assert_eq!(
         granted,
         [r#"button "Delete" [ref=20, loc=role:button[name="Delete"][in="Bob"]] in "Bob 2 days ago Delete""#]

@@ -1,4 +1,4 @@
-use ego_snapshot::{InvalidSelector, Query, Selector, Step, Target};
+use ego_snapshot::{InvalidSelector, Query, Segment, Selector, Target};
 
 fn query(text: &str) -> Query {
     match Target::parse(text) {
@@ -22,17 +22,17 @@ fn each_kind_of_target_is_read() {
         (r#"loc=role:button[name="It's \"ok\""]"#, save, true),
     ];
     for (text, selector, strict) in cases {
-        assert_eq!(query(text), Query { frames: vec![], step: Step { selector, nth: None }, strict });
+        assert_eq!(query(text), Query { outer: vec![], last: Segment { selector, nth: None }, strict });
     }
 }
 
 #[test]
 fn frames_come_first_and_nth_follows_its_step() {
     let text = r#"loc=css:iframe >> nth=1 >> role:button[name="Pay"][in="Tea"]"#;
-    assert_eq!(query(text).frames, [Step { selector: Selector::Css("iframe".into()), nth: Some(1) }]);
+    assert_eq!(query(text).outer, [Segment { selector: Selector::Css("iframe".into()), nth: Some(1) }]);
     assert_eq!(query(text).to_string(), text);
     for text in [r"//a[.='C:\'] >> nth=1", "url=/it's >> nth=1", "loc= href:/it's >> nth=1"] {
-        assert_eq!(query(text).step.nth, Some(1), "{text}");
+        assert_eq!(query(text).last.nth, Some(1), "{text}");
     }
 }
 

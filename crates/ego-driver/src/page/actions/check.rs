@@ -20,7 +20,7 @@ pub(crate) async fn run(op: &Op, target: &Target, wanted: bool) -> Result<Receip
 }
 
 async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> {
-    let (element, mut state) = op.retry(|| locate(op, target, Pick::OnlyVisible, &ReadChecked {})).await?;
+    let (element, mut state) = op.retry(|| locate(op, target, Pick::Checkbox, &ReadChecked {})).await?;
     if state.radio && !wanted && state.checked == Some(true) {
         return Err(element.unsuitable("is a radio button. Check another of its group."));
     }
@@ -52,7 +52,7 @@ async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> 
 /// The state of the box that was clicked, or of the one that the page has drawn in its place.
 async fn read_state(op: &Op, target: &Target, clicked: &Element) -> Result<CheckState> {
     if !clicked.call(op, &IsConnected {}).await?
-        && let Ok((_, redrawn)) = locate(op, target, Pick::OnlyVisible, &ReadChecked {}).await
+        && let Ok((_, redrawn)) = locate(op, target, Pick::Checkbox, &ReadChecked {}).await
     {
         return Ok(redrawn);
     }

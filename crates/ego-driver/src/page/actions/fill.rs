@@ -10,7 +10,7 @@ use crate::page::injected::functions::fields::{FieldKind, FillPlan, HoldBody, Pr
 use crate::page::injected::functions::pointer::{InputOutcome, InputResult};
 use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::frame_in;
-use crate::page::locate::{Subject, Target};
+use crate::page::locate::{Pick, Subject, Target};
 use crate::tab::state::ActionKind;
 use crate::{Obstacle, Result};
 
@@ -24,7 +24,7 @@ pub(crate) async fn run(op: &Op, target: &Target, value: &str, append: bool) -> 
 
 pub(super) async fn attempt(op: &Op, subject: Subject<'_>, value: &str, append: bool) -> Result<Receipt> {
     let prepare = &PrepareFill { value: value.to_owned(), append, by_keys: false };
-    let (element, mut plan) = subject.call(op, prepare).await?;
+    let (element, mut plan) = subject.call_picking(op, Pick::Field, prepare).await?;
     let mut field = element.relative(plan.field);
     if plan.kind == FieldKind::Frame {
         let frame = frame_in(op, &field).await?.ok_or_else(|| field.blocked(Obstacle::Detached))?;

@@ -29,7 +29,7 @@ pub(crate) async fn run(op: &Op, target: &Target, wanted: &[String]) -> Result<R
 async fn select(op: &Op, target: &Target, wanted: &[String]) -> Result<Receipt> {
     let native = &SelectNative { wanted: wanted.to_vec() };
     let attempt = || async {
-        match locate(op, target, Pick::OnlyVisible, native).await {
+        match locate(op, target, Pick::List, native).await {
             // The change itself opened a dialog or left the page. Another attempt would choose twice.
             Err(error) if error.is_interruption() && op.tab().state().effects.landed => Ok(None),
             found => found.map(Some),

@@ -59,8 +59,12 @@ pub(crate) enum Receiver {
 pub(crate) enum PageQuery {
     Css(String),
     Xpath(String),
-    /// It matches only in the plainest case. A miss leaves the question to a capture.
+    /// This and the rest match only in the plainest case. A miss leaves the question to a capture.
     Text(String),
+    ClickText(String),
+    FieldLabel(String),
+    ListLabel(String),
+    CheckboxLabel(String),
 }
 
 /// The texts and attribute values that the row around an element must still hold.

@@ -3,10 +3,15 @@
 pub(crate) mod nearest;
 pub(super) mod nodes;
 pub(crate) mod position;
+mod presence;
 mod query;
 mod refs;
+mod search;
 
-pub(super) use self::query::reveal_closed_roots;
+use ego_snapshot::Intent;
+
+pub(super) use self::presence::{Seen, look_for};
+pub(super) use self::search::reveal_closed_roots;
 use super::Op;
 use super::injected::functions::document::Identify;
 use super::injected::functions::{Function, OnElement};
@@ -41,10 +46,30 @@ impl<T: Into<String>> From<T> for Target {
 pub(crate) enum Pick {
     First,
     FirstVisible,
-    /// For input: the only visible one.
+    /// For input: the only visible one. Words mean something to click.
     OnlyVisible,
+    /// The same, but words mean the control that they name: a field to fill, a list to choose from, a box to tick.
+    Field,
+    List,
+    Checkbox,
     /// For file inputs, which are often hidden: the only visible one, else the only one.
     Only,
+    /// The first visible one. Words mean the table that they name, and must name only one.
+    Table,
+}
+
+impl Pick {
+    fn intent(self) -> Intent {
+        match self {
+            Self::First | Self::FirstVisible => Intent::Read,
+            Self::OnlyVisible => Intent::Click,
+            Self::Field => Intent::Fill,
+            Self::List => Intent::Select,
+            Self::Checkbox => Intent::Check,
+            Self::Only => Intent::Upload,
+            Self::Table => Intent::ReadTable,
+        }
+    }
 }
 
 /// An element to act on: found anew at each attempt, or in hand already.
@@ -56,8 +81,17 @@ pub(super) enum Subject<'a> {
 
 impl Subject<'_> {
     pub async fn call<F: Function<On = OnElement>>(self, op: &Op, function: &F) -> Result<(Element, F::Reply)> {
+        self.call_picking(op, Pick::OnlyVisible, function).await
+    }
+
+    pub async fn call_picking<F: Function<On = OnElement>>(
+        self,
+        op: &Op,
+        pick: Pick,
+        function: &F,
+    ) -> Result<(Element, F::Reply)> {
         match self {
-            Self::Target(target) => locate(op, target, Pick::OnlyVisible, function).await,
+            Self::Target(target) => locate(op, target, pick, function).await,
             Self::Element(element) => Ok((element.clone(), element.call(op, function).await?)),
         }
     }
@@ -92,11 +126,15 @@ pub(super) async fn locate<F: Function<On = OnElement>>(
     function: &F,
 ) -> Result<(Element, F::Reply)> {
     let invocation = &Invocation::of(function);
-    let located = match ego_snapshot::Target::parse(&target.text).map_err(|reason| invalid(target, reason))? {
+    let located = match parse(target)? {
         ego_snapshot::Target::Ref(number) => refs::resolve(op, number, invocation).await?,
         ego_snapshot::Target::Query(query) => query::resolve(op, target, &query, pick, invocation).await?,
     };
     located.into_reply(&target.text)
+}
+
+fn parse(target: &Target) -> Result<ego_snapshot::Target> {
+    ego_snapshot::Target::parse(&target.text).map_err(|reason| invalid(target, reason))
 }
 
 fn invalid(target: &Target, reason: impl ToString) -> Error {

@@ -11,6 +11,10 @@ use crate::text::clip;
 use crate::{Error, Result};
 
 pub(super) async fn resolve(op: &Op, number: u64, invocation: &Invocation) -> Result<Located> {
+    resolve_original(op, number, invocation).await
+}
+
+pub(super) async fn resolve_original(op: &Op, number: u64, invocation: &Invocation) -> Result<Located> {
     if op.tab().refs.lock().never_rendered() {
         let tab = op.tab().clone();
         with_capture(op, move |page| page.render(&Options::default(), &mut tab.refs.lock())).await?;
@@ -23,7 +27,7 @@ pub(super) async fn resolve(op: &Op, number: u64, invocation: &Invocation) -> Re
         "" => format!("{} @{number}", entry.role),
         name => format!("{} {:?}", entry.role, clip(name, 60)),
     };
-    let row = entry.record.map(|record| RowCheck { levels_up: record.levels_up, marks: record.marks });
+    let row = entry.row.map(|row| RowCheck { levels_up: row.levels_up, marks: row.marks });
     match invoke_on_node(op, &entry.node, row, invocation).await {
         Err(Error::DocumentGone) if is_in_present_document(op, &entry.node) => {
             Err(unknown(&format!("{label} was removed from the page")))

@@ -78,11 +78,15 @@ pub(crate) async fn text_of(op: &Op, target: &Target) -> Result<String> {
     locate::element(op, target, Pick::First).await?.call(op, &ShownText {}).await
 }
 
-/// A read has a long timeout, which a root that is not there should not use up.
 async fn find_root(op: &Op, root: Option<&Target>) -> Result<Option<NodeRef>> {
     let Some(root) = root else { return Ok(None) };
+    find_node(op, root, Pick::FirstVisible).await.map(Some)
+}
+
+/// A read has a long timeout, which an element that is not there should not use up.
+async fn find_node(op: &Op, target: &Target, pick: Pick) -> Result<NodeRef> {
     let finding = if op.timeout_is_given() { op.clone() } else { op.capped_at(ACTION_TIMEOUT) };
-    node_of(op, &locate::element(&finding, root, Pick::FirstVisible).await?).await.map(Some)
+    node_of(op, &locate::element(&finding, target, pick).await?).await
 }
 
 pub(crate) async fn info(op: &Op) -> Result<PageInfo> {

@@ -6,13 +6,13 @@ use std::time::Duration;
 use ego_snapshot::{NodeRef, Table};
 use serde_json::{Map, Value, json};
 
-use super::find_root;
+use super::find_node;
 use crate::page::capture::with_capture;
 use crate::page::geometry::ScrollState;
 use crate::page::injected::Element;
 use crate::page::injected::functions::document::ScrollPaneTo;
-use crate::page::locate::Target;
 use crate::page::locate::nodes::call_on_node;
+use crate::page::locate::{Pick, Target};
 use crate::page::{Op, settle};
 use crate::tab::state::ActionKind;
 use crate::{Error, Result};
@@ -44,7 +44,7 @@ fn meets(cells: &[String], last: &Condition) -> bool {
 /// Reads up to the first row that has the cells in `until`, or all rows if that is empty.
 pub(crate) async fn read(op: &Op, target: &Target, until: &Map<String, Value>) -> Result<Vec<Map<String, Value>>> {
     settle::run(op).await?;
-    let node = find_root(op, Some(target)).await?.ok_or(Error::DocumentGone)?;
+    let node = find_node(op, target, Pick::Table).await?;
     let table = table_at(op, &node, target).await?;
     let last = &condition(&table, until)?;
     let mut rows = match &table.scroller {

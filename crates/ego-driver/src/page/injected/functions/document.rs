@@ -10,6 +10,8 @@ functions! {
     /// Does nothing. Calling it is enough to get a handle for the element.
     OnElement "identify" Identify {} -> ();
     OnElement "isConnected" IsConnected {} -> bool;
+    /// True only if a snapshot would show the element. False leaves the question open.
+    OnElement "isPlainlyVisible" IsPlainlyVisible {} -> bool;
     OnElement "isPresented" IsPresented {} -> bool;
     /// For each element, whether it lies in one of the containers.
     OnDocument "areInside" AreInside { handles: Vec<Handle>, containers: Vec<Handle> } -> Vec<bool>;

@@ -1,11 +1,12 @@
-//! `text=`: the innermost elements that hold some words, case aside. An exact match wins.
+//! Finds the innermost elements whose text holds some words.
 
+use super::phrase::{Closeness, Phrase};
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::style::Display;
 use crate::semantics::Page;
-use crate::text::{collapse, is_legible};
+use crate::text::push_folded;
 
-/// A frame's text in lower case, and the stretch of it that each element holds.
+/// A frame's folded text, and the stretch of it that each element holds.
 #[derive(Default)]
 struct TextIndex {
     text: String,
@@ -13,29 +14,45 @@ struct TextIndex {
     spans: Vec<(Id, usize, usize)>,
 }
 
+/// An element that holds the words, while none of its children does.
+pub(super) struct TextMatch {
+    pub element: Id,
+    pub closeness: Closeness,
+}
+
+/// The matches in reading order, in visible text or else in all text.
 pub(super) fn search(
     page: &Page,
     frames: &[usize],
-    words: &str,
+    phrase: &Phrase,
     visible: bool,
-    counts: &dyn Fn(Id) -> bool,
-) -> Vec<Id> {
-    let words: String = collapse(words).chars().flat_map(char::to_lowercase).collect();
-    let (mut exact, mut partial) = (Vec::new(), Vec::new());
-    for &frame in frames.iter().filter(|_| !words.is_empty()) {
+    is_in_scope: &dyn Fn(Id) -> bool,
+) -> Vec<TextMatch> {
+    let (words, mut matches) = (phrase.as_str(), Vec::new());
+    for &frame in frames {
         let TextIndex { text, spans } = index_text(page, page.dom.frames[frame].root, visible);
-        let hits: Vec<usize> = text.match_indices(&words).map(|(at, _)| at).collect();
+        let hits: Vec<usize> = text.match_indices(words).map(|(at, _)| at).collect();
         let mut last_found = None;
-        for (id, start, end) in spans {
-            let holds_words =
-                hits.get(hits.partition_point(|&at| at < start)).is_some_and(|at| at + words.len() <= end);
-            if holds_words && counts(id) && last_found.is_none_or(|inner| !page.dom.subtree(id).contains(&inner)) {
-                last_found = Some(id);
-                if text[start..end].trim() == words { exact.push(id) } else { partial.push(id) }
+        for (element, start, end) in spans {
+            let first_hit = hits.get(hits.partition_point(|&at| at < start));
+            let holds_words = first_hit.is_some_and(|at| at + words.len() <= end);
+            let is_innermost = last_found.is_none_or(|inner| !page.dom.subtree(element).contains(&inner));
+            if holds_words && is_innermost && is_in_scope(element) {
+                last_found = Some(element);
+                let closeness = phrase.closeness_of_folded(&text[start..end]);
+                matches.extend(closeness.map(|closeness| TextMatch { element, closeness }));
             }
         }
     }
-    if exact.is_empty() { partial } else { exact }
+    matches.sort_by_key(|found| found.element);
+    matches
+}
+
+/// The exact matches, or else all.
+pub(super) fn closest(matches: &[TextMatch]) -> Vec<Id> {
+    let is_exact = |found: &TextMatch| found.closeness == Closeness::Exact;
+    let has_exact = matches.iter().any(is_exact);
+    matches.iter().filter(|found| !has_exact || is_exact(found)).map(|found| found.element).collect()
 }
 
 fn index_text(page: &Page, root: Id, visible: bool) -> TextIndex {
@@ -51,7 +68,7 @@ fn index_text(page: &Page, root: Id, visible: bool) -> TextIndex {
             None => !visible && !dom.is_inline_by_default(id),
         };
         if is_block && node.kind == Kind::Element {
-            index.push(" ");
+            push_folded(&mut index.text, " ");
         }
         match visit {
             WalkEvent::Enter(_) => {
@@ -59,7 +76,7 @@ fn index_text(page: &Page, root: Id, visible: bool) -> TextIndex {
                 if dom.holds_no_prose(id) || (node.kind == Kind::Document && id != root) {
                     walk.skip_children();
                 }
-                index.push(own_text(page, id, visible));
+                push_folded(&mut index.text, own_text(page, id, visible));
             }
             WalkEvent::Exit(_) => {
                 let start = starts.pop().unwrap_or_default();
@@ -81,17 +98,5 @@ fn own_text(page: &Page, id: Id, visible: bool) -> &str {
         Kind::Text | Kind::Generated if counts || dom.drawn(id).trim().is_empty() => dom.drawn(id),
         Kind::Element if counts && matches!(dom.input_type(id), "submit" | "button" | "reset") => dom.value(id),
         _ => "",
-    }
-}
-
-impl TextIndex {
-    fn push(&mut self, text: &str) {
-        for c in text.chars().filter(|&c| is_legible(c)) {
-            if !c.is_whitespace() {
-                self.text.extend(c.to_lowercase());
-            } else if !self.text.ends_with(' ') {
-                self.text.push(' ');
-            }
-        }
     }
 }

@@ -1,0 +1,72 @@
+//! Whether a target is there and visible, by the snapshot's definition of visible.
+
+use ego_snapshot::{Intent, Query, Selector};
+
+use super::query::{ambiguous, scope_of};
+use super::search::{Candidate, Place, Searcher, nodes_at};
+use super::{Target, parse, refs};
+use crate::page::Op;
+use crate::page::capture::with_capture;
+use crate::page::injected::functions::document::{IsPlainlyVisible, IsPresented};
+use crate::page::injected::messages::Invocation;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Seen {
+    Absent,
+    /// In the document, and either hidden or not checked.
+    Present,
+    Visible,
+}
+
+/// One look. Hidden words are absent. Without `checks_visibility`, it may leave open whether a match is visible.
+pub(crate) async fn look_for(op: &Op, target: &Target, checks_visibility: bool) -> Result<Seen> {
+    let (mut matches, is_words) = match parse(target)? {
+        ego_snapshot::Target::Ref(number) => (vec![by_ref(op, number).await?], false),
+        ego_snapshot::Target::Query(query) => {
+            (by_query(op, target, &query).await?, matches!(query.last.selector, Selector::Text(_)))
+        }
+    };
+    let unless_visible = if matches.is_empty() || is_words { Seen::Absent } else { Seen::Present };
+    matches.retain(|candidate| candidate.visible);
+    let is_visible = (checks_visibility || is_words) && shows_any(op, &matches).await?;
+    Ok(if is_visible { Seen::Visible } else { unless_visible })
+}
+
+async fn by_ref(op: &Op, number: u64) -> Result<Candidate> {
+    let located = refs::resolve_original(op, number, &Invocation::of(&IsPresented {})).await?;
+    let (element, visible) = located.into_reply("The element")?;
+    Ok(Candidate { place: Place::Held(element.world, element.handle), visible, is_best: false })
+}
+
+async fn by_query(op: &Op, target: &Target, query: &Query) -> Result<Vec<Candidate>> {
+    let scope = match scope_of(op, target, query).await {
+        Err(Error::NotFound { .. }) => return Ok(Vec::new()),
+        scope => scope?,
+    };
+    let searcher = Searcher { op, target, intent: Intent::Read, invocation: None };
+    let matches = searcher.search(&scope, &query.last.selector).await?.into_candidates();
+    Ok(match query.last.nth.or(target.nth) {
+        Some(nth) => matches.into_iter().skip(nth).take(1).collect(),
+        None if query.strict && matches.len() > 1 && !matches.iter().any(|found| found.is_best) => {
+            return Err(ambiguous(op, target, &matches).await?);
+        }
+        None => matches,
+    })
+}
+
+/// A capture has judged its own matches. Those that the page found need one too, unless they are plainly visible.
+async fn shows_any(op: &Op, rendered: &[Candidate]) -> Result<bool> {
+    let Some(first) = rendered.first() else { return Ok(false) };
+    let is_sure = match &first.place {
+        Place::Node(_) => true,
+        // A frame's script cannot see whether the frame itself is hidden.
+        Place::Held(world, _) if world.frame != op.tab().main_frame() => false,
+        held => held.hold(op).await?.call(op, &IsPlainlyVisible {}).await?,
+    };
+    if is_sure {
+        return Ok(true);
+    }
+    let nodes = nodes_at(op, rendered.iter().map(|candidate| &candidate.place).collect()).await?;
+    with_capture(op, move |page| page.shows_any(&nodes)).await
+}

@@ -1,0 +1,79 @@
+//! What words mean to the pointer.
+
+use super::phrase::Closeness;
+use super::{WordSearch, best_ranked};
+use crate::model::dom::Id;
+use crate::semantics::role;
+
+const MAX_LEVELS: usize = 12;
+
+/// What bears the words, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bearer {
+    /// They are shown on something to click.
+    ControlText,
+    /// They are the name of something to click that does not show them, such as an icon.
+    ControlName,
+    FieldLabel,
+    FieldName,
+    PlainText,
+    /// A name that we made up, or that of a row's checkbox: a click on the row's words must not tick it.
+    WeakName,
+}
+
+impl WordSearch<'_> {
+    pub(super) fn click_targets(&self) -> Vec<Id> {
+        let texts = self.texts.iter().map(|text| (text.element, text.closeness, self.bearer_of_text(text.element)));
+        let names = self.named_controls().into_iter().map(|id| (id, Closeness::Exact, self.bearer_of_name(id)));
+        best_ranked(texts.chain(names).map(|(id, closeness, bearer)| {
+            // A control behind a dialog beats the dialog's plain text: that click is refused, where this does nothing.
+            let is_control = bearer < Bearer::PlainText;
+            let is_partial = closeness.is_partial();
+            let is_decorated = closeness == Closeness::Decorated;
+            ((is_partial, !is_control, self.is_behind_dialog(id), bearer, is_decorated), id)
+        }))
+    }
+
+    /// The controls whose whole name, tooltip or placeholder is the words, and that do not show them as text.
+    pub(super) fn named_controls(&self) -> Vec<Id> {
+        let (page, dom) = (self.page, &self.page.dom);
+        let is_phrase = |text: &str| self.phrase.closeness(text).is_some_and(|closeness| !closeness.is_partial());
+        let shows_phrase = |outer: Id| {
+            let first = self.texts.partition_point(|text| text.element < outer);
+            self.texts.get(first).is_some_and(|text| dom.subtree(outer).contains(&text.element))
+        };
+        let is_named = |&id: &Id| {
+            let mut hints = ["title", "placeholder"].into_iter().filter_map(|name| dom.attribute(id, name));
+            let name = page.name(id);
+            (name.adjacent.is_none() && is_phrase(&name.text)) || hints.any(is_phrase)
+        };
+        let is_shown = |id: Id| shows_phrase(id) || page.labels.of(id).iter().any(|&label| shows_phrase(label));
+        self.elements().filter(|&id| page.usage[id].usable).filter(is_named).filter(|&id| !is_shown(id)).collect()
+    }
+
+    fn bearer_of_text(&self, element: Id) -> Bearer {
+        let page = self.page;
+        let bearer = |id: Id| match page.labels.control_of(id) {
+            Some(control) if role::is_field(page.roles[control]) => Some(Bearer::FieldLabel),
+            Some(_) => Some(Bearer::ControlText),
+            None if !page.usage[id].usable => None,
+            None if page.roles[id] == "textbox" => Some(Bearer::PlainText),
+            None => Some(Bearer::ControlText),
+        };
+        page.dom.lineage(element).take(MAX_LEVELS).find_map(bearer).unwrap_or(Bearer::PlainText)
+    }
+
+    fn bearer_of_name(&self, control: Id) -> Bearer {
+        let page = self.page;
+        let is_in_row = || {
+            let mut around = page.dom.ancestors(control).take(MAX_LEVELS);
+            around.any(|outer| matches!(page.roles[outer], "row" | "listitem"))
+        };
+        match page.roles[control] {
+            _ if page.name(control).is_fallback => Bearer::WeakName,
+            role if role::is_checkable(role) && is_in_row() => Bearer::WeakName,
+            role if role::is_field(role) => Bearer::FieldName,
+            _ => Bearer::ControlName,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Compares the words of a `text=` with words on the page.
+
+use crate::text::fold;
+
+/// Best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Closeness {
+    Exact,
+    /// Exact but for marks at the ends, as in `Name *` or `+ Add`.
+    Decorated,
+    /// Whole words of a longer text.
+    Words,
+    Substring,
+}
+
+impl Closeness {
+    pub fn is_partial(self) -> bool {
+        self > Closeness::Decorated
+    }
+}
+
+/// The words of a `text=`, folded.
+pub(super) struct Phrase(String);
+
+impl Phrase {
+    pub fn new(words: &str) -> Option<Phrase> {
+        Some(Phrase(fold(words))).filter(|phrase| !phrase.0.is_empty())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn closeness(&self, text: &str) -> Option<Closeness> {
+        self.closeness_of_folded(&fold(text))
+    }
+
+    pub fn closeness_of_folded(&self, text: &str) -> Option<Closeness> {
+        let (text, phrase) = (text.trim(), self.as_str());
+        let is_whole_words = |(at, _): (usize, &str)| {
+            !text[..at].ends_with(char::is_alphanumeric)
+                && !text[at + phrase.len()..].starts_with(char::is_alphanumeric)
+        };
+        if !text.contains(phrase) {
+            None
+        } else if text == phrase {
+            Some(Closeness::Exact)
+        } else if undecorated(text) == phrase {
+            Some(Closeness::Decorated)
+        } else if text.match_indices(phrase).any(is_whole_words) {
+            Some(Closeness::Words)
+        } else {
+            Some(Closeness::Substring)
+        }
+    }
+}
+
+/// Other marks that touch a word are part of it, as in `C++` or `-5`.
+fn undecorated(text: &str) -> &str {
+    let is_mark = |word: &str| !word.contains(char::is_alphanumeric);
+    let text = text.split_once(' ').filter(|(first, _)| is_mark(first)).map_or(text, |(_, rest)| rest);
+    let text = text.rsplit_once(' ').filter(|(_, last)| is_mark(last)).map_or(text, |(rest, _)| rest);
+    text.trim_end_matches("...").trim_matches(['*', ':', ' '])
+}
