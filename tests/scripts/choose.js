@@ -88,14 +88,15 @@ test('files arrive by relative path, and a missing one touches nothing', async (
   assert.equal((await click('#one')).fileChooser, true)
 })
 
-test('a list that stays open takes several options, and keeps those it has', async () => {
+test('a list that stays open ends with exactly the options asked for', async () => {
   await open(`<div id="tags" role="combobox" aria-controls="menu" aria-expanded="true" tabindex="0" onclick="if (event.target === this) menu.hidden = !menu.hidden">Tags</div>
     <div id="menu" role="listbox" hidden onclick="event.target.classList.toggle('checked')"><p class="checked">bug<p>ui<p>docs</div>
     <script>onkeydown = () => menu.hidden = true</script>`)
   await selectOption('#tags', ['bug', 'ui'])
+  assert.deepEqual(await js('[...menu.children].map(item => item.className)'), ['checked', 'checked', ''])
   await selectOption('#tags', 'docs')
   assert.deepEqual(await js('[[...menu.children].map(item => item.className), menu.hidden]'), [
-    ['checked', 'checked', 'checked'],
+    ['', '', 'checked'],
     true,
   ])
 })
@@ -105,4 +106,12 @@ test('a label stands for its custom list', async () => {
     <div id="list" hidden onclick="size.textContent = event.target.textContent; hidden = true"><p role="option">Large</div>`)
   await selectOption('#name', 'Large')
   assert.equal(await js('size.textContent'), 'Large')
+})
+
+test('a suggestion of a datalist is picked by its value or label', async () => {
+  await open(`<input id="account" list="all" onchange="seen.push(value)">
+    <datalist id="all"><option value="4010">Travel<option value="4020">Training</datalist>`)
+  await selectOption('#account', 'Training')
+  await assert.rejects(selectOption('#account', 'Rent', { timeout: 0.1 }), /It has "Travel", "Training"/)
+  assert.deepEqual(await js('seen'), ['4020'])
 })

@@ -182,10 +182,27 @@ test('a page that stops events at the window is still clicked truthfully', async
 test('a hover opens a menu whose item can then be clicked', async () => {
   await open(`<style>#menu ul { display: none } #menu:hover ul { display: block }</style>
     <div id="menu"><span id="title">Products</span><ul><li><a id="item">Chairs</a></li></ul></div>`)
-  await assert.rejects(click('#item', { timeout: 0.05 }), /not visible/)
   await hover('#title')
   await click('text=Chairs')
   assert.deepEqual(await hits(), ['item'])
+})
+
+test('a control that shows under the pointer is clicked in one call', async () => {
+  await open(`<style>.menu ul { display: none } .menu:hover > ul { display: block } #pin { opacity: 0; pointer-events: none } p:hover #pin { opacity: 1; pointer-events: auto }</style>
+    <div class="menu">Products<ul><li class="menu">Seats<ul><li><a id="item">Chairs</a></ul></ul></div>
+    <p>Rent <button id="pin">Pin</button></p>
+    <p onmouseenter="drop.style.visibility = ''">Water <button id="drop" style="visibility:hidden">Remove</button><button id="never" style="display:none">Wipe</button></p>`)
+  for (const id of ['item', 'pin', 'drop']) await click(`#${id}`)
+  await assert.rejects(click('#never', { timeout: 0.1 }), /not visible/)
+  assert.deepEqual(await hits(), ['item', 'pin', 'drop'])
+})
+
+test('a row is clicked on its name, if something with a listener may lie in its middle', async () => {
+  await open(`<div id="row" style="display:grid;grid-template-columns:1fr 30px 1fr"><span id="name">Minutes</span><span id="bin">🗑</span><span>Monday</span></div>
+    <div id="bar" style="display:flex;width:200px"><button style="flex:1">Keep</button><button style="flex:1">Delete</button></div>`)
+  await click('#row')
+  await assert.rejects(click('#bar'), /filled by other controls: button "Delete", button "Keep"/)
+  assert.deepEqual(await hits(), ['name'])
 })
 
 test('shapes, contents-only boxes and text without pointer events are clicked', async () => {
@@ -262,4 +279,11 @@ test('an exact match outside a container does not hide one inside it', async () 
   await click('.card >> text=Buy')
   await click('.card >> role:button[name="Buy now"]')
   assert.equal(await js('document.title'), 'bought bought')
+})
+
+test('a fault of the injected script is named as ours, with what is known of the input', async () => {
+  await open('<form id="odd"><input name="getRootNode"><input name="querySelectorAll"></form>')
+  const error = await assert.rejects(click('#odd'), { code: 'unsuitable' })
+  assert.match(error.message, /ego-browser failed on this page's markup .* No input is known to have reached the page/)
+  assert.deepEqual(await hits(), [])
 })

@@ -1,9 +1,10 @@
 // Finds a point where the pointer would reach an element.
 
-import { CONTROLS, clickTargetsOf, isDisabled, isPresented } from './controls.js'
+import { clickTargetsOf, isDisabled, isPresented } from './controls.js'
 import { describe } from './describe.js'
 import { closestDeep, elementAt, encloses, is, labelsOf, selfAndAncestors, textOf } from './dom.js'
 import { imageOf } from './image-map.js'
+import { firstWordsOf, innerControlAt, isBodyOf, rangeOfWords, sharedWidget } from './inner-parts.js'
 import { isMoving } from './motion.js'
 import { blocked, unsuitable } from './refusal.js'
 import { twoFrames } from './timers.js'
@@ -17,18 +18,20 @@ const ALIGNMENTS = ['center', 'end', 'start']
 /** @param {Point} point */
 export const inViewport = ({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight
 
-/** Points on the part of the element that is in the viewport, the most central first. @param {Element} element */
+/** Points on the part of a box that is in the viewport, the most central first. @param {DOMRect} box @param {number} [least] The size of a box that is passed over. */
+function* pointsIn(box, least = 0) {
+  const left = Math.max(box.left, 0),
+    top = Math.max(box.top, 0)
+  const width = Math.min(box.right, innerWidth) - left,
+    height = Math.min(box.bottom, innerHeight) - top
+  if (width <= 0 || height <= 0 || Math.max(width, height) <= least) return
+  for (const down of FRACTIONS)
+    for (const across of FRACTIONS) yield { x: left + width * across, y: top + height * down }
+}
+
+/** @param {Element} element */
 function* pointsOn(element) {
-  for (const box of boxesOf(element).slice(0, 20)) {
-    const left = Math.max(box.left, 0),
-      top = Math.max(box.top, 0)
-    const width = Math.min(box.right, innerWidth) - left,
-      height = Math.min(box.bottom, innerHeight) - top
-    if (width <= 1 && height <= 1 && element instanceof HTMLInputElement) continue
-    if (width <= 0 || height <= 0) continue
-    for (const down of FRACTIONS)
-      for (const across of FRACTIONS) yield { x: left + width * across, y: top + height * down }
-  }
+  for (const box of boxesOf(element).slice(0, 20)) yield* pointsIn(box, element instanceof HTMLInputElement ? 1 : 0)
   if (element instanceof SVGGeometryElement) {
     for (const along of FRACTIONS) {
       const { x, y } = element
@@ -54,18 +57,63 @@ export const hitsTarget = (target, hit) =>
     (hit === /** @type {ShadowRoot} */ (target.getRootNode()).host &&
       !!(is(target, 'slot') || target.querySelector('slot'))))
 
-/** A point on the target itself; failing that, one on a control inside it. @param {Element} target */
+/**
+ * A point on the target itself, and not on a control inside it. The middle serves, unless something small lies there
+ * that may have a click of its own. Then the target's first words do.
+ * @param {Element} target
+ */
 function clearPointOn(target) {
-  let onInnerControl
+  /** @type {Point | undefined} */
+  let onPart
+  /** @type {Map<Element, Point>} */
+  const onControls = new Map()
   for (const point of pointsOn(target)) {
     const hit = elementAt(point)
-    if (!hitsTarget(target, hit)) continue
-    const line = selfAndAncestors(hit)
-    const inner = line.slice(0, Math.max(line.indexOf(target), 0)).find(each => is(each, CONTROLS))
-    if (!inner || inner.getRootNode() !== target.getRootNode() || textOf(inner) === textOf(target)) return point
-    onInnerControl ??= point
+    if (!hit || !hitsTarget(target, hit)) continue
+    const control = innerControlAt(target, hit)
+    if (!control && isBodyOf(target, hit)) return point
+    const onName = onPart || onControls.size ? undefined : pointOnName(target)
+    if (onName) return onName
+    if (!control) onPart ??= point
+    else if (!onControls.has(control)) onControls.set(control, point)
   }
-  return onInnerControl
+  if (!onPart && onControls.size > 1 && [...onControls.keys()].every(textOf)) {
+    throw unsuitable(
+      `is filled by other controls: ${[...onControls.keys()].slice(0, 5).map(describe).join(', ')}. Name one.`,
+    )
+  }
+  return onPart ?? onControls.values().next().value
+}
+
+/** @param {Element} target */
+const pointOnName = target => pointOnRange(target, firstWordsOf(target), hit => !innerControlAt(target, hit))
+
+/** @param {Element} target @param {Range | undefined} range @param {(hit: Element) => boolean} [accepts] */
+function pointOnRange(target, range, accepts = () => true) {
+  const points = [...(range?.getClientRects() ?? [])].flatMap(box => pointsIn(box).next().value ?? [])
+  return points.find(point => {
+    const hit = elementAt(point)
+    return hit && hitsTarget(target, hit) && accepts(hit)
+  })
+}
+
+/** A point on some of the target's words, which are scrolled to if need be. @param {Element} target @param {Range} range */
+function pointOnWords(target, range) {
+  const locate = () => {
+    const [{ x, y, width, height }] = range.getClientRects()
+    return { x: x + width / 2, y: y + height / 2 }
+  }
+  if (!pointOnRange(target, range)) centreOn(range.startContainer.parentElement ?? target, locate)
+  return pointOnRange(target, range)
+}
+
+/** A point where only a transparent part of the target's own widget is in the way, and that widget. @param {Element} target */
+function pointThroughOwnWidget(target) {
+  for (const point of pointsOn(target)) {
+    const hit = elementAt(point)
+    const widget = hit && sharedWidget(target, hit)
+    if (widget) return { point, target: widget }
+  }
 }
 
 /** Scrolls every pane around the element, to bring a point to its middle. @param {Element} element @param {() => Point} locate */
@@ -94,13 +142,13 @@ export function obstacleAt(element, point) {
   return blocked('covered', describe(layer ?? hit))
 }
 
-/** @typedef {{offset: Point | null, requireEnabled: boolean, requireStable: boolean}} ClickPointOptions */
+/** @typedef {{offset: Point | null, words?: string | null, requireEnabled: boolean, requireStable: boolean}} ClickPointOptions */
 
 /**
  * Scrolls as little as it can, and gives the point.
  * @param {Element} element @param {ClickPointOptions} options @returns {Promise<{point: Point, target: Element}>}
  */
-export async function findClickPoint(element, { offset, requireEnabled, requireStable }) {
+export async function findClickPoint(element, { offset, words, requireEnabled, requireStable }) {
   if (element instanceof HTMLOptionElement && !isRendered(element))
     throw unsuitable('is an option of a closed list. Use selectOption on the list.')
   if (requireStable && isPresented(element) && (await isMoving(element))) throw blocked('moving')
@@ -109,11 +157,13 @@ export async function findClickPoint(element, { offset, requireEnabled, requireS
   if (!targets.length) throw blocked('hidden')
   if (requireEnabled && isDisabled(element)) throw blocked('disabled')
   if (offset) return { point: pointAtOffset(element, offset), target: element }
+  const range = words ? rangeOfWords(element, words) : undefined
   const look = () => {
     for (const target of targets) {
-      const point = clearPointOn(target)
+      const point = range ? pointOnWords(target, range) : clearPointOn(target)
       if (point) return { point, target }
     }
+    return pointThroughOwnWidget(element)
   }
   const main = targets.findLast(target => is(target, 'label')) ?? targets[0]
   let found = look()

@@ -13,7 +13,9 @@ import { findFileInput, giveFiles } from './file-inputs.js'
 import { dispatchKey, focusElement, readFocus } from './focus.js'
 import { areInside, heldElement, heldElements, hold } from './handles.js'
 import { finishInput, listen, stopIntercepting } from './input-interceptor.js'
-import { holdWidget, isChosen, readOption, readWidget, selectNative } from './lists.js'
+import { findOption, findSurplus, keepOption, prepareSearch, readChoice, readList, readPick } from './list-choosing.js'
+import { awaitClosed, findCloser, findConfirmButton } from './list-closing.js'
+import { prepareSelect, readSelected } from './lists.js'
 import { sendMessage } from './messages.js'
 import { awaitScrollEnd, trackMotion } from './motion.js'
 import { extract, layOutDeferred, readLiveState, readPageSize, shownText, takeAlerts } from './page-state.js'
@@ -21,6 +23,7 @@ import {
   describePoint,
   findCentre,
   findCorners,
+  findHoverHost,
   findViewportCentre,
   mapOutOfFrame,
   preparePointer,
@@ -45,12 +48,11 @@ const onElement = {
   findCentre,
   findCorners,
   findFileInput,
+  findHoverHost,
   focusEditor,
   focusElement,
   giveFiles,
-  holdWidget,
   identify: () => {},
-  isChosen,
   isConnected: element => element.isConnected,
   isPlainlyVisible,
   isPresented,
@@ -60,37 +62,46 @@ const onElement = {
   prepareFill,
   preparePointer,
   preparePointerThroughFrame,
+  prepareSelect,
   readBack,
   readChecked,
   readEditor,
-  readOption,
-  readWidget,
+  readSelected,
   scrollPaneTo,
-  selectNative,
   shownText,
 }
 
 /** @type {FunctionsOnDocument} */
 const onDocument = {
   areInside,
+  awaitClosed,
   awaitScrollEnd,
   awaitStillness,
   describePoint,
   drawRefs,
   extract,
   fetchAsPage,
+  findCloser,
+  findConfirmButton,
+  findOption,
+  findSurplus,
   findViewportCentre,
   finishInput,
   heldElements,
   holdBody,
+  keepOption,
   layOutDeferred,
   matchSelectors,
   nextFrame,
   nextTask,
+  prepareSearch,
+  readChoice,
   readDrag,
   readFocus,
+  readList,
   readLiveState,
   readPageSize,
+  readPick,
   reportFieldsIn,
   revealedPasswords,
   scrollMainPane,

@@ -39,6 +39,7 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
   let fault
   let landed = 0
   let pressed = false
+  let released = false
   const land = () => {
     pressed = false
     if (++landed === 1) sendMessage('landed')
@@ -46,7 +47,8 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
   /** The release or the click came down somewhere else. @param {Element} hit */
   const slip = hit => {
     const reacted = presses.some(event => event.defaultPrevented) && !needsClick
-    if (reacted || (element.isConnected && states() !== before.states)) return land()
+    // An option that acts on the release may be gone before the click.
+    if (reacted || (released && !needsClick) || (element.isConnected && states() !== before.states)) return land()
     const moved = isRendered(target) && JSON.stringify(target.getBoundingClientRect()) !== before.box
     fault = { kind: landed ? 'partial' : needsClick || moved ? 'slipped' : 'pressed', by: describe(hit) }
   }
@@ -62,6 +64,7 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
           selfAndAncestors(hit).some(each => textOf(each).slice(0, 500) === before.text)
         if (rebuilt) target = hit
         pressed = isOurs(hit)
+        released = false
         if (!pressed) fault = { kind: landed ? 'partial' : 'missed', by: describe(hit) }
       }
       if (pressed && !fault) {
@@ -69,6 +72,7 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
         else if (!isOurs(hit) && !isOurs(elementAt(point))) slip(hit)
         else if (type === 'click' && !isOurs(hit) && needsClick) slip(hit)
         else if (primary ? type === 'click' : type === 'pointerup' || type === 'contextmenu') land()
+        else released = true
       }
       if (fault && (fault.kind !== 'pressed' || CLICKS.includes(type))) stopEvent(event)
     },

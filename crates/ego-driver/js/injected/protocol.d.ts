@@ -5,6 +5,16 @@ export type OnElement<Args, Reply> = (element: Element, args: Args, checkRow: ()
 export type OnDocument<Args, Reply> = (args: Args) => Reply | Promise<Reply>;
 
 export interface FunctionsOnDocument {
+  readList: OnDocument<ReadList, ListView>;
+  prepareSearch: OnDocument<PrepareSearch, string | null>;
+  findOption: OnDocument<FindOption, OptionSearch>;
+  readPick: OnDocument<ReadPick, PickEffect>;
+  keepOption: OnDocument<KeepOption, void>;
+  findSurplus: OnDocument<FindSurplus, Surplus>;
+  findConfirmButton: OnDocument<FindConfirmButton, [number, number] | null>;
+  awaitClosed: OnDocument<AwaitClosed, boolean>;
+  findCloser: OnDocument<FindCloser, Closer>;
+  readChoice: OnDocument<ReadChoice, ShownChoice>;
   areInside: OnDocument<AreInside, Array<boolean>>;
   heldElements: OnDocument<HeldElements, NodeList>;
   matchSelectors: OnDocument<MatchSelectors, Array<boolean>>;
@@ -35,11 +45,8 @@ export interface FunctionsOnDocument {
 }
 
 export interface FunctionsOnElement {
-  selectNative: OnElement<SelectNative, NativeSelection | null>;
-  holdWidget: OnElement<HoldWidget, [number, number]>;
-  readWidget: OnElement<ReadWidget, WidgetState>;
-  readOption: OnElement<ReadOption, OptionState>;
-  isChosen: OnElement<IsChosen, boolean>;
+  prepareSelect: OnElement<PrepareSelect, ListKind>;
+  readSelected: OnElement<ReadSelected, Selected>;
   readChecked: OnElement<ReadChecked, CheckState>;
   findFileInput: OnElement<FindFileInput, [number, number] | null>;
   giveFiles: OnElement<GiveFiles, void>;
@@ -60,6 +67,7 @@ export interface FunctionsOnElement {
   offerPaste: OnElement<OfferPaste, string | null>;
   preparePointer: OnElement<PreparePointer, PointInView>;
   preparePointerThroughFrame: OnElement<PreparePointerThroughFrame, PointInView>;
+  findHoverHost: OnElement<FindHoverHost, [number, number] | null>;
   findCentre: OnElement<FindCentre, PointInView>;
   mapOutOfFrame: OnElement<MapOutOfFrame, PointInView>;
   findCorners: OnElement<FindCorners, [PointInView, PointInView]>;
@@ -73,6 +81,8 @@ export type Answer = { handle?: [number, number], label?: string, value?: unknow
 matches?: Matches, refusal?: Refusal, };
 
 export type AreInside = { handles: Array<[number, number]>, containers: Array<[number, number]>, };
+
+export type AwaitClosed = { patienceMs: number, };
 
 export type AwaitScrollEnd = Record<symbol, never>;
 
@@ -102,13 +112,19 @@ export type CheckDropTarget = { offset: Point | null, };
 
 export type CheckState = {
 /**
+ * The element that has the state.
+ */
+ownBox: [number, number],
+/**
  * The element to click.
  */
-handle: [number, number],
+pressable: [number, number],
 /**
  * `None` for a mixed state.
  */
 checked: boolean | null, radio: boolean, };
+
+export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
 
 export type DescribePoint = { point: Point, };
 
@@ -164,9 +180,19 @@ before: string, };
 
 export type FindCentre = { offset: Point | null, scroll: boolean, };
 
+export type FindCloser = { way: WayToClose, };
+
+export type FindConfirmButton = Record<symbol, never>;
+
 export type FindCorners = Record<symbol, never>;
 
 export type FindFileInput = { count: number, folder: boolean, };
+
+export type FindHoverHost = Record<symbol, never>;
+
+export type FindOption = { name: string, scrolling: boolean, };
+
+export type FindSurplus = { scrolling: boolean, };
 
 export type FindViewportCentre = Record<symbol, never>;
 
@@ -188,8 +214,6 @@ export type HeldElements = { handles: Array<[number, number]>, };
 
 export type HoldBody = Record<symbol, never>;
 
-export type HoldWidget = Record<symbol, never>;
-
 export type Identify = Record<symbol, never>;
 
 export type InputOutcome = { "kind": "landed" } | { "kind": "missed", "by": string } | { "kind": "slipped", "by": string } | { "kind": "pressed", "by": string } | { "kind": "partial", "by": string } | { "kind": "unseen" };
@@ -200,17 +224,37 @@ export type InputResult = { outcome: InputOutcome,
  */
 value: string | null, };
 
-export type IsChosen = Record<symbol, never>;
-
 export type IsConnected = Record<symbol, never>;
 
 export type IsPlainlyVisible = Record<symbol, never>;
 
 export type IsPresented = Record<symbol, never>;
 
+export type KeepOption = Record<symbol, never>;
+
 export type KeyInit = { key: string, code: string, keyCode: number, which: number, charCode: number, altKey: boolean, ctrlKey: boolean, metaKey: boolean, shiftKey: boolean, };
 
 export type LayOutDeferred = Record<symbol, never>;
+
+export type ListKind = { "kind": "native", list: [number, number], values: Array<string>, selected: Selected, } | { "kind": "suggestions", field: [number, number], value: string, } | { "kind": "custom", names: Array<string>, hidesNative: boolean, };
+
+export type ListView = {
+/**
+ * Its options are showing, for now or for good.
+ */
+open: boolean,
+/**
+ * It says that it is open.
+ */
+expanded: boolean, searchable: boolean,
+/**
+ * Part of the page has gone since the last look.
+ */
+somethingClosed: boolean, takesOne: boolean, takesSeveral: boolean, opener: [number, number],
+/**
+ * A button beside the control that opens the list.
+ */
+toggle: [number, number] | null, };
 
 export type MapOutOfFrame = { inner: PointInView, };
 
@@ -222,8 +266,6 @@ export type Matches = { list: number,
  */
 rendered: Array<boolean>, };
 
-export type NativeSelection = { labels: Array<string>, kept: boolean, };
-
 export type NextFrame = Record<symbol, never>;
 
 export type NextTask = Record<symbol, never>;
@@ -234,15 +276,7 @@ export type Obstacle = { "obstacle": "hidden" } | { "obstacle": "disabled" } | {
 
 export type OfferPaste = { text: string | null, html: string | null, };
 
-export type OptionState = { isOption: boolean,
-/**
- * It lies in a list that the widget holds or points to.
- */
-belongs: boolean,
-/**
- * It has a tick, which a click would take away.
- */
-ticked: boolean, disabled: boolean, };
+export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
 export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "inputResult": unknown };
 
@@ -251,6 +285,8 @@ export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "
 export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
 
 export type PasteIntoEditor = { text: string, asParagraphs: boolean, };
+
+export type PickEffect = "none" | "changed" | "revealed" | "closed";
 
 export type Point = { x: number, y: number, };
 
@@ -268,15 +304,29 @@ export type PrepareFill = { value: string, append: boolean, byKeys: boolean, };
 
 export type PreparePointer = { action: PointerAction, offset: Point | null,
 /**
+ * The words by which the element was named. The point is on them, if it says more.
+ */
+words: string | null,
+/**
  * Refuse an element that is moving.
  */
 requireStable: boolean, };
 
 export type PreparePointerThroughFrame = { inner: PointInView, requireStable: boolean, };
 
+export type PrepareSearch = Record<symbol, never>;
+
+export type PrepareSelect = { wanted: Array<string>,
+/**
+ * Set a hidden native list itself, although a widget stands in for it.
+ */
+bypassWidget: boolean, };
+
 export type ReadBack = Record<symbol, never>;
 
 export type ReadChecked = Record<symbol, never>;
+
+export type ReadChoice = { inList: boolean, };
 
 export type ReadDrag = Record<symbol, never>;
 
@@ -284,13 +334,15 @@ export type ReadEditor = Record<symbol, never>;
 
 export type ReadFocus = Record<symbol, never>;
 
-export type ReadLiveState = Record<symbol, never>;
+export type ReadList = Record<symbol, never>;
 
-export type ReadOption = { widget: [number, number], text: string | null, };
+export type ReadLiveState = Record<symbol, never>;
 
 export type ReadPageSize = Record<symbol, never>;
 
-export type ReadWidget = Record<symbol, never>;
+export type ReadPick = Record<symbol, never>;
+
+export type ReadSelected = Record<symbol, never>;
 
 export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
 
@@ -308,11 +360,19 @@ export type ScrollPaneTo = { top: number | null, };
 
 export type ScrollState = { x: number, y: number, viewportHeight: number, scrollHeight: number, atBottom: boolean, };
 
-export type SelectNative = { wanted: Array<string>, };
+export type Selected = { labels: Array<string>, values: Array<string>, };
+
+export type ShownChoice = {
+/**
+ * `None` if the field does not tell.
+ */
+kept: boolean | null, shows: Array<string>, };
 
 export type ShownText = Record<symbol, never>;
 
 export type StopIntercepting = Record<symbol, never>;
+
+export type Surplus = { "kind": "none" } | { "kind": "option", handle: [number, number], label: string, } | { "kind": "tag", label: string, handle: [number, number], isButton: boolean, } | { "kind": "outOfSight" };
 
 export type TakeAlerts = Record<symbol, never>;
 
@@ -322,12 +382,4 @@ export type TwoFrames = Record<symbol, never>;
 
 export type WatchDrag = Record<symbol, never>;
 
-export type WidgetState = {
-/**
- * Its options are showing, for now or for good.
- */
-open: boolean, expanded: boolean,
-/**
- * It holds its options, or points to them.
- */
-namesList: boolean, multiple: boolean, typable: boolean, texts: Array<string>, };
+export type WayToClose = "backdrop" | "opener" | "blur" | "blankSpot" | "escape";

@@ -12,7 +12,7 @@ pub struct Point {
 }
 
 /// A point, with the size of the viewport that it is in.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct PointInView {
     x: f64,

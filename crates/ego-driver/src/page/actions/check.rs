@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::receipt::Receipt;
-use super::{click, input, lifecycle};
+use super::{click, input, lifecycle, server_answer};
 use crate::Result;
 use crate::page::Op;
 use crate::page::injected::Element;
-use crate::page::injected::functions::choices::{CheckState, ReadChecked};
+use crate::page::injected::functions::choices::ReadChecked;
 use crate::page::injected::functions::document::IsConnected;
 use crate::page::locate::{Pick, Target, locate};
 use crate::tab::state::ActionKind;
@@ -30,16 +30,20 @@ async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> 
         if state.checked == Some(wanted) {
             break;
         }
-        let (clicked, before) = (element.relative(state.handle), state.checked);
-        click::once(op, &clicked).await?;
+        let (own_box, before) = (element.relative(state.own_box), state.checked);
+        click::once(op, &element.relative(state.pressable)).await?;
         let changed = async {
-            let has_changed = || async { Ok(read_state(op, target, &clicked).await?.checked != before) };
-            op.with_new_timeout(STATE_TIMEOUT.min(op.timeout())).eventually(has_changed).await?;
-            read_state(op, target, &clicked).await
+            let has_changed = || async { Ok(read_state(op, target, &own_box).await?.is_none_or(|now| now != before)) };
+            let changed = op.with_new_timeout(STATE_TIMEOUT.min(op.timeout())).eventually(has_changed).await?;
+            let answered = server_answer::wait(op).await?;
+            Ok((read_state(op, target, &own_box).await?, changed && answered))
         };
         match input::follow_up(op, changed).await? {
-            Some(after) => state = after,
-            None => return Ok(Receipt::on(element.label)),
+            Some((Some(now), true)) if now == before => {
+                return Err(element.not_applied("was changed, and the page put it back when its server answered."));
+            }
+            Some((Some(now), _)) => state.checked = now,
+            _ => return Ok(Receipt::on(element.label)),
         }
     }
     if state.checked != Some(wanted) {
@@ -49,12 +53,12 @@ async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> 
     Ok(Receipt { checked: Some(wanted), ..Receipt::on(element.label) })
 }
 
-/// The state of the box that was clicked, or of the one that the page has drawn in its place.
-async fn read_state(op: &Op, target: &Target, clicked: &Element) -> Result<CheckState> {
-    if !clicked.call(op, &IsConnected {}).await?
-        && let Ok((_, redrawn)) = locate(op, target, Pick::Checkbox, &ReadChecked {}).await
-    {
-        return Ok(redrawn);
+/// The state of the box that was clicked, or of the one that the page has drawn in its place. The outer `None` says that
+/// the box has gone, as an item does when its menu closes.
+async fn read_state(op: &Op, target: &Target, clicked: &Element) -> Result<Option<Option<bool>>> {
+    if clicked.call(op, &IsConnected {}).await? {
+        return Ok(Some(clicked.call(op, &ReadChecked {}).await?.checked));
     }
-    clicked.call(op, &ReadChecked {}).await
+    let redrawn = locate(op, target, Pick::Checkbox, &ReadChecked {}).await;
+    Ok(redrawn.ok().map(|(_, state)| state.checked))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use ego_cdp::protocol::{GetEventListeners, ResolveNode};
+use ego_snapshot::Selector;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::Instant;
 
@@ -13,7 +14,7 @@ use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::functions::document::TwoFrames;
 use crate::page::injected::functions::pointer::{
-    InputOutcome, PointerAction, PreparePointer, PreparePointerThroughFrame, StopIntercepting,
+    FindHoverHost, InputOutcome, PointerAction, PreparePointer, PreparePointerThroughFrame, StopIntercepting,
 };
 use crate::page::injected::{Element, World, release};
 use crate::page::locate::Subject;
@@ -48,6 +49,18 @@ pub(super) async fn once(op: &Op, element: &Element) -> Result<()> {
     click_element(op, Subject::Element(element), None, Click::default()).await.map(drop)
 }
 
+/// The same with one attempt, for an element that may act on the press, so that a second press could choose twice. An
+/// error means that the page got no input. What the input did is for the caller to find out.
+pub(super) async fn press(op: &Op, element: &Element, began: Instant) -> Result<()> {
+    let action = PointerAction::Click { count: 1, primary: true };
+    let prepare =
+        PreparePointer { action, offset: None, words: None, require_stable: began.elapsed() < MOTION_TIMEOUT };
+    match attempt_revealed(op, Subject::Element(element), prepare, Click::default()).await {
+        Ok(_) | Err(Error::NotApplied { .. }) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
 enum Attempt {
     /// It holds the label of the element.
     Clicked(String),
@@ -62,8 +75,9 @@ async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, cli
         count => PointerAction::Click { count, primary: click.button == Button::Left },
     };
     let attempt = || {
-        let prepare = PreparePointer { action, offset, require_stable: began.elapsed() < MOTION_TIMEOUT };
-        attempt_click(op, subject, prepare, click)
+        let require_stable = began.elapsed() < MOTION_TIMEOUT;
+        let prepare = PreparePointer { action, offset, words: words_of(subject), require_stable };
+        attempt_revealed(op, subject, prepare, click)
     };
     let slip = match op.retry(attempt).await? {
         Attempt::Clicked(label) => return Ok(Receipt::on(label)),
@@ -79,8 +93,30 @@ async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, cli
     }
 }
 
-async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: PreparePointer, click: Click) -> Result<Attempt> {
-    let mut prepared = prepare_pointer(op, subject, &prepare).await?;
+/// The words of a `text=` target.
+fn words_of(subject: Subject<'_>) -> Option<String> {
+    let Subject::Target(target) = subject else { return None };
+    let Ok(ego_snapshot::Target::Query(query)) = ego_snapshot::Target::parse(&target.text) else { return None };
+    let Selector::Text(words) = query.last.selector else { return None };
+    Some(words)
+}
+
+/// One attempt. If the element does not show, the pointer first goes over what is around it, as a person's would.
+async fn attempt_revealed(op: &Op, subject: Subject<'_>, prepare: PreparePointer, click: Click) -> Result<Attempt> {
+    let hidden = match attempt_click(op, subject, &prepare, click).await {
+        Err(error @ Error::Blocked { obstacle: Obstacle::Hidden | Obstacle::Disabled, .. }) => error,
+        outcome => return outcome,
+    };
+    let Ok((element, Some(host))) = subject.call(op, &FindHoverHost {}).await else { return Err(hidden) };
+    let hover = PreparePointer { action: PointerAction::Hover, offset: None, words: None, require_stable: false };
+    match attempt_click(op, Subject::Element(&element.relative(host)), &hover, Click { clicks: 0, ..click }).await {
+        Ok(_) => attempt_click(op, subject, &prepare, click).await,
+        Err(_) => Err(hidden),
+    }
+}
+
+async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: &PreparePointer, click: Click) -> Result<Attempt> {
+    let mut prepared = prepare_pointer(op, subject, prepare).await?;
     let (element, point, is_hover) = (prepared.element.clone(), prepared.point, click.clicks == 0);
     op.observer().debug(format_args!("found {}; sending the mouse to {:.0},{:.0}", element.label, point.x, point.y));
     input::send_mouse(op, &click.events(point)).await?;

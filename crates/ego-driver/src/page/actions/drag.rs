@@ -112,7 +112,8 @@ async fn press_on(op: &Op, from: &Spot, mouse: Click) -> Result<Waypoint> {
         input::send_mouse(op, &[mouse.moved(start.point, false), mouse.pressed(start.point, 1)]).await?;
         return Ok(start);
     };
-    let prepare = PreparePointer { action: PointerAction::DragStart, offset: *offset, require_stable: true };
+    let prepare =
+        PreparePointer { action: PointerAction::DragStart, offset: *offset, words: None, require_stable: true };
     let mut prepared = prepare_pointer(op, Subject::Target(target), &prepare).await?;
     let (element, point) = (prepared.element.clone(), prepared.point);
     input::send_mouse(op, &[mouse.moved(point, false), mouse.pressed(point, 1)]).await?;

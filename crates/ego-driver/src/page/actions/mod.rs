@@ -16,4 +16,5 @@ pub(crate) mod mouse;
 pub(crate) mod receipt;
 pub(crate) mod scroll;
 pub(crate) mod select;
+mod server_answer;
 pub(crate) mod upload;

@@ -51,6 +51,22 @@ pub(super) fn returned(called: Called) -> Result<RemoteObject> {
     }
 }
 
+/// The value of a call to the injected script. What that throws is our fault, and must not pass for the page's error.
+fn returned_by_script(op: &Op, called: Called) -> Result<RemoteObject> {
+    let Some(thrown) = called.exception_details else { return Ok(called.result) };
+    let element = "ego-browser".to_owned();
+    let fault = format!("failed on this page's markup ({}).", print_exception(&thrown));
+    let is_acting = op.tab().input.try_lock().is_err();
+    Err(if is_acting && op.tab().state().effects.landed {
+        Error::NotApplied { element, outcome: format!("{fault} Input had reached the page. Look before repeating it.") }
+    } else if is_acting {
+        let advice = "No input is known to have reached the page. Try another target, or coordinates.";
+        Error::Unsuitable { element, reason: format!("{fault} {advice}") }
+    } else {
+        Error::Unsuitable { element, reason: format!("{fault} Try another target, or js().") }
+    })
+}
+
 /// Lets the browser free an object of the page.
 pub(super) fn release(op: &Op, session: &SessionId, object: Option<ObjectId>) {
     if let Some(object_id) = object {
@@ -119,7 +135,7 @@ impl World {
             serialization_options: Some(json!({ "serialization": "deep", "maxDepth": 1 })),
             ..self.protocol_call(&Invocation::of(function), Receiver::DocumentForNodes, None)
         };
-        let mut list = returned(op.call_in(self.session(), &call).await?)?;
+        let mut list = returned_by_script(op, op.call_in(self.session(), &call).await?)?;
         release(op, self.session(), list.object_id);
         let Value::Array(items) = list.deep_serialized_value["value"].take() else { return Err(Error::DocumentGone) };
         Ok(items)
@@ -163,7 +179,8 @@ impl World {
         receiver: Receiver,
         node: Option<&ObjectId>,
     ) -> Result<Answer> {
-        decode(returned(op.call_in(self.session(), &self.protocol_call(invocation, receiver, node)).await?)?.value)
+        let called = op.call_in(self.session(), &self.protocol_call(invocation, receiver, node)).await?;
+        decode(returned_by_script(op, called)?.value)
     }
 
     fn protocol_call(&self, invocation: &Invocation, receiver: Receiver, node: Option<&ObjectId>) -> CallFunctionOn {

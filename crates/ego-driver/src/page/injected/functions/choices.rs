@@ -1,16 +1,32 @@
 //! The page functions for lists, checkboxes and file inputs.
 
+use crate::page::geometry::PointInView;
 use crate::page::injected::messages::Handle;
 
 functions! {
-    /// Picks options of a native list. Gives `None` for any other widget.
-    OnElement "selectNative" SelectNative { wanted: Vec<String> } -> Option<NativeSelection>;
-    /// Gives the custom list that the element is, or is the label of.
-    OnElement "holdWidget" HoldWidget {} -> Handle;
-    OnElement "readWidget" ReadWidget {} -> WidgetState;
-    /// `text` is given for an element with no option's role, which must then say just that.
-    OnElement "readOption" ReadOption { widget: Handle, text: Option<String> } -> OptionState;
-    OnElement "isChosen" IsChosen {} -> bool;
+    /// Picks the options of a native list. For a custom one, it begins the work that the functions below go on with.
+    OnElement "prepareSelect" PrepareSelect {
+        wanted: Vec<String>,
+        /// Set a hidden native list itself, although a widget stands in for it.
+        bypass_widget: bool,
+    } -> ListKind;
+    OnElement "readSelected" ReadSelected {} -> Selected;
+    OnDocument "readList" ReadList {} -> ListView;
+    /// Focuses the search field and selects its text, which it gives. `None` if no field takes the focus.
+    OnDocument "prepareSearch" PrepareSearch {} -> Option<String>;
+    OnDocument "findOption" FindOption { name: String, scrolling: bool } -> OptionSearch;
+    /// What the click on the option that was last found has done so far.
+    OnDocument "readPick" ReadPick {} -> PickEffect;
+    /// Counts the option that was last found as one of those asked for.
+    OnDocument "keepOption" KeepOption {} -> ();
+    /// Finds something that is chosen and was not asked for.
+    OnDocument "findSurplus" FindSurplus { scrolling: bool } -> Surplus;
+    OnDocument "findConfirmButton" FindConfirmButton {} -> Option<Handle>;
+    /// Whether the list is closed. It gets this long to begin closing, and then the time that its fading takes.
+    OnDocument "awaitClosed" AwaitClosed { patience_ms: u32 } -> bool;
+    OnDocument "findCloser" FindCloser { way: WayToClose } -> Closer;
+    /// Whether the field, or else the open list, shows the options that were kept.
+    OnDocument "readChoice" ReadChoice { in_list: bool } -> ShownChoice;
     OnElement "readChecked" ReadChecked {} -> CheckState;
     /// Gives the file input that the element stands for, if any.
     OnElement "findFileInput" FindFileInput { count: usize, folder: bool } -> Option<Handle>;
@@ -19,34 +35,95 @@ functions! {
 }
 
 data! {
-    pub(crate) struct NativeSelection {
-        pub labels: Vec<String>,
-        pub kept: bool,
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub(crate) enum ListKind {
+        /// The options with these values have been picked.
+        Native { list: Handle, values: Vec<String>, selected: Selected },
+        /// A field with a `datalist`, and the value of the suggestion.
+        Suggestions { field: Handle, value: String },
+        Custom { names: Vec<String>, hides_native: bool },
     }
 
-    pub(crate) struct WidgetState {
+    pub(crate) struct Selected {
+        pub labels: Vec<String>,
+        pub values: Vec<String>,
+    }
+
+    pub(crate) struct ListView {
         /// Its options are showing, for now or for good.
         pub open: bool,
+        /// It says that it is open.
         pub expanded: bool,
-        /// It holds its options, or points to them.
-        pub names_list: bool,
-        pub multiple: bool,
-        pub typable: bool,
-        pub texts: Vec<String>,
+        pub searchable: bool,
+        /// Part of the page has gone since the last look.
+        pub something_closed: bool,
+        pub takes_one: bool,
+        pub takes_several: bool,
+        pub opener: Handle,
+        /// A button beside the control that opens the list.
+        pub toggle: Option<Handle>,
     }
 
-    pub(crate) struct OptionState {
-        pub is_option: bool,
-        /// It lies in a list that the widget holds or points to.
-        pub belongs: bool,
-        /// It has a tick, which a click would take away.
-        pub ticked: bool,
-        pub disabled: bool,
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub(crate) enum OptionSearch {
+        Found { handle: Handle, label: String, chosen: bool, leads_on: bool },
+        /// `more` says that a scan stopped before the end of the list, and the next goes on from there.
+        Missing { shown: Vec<String>, is_virtual: bool, more: bool },
+        Disabled,
+        Ambiguous { options: Vec<String> },
+    }
+
+    #[derive(Copy)]
+    pub(crate) enum PickEffect {
+        None,
+        /// The list is open, and the option's state is the other one now.
+        Changed,
+        /// Further options have come, as in a cascade.
+        Revealed,
+        Closed,
+    }
+
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub(crate) enum Surplus {
+        None,
+        Option { handle: Handle, label: String },
+        /// `handle` is the button that removes it, or else the tag itself.
+        Tag { label: String, handle: Handle, is_button: bool },
+        /// There may be some in the part of the list that does not show.
+        OutOfSight,
+    }
+
+    #[derive(Copy)]
+    pub(crate) enum WayToClose {
+        Backdrop,
+        Opener,
+        Blur,
+        BlankSpot,
+        Escape,
+    }
+
+    /// The input that a way to close needs.
+    #[serde(tag = "kind")]
+    pub(crate) enum Closer {
+        /// That way does not suit this list.
+        None,
+        Done,
+        Click { handle: Handle },
+        ClickAt { point: PointInView },
+        Escape,
+    }
+
+    pub(crate) struct ShownChoice {
+        /// `None` if the field does not tell.
+        pub kept: Option<bool>,
+        pub shows: Vec<String>,
     }
 
     pub(crate) struct CheckState {
+        /// The element that has the state.
+        pub own_box: Handle,
         /// The element to click.
-        pub handle: Handle,
+        pub pressable: Handle,
         /// `None` for a mixed state.
         pub checked: Option<bool>,
         pub radio: bool,

@@ -1,12 +1,15 @@
 //! The page functions for the mouse, and for checking where input landed.
 
 use crate::page::geometry::{Point, PointInView};
+use crate::page::injected::messages::Handle;
 
 functions! {
     /// Finds a point that reaches the element, scrolling if need be, and starts to intercept input.
     OnElement "preparePointer" PreparePointer {
         action: PointerAction,
         offset: Option<Point>,
+        /// The words by which the element was named. The point is on them, if it says more.
+        words: Option<String>,
         /// Refuse an element that is moving.
         require_stable: bool,
     } -> PointInView;
@@ -15,6 +18,8 @@ functions! {
         inner: PointInView,
         require_stable: bool,
     } -> PointInView;
+    /// Gives what may show a hidden element when the pointer is over it.
+    OnElement "findHoverHost" FindHoverHost {} -> Option<Handle>;
     OnElement "findCentre" FindCentre { offset: Option<Point>, scroll: bool } -> PointInView;
     /// Maps a point in a frame's viewport to the viewport of the document around it.
     OnElement "mapOutOfFrame" MapOutOfFrame { inner: PointInView } -> PointInView;

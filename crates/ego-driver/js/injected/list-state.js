@@ -1,0 +1,212 @@
+// What is known of the custom list that `selectOption` is working on, and which of its options count as chosen.
+
+import { TEXT_FIELD, isTextControl } from './controls.js'
+import { closestDeep, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { MARKS, hasCheckbox, isMarkedActive, optionsIn, optionsNamed, tickOf } from './list-options.js'
+import { floatingLists, layerOf, likeliestLists, namedLists, newBoxes, showsText, shownElements } from './list-popup.js'
+import {
+  LIST,
+  OPENER,
+  expandedState,
+  isTypable,
+  phrasesAround,
+  textFieldOf,
+  typedTextOf,
+  widgetOf,
+} from './list-widget.js'
+import { blocked } from './refusal.js'
+import { boxOf, isShown } from './shown.js'
+/** @import { Option } from './list-options.js' */
+
+const SEPARATOR = /\s*[,;]\s*|\s+(?:and|&)\s+/
+
+/** A field's summary of more options than it has room for, such as "+2" or "3 selected". */
+const COUNT = /^\+? ?[1-9]\d*\b/
+
+export class ListState {
+  /** The boxes that held the options when they were last read. @type {Element[]} */
+  lists = []
+  /** @type {Option[]} */
+  options = []
+  /** The label of every option that has shown. @type {Set<string>} */
+  labels = new Set()
+  /** The options that were clicked to reveal others. @type {Option[]} */
+  path = []
+  /** The options that were asked for, as they were found. @type {Option[]} */
+  picked = []
+  takesSeveral = false
+  hasSearched = false
+  hasSaidExpanded = false
+
+  /** @param {Element} control @param {string[]} names The options asked for. */
+  constructor(control, names) {
+    this.found = widgetOf(control)
+    this.places = selfAndAncestors(control).map(each => ({ each, index: childrenOf(each.parentNode).indexOf(each) }))
+    this.shownBefore = shownElements()
+    const named = namedLists(this.found)
+    const isExpanded = expandedState(this.found)
+    /** Lists that are always in view, and so are neither opened nor closed. */
+    this.standing = holdsOptions(control, names)
+      ? [control]
+      : isExpanded === undefined
+        ? named.filter(list => !layerOf(list, this.found))
+        : []
+    if (isExpanded) this.lists = named.length ? named : floatingLists(this.found)
+    this.textsBefore = this.phrases().map(({ text }) => text)
+    this.takesSeveral = this.textsBefore.some(text => /^\+ \d+$|^\+\d+ (\.\.\.|more)$/.test(text))
+    this.typedBefore = typedTextOf(this.found)
+  }
+
+  /** The widget, or the one that the page has drawn in its place. */
+  get widget() {
+    const { control, frame } = this.found
+    if (control.isConnected && frame.isConnected) return this.found
+    const id = control.getAttribute('id')
+    const kept = this.places.findIndex(({ each }) => each.isConnected)
+    /** @type {Element | undefined} */
+    let successor = this.places[kept]?.each
+    for (const { index } of this.places.slice(0, kept).reverse()) successor = childrenOf(successor)[index]
+    successor = (id && document.getElementById(id)) || successor
+    if (successor?.localName === control.localName) this.found = widgetOf(successor)
+    return this.found
+  }
+
+  /** Looks over the whole page for the list, and reads its options. */
+  discover() {
+    const { widget } = this
+    const named = this.standing.length ? this.standingLists() : namedLists(widget)
+    const fresh = this.standing.length ? [] : newBoxes(widget, this.shownBefore)
+    // Once an option is chosen, what appears in the page's flow is more likely its tag.
+    const mayBeList = (/** @type {Element} */ box) => !this.picked.length || is(box, LIST) || layerOf(box, widget)
+    const lists = likeliestLists(widget, named, [...this.lists, ...fresh.filter(mayBeList)])
+    if (lists.length) this.lists = lists.map(({ box }) => box)
+    return this.note(lists.flatMap(({ options }) => options))
+  }
+
+  standingLists() {
+    return this.standing.map(list => (list.isConnected ? list : this.widget.control))
+  }
+
+  /** Reads the options of the lists that are known. */
+  reread() {
+    return this.note(this.openLists().flatMap(optionsIn))
+  }
+
+  /** @param {Option[]} options */
+  note(options) {
+    for (const { label } of options) this.labels.add(label)
+    const saysSeveral = (/** @type {Element} */ each) => !!closestDeep(each, '[aria-multiselectable=true]')
+    this.takesSeveral ||=
+      saysSeveral(this.widget.control) || options.some(one => saysSeveral(one.row) || hasCheckbox(one))
+    const selected = options.filter(({ row }) => row.ariaSelected === 'true')
+    this.takesSeveral ||= selected.length > 1 && selected[0].row.parentNode === selected[1].row.parentNode
+    this.hasSaidExpanded ||= expandedState(this.widget) === true
+    return (this.options = options)
+  }
+
+  openLists() {
+    if (this.standing.length) return this.standingLists()
+    const known = this.lists.filter(showsText)
+    return known.length ? known : namedLists(this.widget)
+  }
+
+  /** Whether the widget has said that it is closed, although its popup may still be fading. */
+  isClosing() {
+    return this.hasSaidExpanded && expandedState(this.widget) === false
+  }
+
+  isOpen() {
+    return this.openLists().length > 0 && !this.isClosing()
+  }
+
+  /** The field that filters the options: one in the popup, or else the widget's own. */
+  searchField() {
+    const popups = this.standing.length ? [] : this.lists.map(list => layerOf(list, this.widget) ?? list)
+    const fresh = this.standing.length || popups.length ? [] : newBoxes(this.widget, this.shownBefore)
+    const inPopup = [...popups, ...fresh.filter(box => layerOf(box, this.widget))]
+      .flatMap(popup => queryDeep(popup, TEXT_FIELD))
+      .filter(isTextControl)
+      .filter(isShown)
+    return [...inPopup, textFieldOf(this.widget)].find(field => field && isTypable(field))
+  }
+
+  phrases() {
+    return phrasesAround(this.widget, [...this.lists, ...this.standing, ...namedLists(this.widget)])
+  }
+
+  /** What the field shows as its value. Text that can be typed over is not yet a value. */
+  values() {
+    const field = textFieldOf(this.widget)
+    const fixed = field && !isTypable(field) ? [typedTextOf(this.widget)] : []
+    const texts = this.phrases().flatMap(({ text, inField }) => (inField ? text : []))
+    return [...texts, ...fixed].filter(Boolean).flatMap(text => this.split(text))
+  }
+
+  /** An option that the field holds. Many lists leave those out. @param {string} name @returns {Option | undefined} */
+  heldOption(name) {
+    const phrase = this.phrases().find(({ text, inField }) => inField && text === name)
+    const row = phrase?.element
+    return row && { element: row, row, label: name, title: name, value: null, hasRole: false }
+  }
+
+  /** Takes "Mon, Tue" apart, and leaves "Paris, Texas" whole. @param {string} text */
+  split(text) {
+    if (this.labels.has(text)) return [text]
+    const whole = [...this.labels].filter(label => SEPARATOR.test(label) && text.includes(label))
+    const rest = whole.reduce((left, label) => left.replace(label, ''), text)
+    const pieces = [...whole, ...rest.split(SEPARATOR).filter(Boolean)]
+    return this.takesSeveral || pieces.every(piece => this.labels.has(piece)) ? pieces : [text]
+  }
+
+  /** A test of whether an option is chosen, good until the page changes. @returns {(option: Option) => boolean} */
+  chosenTest() {
+    const values = this.values()
+    const field = textFieldOf(this.widget)
+    const isSearchable = !!this.searchField()
+    const isStanding = this.standing.length > 0
+    // Where the focus stays in a search field, a mark on just one option may only be the cursor.
+    const mayBeCursor = (/** @type {(option: Option) => boolean} */ isMarked) =>
+      isSearchable && this.options.filter(isMarked).length < 2 && !values.some(value => COUNT.test(value))
+    const marks = isStanding
+      ? [...MARKS, isMarkedActive]
+      : MARKS.filter(mark => this.takesSeveral && !mayBeCursor(mark))
+    const trustsAria = marks.length > 0 && !isSearchable
+    return option => {
+      const tick = tickOf(option)
+      if (tick !== undefined) return tick
+      if (trustsAria && option.row.ariaSelected) return option.row.ariaSelected === 'true'
+      if (values.some(value => showsOption(value, option, this.options))) return true
+      const isInField = !!field && !this.hasSearched && field.value === option.label
+      return (isInField ? MARKS : marks).some(isMarked => isMarked(option))
+    }
+  }
+}
+
+/** @param {string} value @param {Option} option @param {Option[]} all */
+const showsOption = (value, { label, title }, all) =>
+  value === label || (value === title && all.filter(other => other.title === title).length === 1)
+
+/** @param {ParentNode | null | undefined} parent */
+const childrenOf = parent => [...(parent?.children ?? [])]
+
+/** Whether the element shows its options with no need to open it. @param {Element} control @param {string[]} names */
+function holdsOptions(control, names) {
+  if (is(control, OPENER) || isTextControl(control)) return false
+  const own = optionsIn(control).filter(({ row }) => row !== control && encloses(control, row))
+  if (own.length > 0 && (is(control, LIST) || own[0].hasRole)) return true
+  // Tags in a field are rows too, but lie side by side and are no buttons.
+  const isStacked = own.every(({ row }, index) => !index || boxOf(row).top >= boxOf(own[index - 1].row).bottom - 1)
+  const areAlike = own.every(({ row }) => is(row, 'button, a') || (isStacked && row.localName === own[0].row.localName))
+  return own.length > 1 && areAlike && names.some(name => optionsNamed(own, name).length > 0)
+}
+
+/** @type {ListState | undefined} */
+let current
+
+/** @param {Element} control @param {string[]} names */
+export const beginList = (control, names) => (current = new ListState(control, names))
+
+export function currentList() {
+  if (!current) throw blocked('detached')
+  return current
+}
