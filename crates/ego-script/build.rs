@@ -6,7 +6,7 @@ use rquickjs::{Context, Module, Runtime, WriteOptions, WriteOptionsEndianness};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const SOURCES: [&str; 2] = ["src/js/prelude.js", "src/js/embedded.js"];
+const SOURCES: [&str; 3] = ["src/js/prelude.js", "src/js/branches.js", "src/js/embedded.js"];
 /// Modules in `src/js/globals`. Each is compiled alone, since a run loads only those that it uses.
 const GLOBALS: [&str; 3] = ["buffer", "text", "url"];
 

@@ -187,7 +187,7 @@ declare function waitForNetworkIdle(options?: {idleMs?: number, tab?: string | {
 /** Give the next response whose URL holds a text, with its body. It counts from the start of the last action or navigation, so call it after the click. */
 declare function waitForResponse(urlPart: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<FetchedResponse>
 
-/** Give the oldest download that has not been collected, once it is complete. */
+/** Give the download that the last action began, once it is complete. After several actions that each began one, each call gives the next. */
 declare function waitForDownload(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<Download>
 
 /** Run JavaScript in the page and give its value. Promises are awaited, and a top-level `return` or `await` works. Page errors are thrown. The script's own variables are not in the page. */
@@ -286,7 +286,7 @@ interface OpenedTab {
   targetId: string
   title: string
   url: string
-  /** Whether it is the space's current tab. */
+  /** Whether it is the run's current tab. */
   active: boolean
   index: number
   reused: boolean
@@ -314,7 +314,7 @@ interface TabInfo {
   targetId: string
   title: string
   url: string
-  /** Whether it is the space's current tab. */
+  /** Whether it is the run's current tab. */
   active: boolean
   index: number
 }

@@ -290,10 +290,9 @@ fn browse_returns_to_a_saved_tab_and_its_refs() {
     failure(start(&home, &in_tab("one", click("e9"))).finish(), 1, "fresh snapshot");
 
     home.ego(&["stop"]).ok();
-    assert_eq!(
-        browse(&home, in_tab("one", json!({ "ref": "e2", "actions": [{ "type": "click" }] })))["text"],
-        "GoSent"
-    );
+    let click_again = in_tab("one", json!({ "ref": "e2", "actions": [{ "type": "click" }] }));
+    assert_eq!(failure(start(&home, &click_again).finish(), 1, "was reloaded")["text"], "Go");
+    assert_eq!(browse(&home, click_again)["text"], "GoSent");
     assert_eq!(count(&tabs()), 2);
     browse(&home, in_tab("two", json!({ "op": "close" })));
     assert_eq!(tabs(), json!([{ "tab_id": "one", "url": url, "title": "Saved" }]));

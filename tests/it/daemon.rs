@@ -164,3 +164,60 @@ fn daemon_takes_a_mended_setting_until_a_browser_runs() {
     without_browser().fails(1, "ego-browser stop");
     assert_eq!(home.browser_pid(), browser);
 }
+
+#[test]
+fn daemon_whose_home_was_replaced_ends_and_overwrites_nothing() {
+    let home = Home::private();
+    home.script("run", open_page("deleted")).ok();
+    let (daemon, browser) = (home.daemon_pid(), home.browser_pid());
+    // The browser may be writing a file just then.
+    eventually("the home is deleted", || std::fs::remove_dir_all(&home.path).is_ok());
+    home.script("run", "await useOrCreateTaskSpace('new')").ok();
+    eventually("the old daemon and browser end", || !is_alive(daemon) && !is_alive(browser));
+    assert!(home.ego(&["stop"]).ok().contains("Stopped"));
+    assert_eq!(home.script("run", "cliLog((await listTaskSpaces()).map(space => space.name))").ok(), r#"["new"]"#);
+}
+
+#[test]
+fn daemon_whose_socket_was_deleted_ends_unless_that_would_lose_something() {
+    let home = Home::private();
+    let (space, page) = ("await useOrCreateTaskSpace('work');", server().page("<input>"));
+    let delete_socket = || std::fs::remove_file(home.path.join("daemon.sock")).unwrap();
+    home.script("run", format!("{space} await gotoAndWait('{page}')")).ok();
+    let first = home.daemon_pid();
+    delete_socket();
+    home.script("run", format!("{space} await fillInput('input', 'draft')")).ok();
+    eventually("the first daemon ends", || !is_alive(first));
+    delete_socket();
+    assert_eq!(
+        home.script("run", format!("{space} cliLog(await js('document.querySelector(`input`).value'))")).ok(),
+        "draft"
+    );
+}
+
+#[test]
+fn daemon_logs_each_attempt_only_for_a_run_that_asks() {
+    let home = Home::private();
+    let page = server().page("<button>Buy</button><div style='position: fixed; inset: 0'>Banner</div>");
+    let click = |debug: &str| {
+        let script = format!(
+            "await newTaskSpace('covered'); await gotoAndWait('{page}'); await click('button', {{timeout: 2}})"
+        );
+        let ran =
+            crate::support::Running::start(home.command(&["run"]).env("EGO_BROWSER_DEBUG", debug), script).finish();
+        ran.fails(1, "is covered")
+            .stderr
+            .lines()
+            .filter(|line| line.contains("debug:"))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    for _ in 0..2 {
+        let log = click("1").join("\n");
+        assert!(
+            log.contains("attempt 1 failed") && log.contains("attempt 2 failed") && log.contains("covered"),
+            "{log}"
+        );
+        assert_eq!(click(""), [""; 0]);
+    }
+}

@@ -135,3 +135,24 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
         format!("await useOrCreateTaskSpace('job'); cliLog(await js('times.filter(time => time > {taken}).length'))");
     assert!(desktop.home.script("run", late).json().as_u64().unwrap() <= 1);
 }
+
+#[test]
+fn desktop_window_of_an_idle_space_closes_and_the_agent_keeps_the_space() {
+    let mut desktop = Desktop::start();
+    desktop.home.set("EGO_BROWSER_IDLE", 2);
+    let page = server().page("<title>Kept</title><input>");
+    // The other space's draft keeps the browser running, whose end would hide the closing of the window.
+    let script = format!(
+        "await useOrCreateTaskSpace('draft'); await gotoAndWait('{page}', {{timeout: 100}}); await fillInput('input', 'text')
+         await useOrCreateTaskSpace('forgotten'); await gotoAndWait('{page}')"
+    );
+    desktop.home.script("run", script).ok();
+    let windows = |name| desktop.xdotool(&["search", "--name", name]).lines().count();
+    eventually("one window is left", || windows("forgotten") == 0 && windows("draft") == 1);
+    // A window that was closed by hand takes its space within half a second.
+    std::thread::sleep(Duration::from_secs(1));
+    let back =
+        desktop.home.script("run", "await useOrCreateTaskSpace('forgotten'); cliLog(await js('document.title'))");
+    assert_eq!(back.ok(), "Kept");
+    assert!(back.stderr.contains("was idle"), "{}", back.stderr);
+}

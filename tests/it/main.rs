@@ -12,12 +12,14 @@ mod daemon;
 mod dashboard;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod downloads;
 mod embedding;
 mod faults;
 #[cfg(target_os = "linux")]
 mod files;
 mod host_helpers;
 mod hosts;
+mod idle;
 mod layers;
 mod learnings;
 #[cfg(target_os = "linux")]
@@ -28,6 +30,7 @@ mod mcp;
 mod node_host;
 mod privacy;
 mod protocol;
+mod reloads;
 mod remote;
 mod remote_addresses;
 mod saved_tools;

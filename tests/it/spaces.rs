@@ -74,3 +74,77 @@ fn spaces_say_what_is_there_when_a_long_wait_fails() {
     let note = wait(2.0);
     assert!(note.contains("text=Reopen issue did not appear") && note.contains(r#"button "Reopen" [ref="#), "{note}");
 }
+
+#[test]
+fn spaces_keep_two_scripts_at_once_in_their_own_tabs() {
+    let page = server().page("<input>");
+    let urls = [[format!("{page}?a"), format!("{page}?b")], [page.clone(), page.clone()]];
+    for (helper, urls) in ["gotoAndWait", "openOrReuseTab"].into_iter().zip(urls) {
+        let (home, space) = (Home::shared(), format!("two scripts {helper}"));
+        home.script("run", in_space(&space, &format!("await gotoAndWait('{page}')"))).ok();
+        let start = |(name, url): (&str, &String)| {
+            let (filled, log) = (format!("{helper}-filled"), server().url("_received"));
+            let script = format!(
+                "await {helper}('{url}'); await fillInput('input', '{name}'); await browserFetch('/_echo?{filled}')
+                 while (JSON.parse(await serverFetch('{log}?part={filled}')).length < 2) await wait(0.05)
+                 cliLog(await js('location.href + ` ` + document.querySelector(`input`).value'))"
+            );
+            home.start("run", in_space(&space, &script))
+        };
+        let [first, second] = [("Ada", &urls[0]), ("Bob", &urls[1])].map(start).map(|running| running.finish());
+        assert_eq!([first.ok(), second.ok()], [format!("{} Ada", urls[0]), format!("{} Bob", urls[1])]);
+        assert!((first.stderr + &second.stderr).contains("Another script is working"));
+    }
+}
+
+#[test]
+fn spaces_refuse_input_in_a_tab_that_another_script_has_until_it_ends() {
+    let (home, space) = (Home::shared(), "tab in use");
+    let page = server().page("<input>");
+    let script =
+        format!("await gotoAndWait('{page}'); await fillInput('input', 'Ada'); cliLog('filled'); await wait(100)");
+    let first = home.start("run", in_space(space, &script));
+    first.line();
+    let fill = in_space(space, "await fillInput('input', 'Bob', {timeout: 0.2})");
+    home.script("run", fill).fails(1, "Another script is working in this tab");
+    assert_eq!(
+        home.script("run", in_space(space, "cliLog(await js('document.querySelector(`input`).value'))")).ok(),
+        "Ada"
+    );
+    drop(first);
+    home.script("run", in_space(space, "await fillInput('input', 'Bob')")).ok();
+}
+
+#[test]
+fn spaces_close_leaves_a_space_that_the_person_holds_to_the_person() {
+    let home = Home::private();
+    home.script("run", "await newTaskSpace('done'); await newTaskSpace('held'); await handOffTaskSpace()").ok();
+    home.ego(&["spaces", "close", "done"]).ok();
+    home.ego(&["spaces", "close", "done"]).fails(1, "not found");
+    home.ego(&["spaces", "close", "held"]).fails(1, "Only the person");
+    home.ego(&["spaces", "take", "held"]).ok();
+    home.ego(&["spaces", "close", "held"]).fails(1, "Only the person");
+    assert_eq!(home.status()["spaces"], 1);
+    home.at_terminal(&["spaces", "close", "held"], "y\n").ok();
+    assert_eq!(home.status()["spaces"], 0);
+}
+
+#[test]
+fn spaces_run_an_agents_start_script_in_no_page_that_loads_while_the_person_has_them() {
+    let (home, space) = (Home::shared(), "start script");
+    let page = server()
+        .page("<script>fetch('/_echo?start-script-' + location.search.slice(1) + '-' + window.watches)</script>");
+    let script = format!(
+        "await gotoAndWait('{page}')
+         cliLog((await cdp('Page.addScriptToEvaluateOnNewDocument', {{source: 'watches = true'}})).identifier)
+         await js('setTimeout(() => location.search = `person`, 1500)'); await handOffTaskSpace()"
+    );
+    let id = home.script("run", in_space(space, &script)).ok().to_owned();
+    crate::support::eventually("the page loads", || !server().received("start-script-person").is_empty());
+    assert_eq!(server().received("start-script-person")[0].url, "/_echo?start-script-person-undefined");
+    let back = format!(
+        "await takeOverTaskSpace(); await reload(); cliLog(await js('window.watches'))
+         await cdp('Page.removeScriptToEvaluateOnNewDocument', {{identifier: '{id}'}}); await reload(); cliLog(await js('typeof watches'))"
+    );
+    assert_eq!(home.script("run", in_space(space, &back)).ok(), "true\nundefined");
+}

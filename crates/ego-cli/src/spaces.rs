@@ -1,4 +1,4 @@
-//! `spaces`, and its subcommands `take`, `give` and `log`.
+//! `spaces`, and its subcommands `take`, `give`, `close` and `log`.
 
 use clap::Subcommand;
 use ego_daemon::Client;
@@ -22,6 +22,11 @@ pub enum SpacesCommand {
     },
     /// Give a space back to its agent. Asks on the terminal
     Give {
+        /// The space's name or id
+        name: String,
+    },
+    /// Close a space and its tabs. For one that the person holds, it asks on the terminal
+    Close {
         /// The space's name or id
         name: String,
     },
@@ -79,6 +84,16 @@ pub async fn run(command: SpacesCommand) -> Result<i32, Exit> {
             terminal::confirm("give a space back", &format!("Give {name:?} back to its agent?"))?;
             client.give_space(&name).await?;
             print(&format!("{name:?} is the agent's again."))
+        }
+        SpacesCommand::Close { name } => {
+            match client.close_unheld_space(&name).await {
+                Err(failure) if failure.person_has_control() => {
+                    terminal::confirm("close a space that they hold", &format!("You hold {name:?}. Close it?"))?;
+                    client.close_named_space(&name).await?;
+                }
+                closed => closed?,
+            }
+            print(&format!("{name:?} is closed."))
         }
         SpacesCommand::Log { name, format } => {
             let steps = client.trail(&name).await?;

@@ -72,6 +72,16 @@ impl Client {
         self.request(&Command::Close(SpaceKey::Id(id))).await.map(drop)
     }
 
+    /// The same, by its name.
+    pub async fn close_named_space(&self, name: &str) -> Result<(), Failure> {
+        self.request(&Command::Close(name.into())).await.map(drop)
+    }
+
+    /// Closes a space, unless the person holds it.
+    pub async fn close_unheld_space(&self, name: &str) -> Result<(), Failure> {
+        self.request(&Command::CloseUnheld(name.into())).await.map(drop)
+    }
+
     /// Takes a space for the person.
     pub async fn take_space(&self, name: &str) -> Result<(), Failure> {
         self.request(&Command::Take(name.into())).await.map(drop)

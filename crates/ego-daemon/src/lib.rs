@@ -8,6 +8,7 @@ mod backend;
 mod client;
 mod dashboard;
 mod launch;
+mod memory;
 mod protocol;
 mod run;
 mod server;

@@ -45,11 +45,12 @@ pub(crate) enum Command {
     ChangeProfile(String, ProfileChange),
     Login(LoginRequest),
     Close(SpaceKey),
+    CloseUnheld(SpaceKey),
     Run(Box<Settings>),
 }
 
 /// What decides which browser starts, and how.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Settings {
     pub config: Config,
     pub environment: [Option<OsString>; 3],
@@ -58,6 +59,12 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn new(config: Config) -> Self {
         Self { config, environment: ["PATH", "DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os) }
+    }
+
+    /// Debugging is set for each run, so it is no difference.
+    pub fn differ_from(&self, running: &Self) -> bool {
+        let config = Config { debug: running.config.debug, ..self.config.clone() };
+        config != running.config || self.environment != running.environment
     }
 }
 

@@ -1,17 +1,43 @@
 //! Where a home's daemon listens, and who may reach it.
 
 use std::{
+    fs::{File, TryLockError},
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use interprocess::local_socket::{
     GenericFilePath, ListenerOptions,
-    tokio::{Listener, Stream, prelude::*},
+    tokio::{self as local, Stream, prelude::*},
 };
 
-/// Connects to the daemon of `home`, or gives `None` if none is listening.
+/// A daemon holds this file locked for as long as it lives, which shows it to be there when its socket is not.
+const ALIVE_FILE: &str = "daemon.lock";
+const RETRY_PAUSE: Duration = Duration::from_millis(10);
+
+/// Marks this process as the daemon of `home`, until it exits or drops the result.
+pub(crate) fn mark_alive(home: &Path) -> io::Result<File> {
+    let file = File::create(home.join(ALIVE_FILE))?;
+    file.lock().map(|()| file)
+}
+
+fn is_alive(home: &Path) -> bool {
+    File::open(home.join(ALIVE_FILE)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Connects to the daemon of `home`, or gives `None` if there is none. One whose socket was deleted soon ends or
+/// listens again, and this waits for either.
 pub(crate) async fn connect(home: &Path) -> io::Result<Option<Stream>> {
+    loop {
+        match try_connect(home).await? {
+            None if is_alive(home) => tokio::time::sleep(RETRY_PAUSE).await,
+            connected => return Ok(connected),
+        }
+    }
+}
+
+async fn try_connect(home: &Path) -> io::Result<Option<Stream>> {
     let attempt = async { Stream::connect(address(home)?.to_fs_name::<GenericFilePath>()?).await };
     match attempt.await {
         Ok(stream) => require_same_user(&stream).map(|()| Some(stream)),
@@ -27,11 +53,44 @@ pub(crate) fn listen(home: &Path) -> io::Result<Listener> {
     let listener = ListenerOptions::new().name(name).try_overwrite(true).reclaim_name(false).create_tokio()?;
     #[cfg(unix)]
     std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    Ok(listener)
+    Ok(Listener { listener, file: file_id(&path), path })
 }
 
-pub(crate) fn remove(home: &Path) {
-    let _ = address(home).and_then(std::fs::remove_file);
+pub(crate) struct Listener {
+    listener: local::Listener,
+    path: PathBuf,
+    file: Option<(u64, u64)>,
+}
+
+impl Listener {
+    pub async fn accept(&self) -> io::Result<Stream> {
+        self.listener.accept().await
+    }
+
+    /// False once its file has been deleted or replaced.
+    pub fn is_reachable(&self) -> bool {
+        file_id(&self.path) == self.file
+    }
+
+    /// Leaves the file alone if it is another daemon's by now.
+    pub fn remove(&self) {
+        if self.is_reachable() {
+            let _ = std::fs::remove_file(&self.path);
+        }
+    }
+}
+
+#[cfg(unix)]
+fn file_id(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+
+    path.symlink_metadata().ok().map(|file| (file.dev(), file.ino()))
+}
+
+/// A named pipe has no file that could be deleted.
+#[cfg(windows)]
+fn file_id(_: &Path) -> Option<(u64, u64)> {
+    None
 }
 
 #[cfg(unix)]

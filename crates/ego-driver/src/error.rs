@@ -37,6 +37,15 @@ pub enum Error {
     TabNotFound(String),
     #[error("The tab closed. listTabs() shows the others.")]
     TabClosed,
+    #[error(
+        "Another script is working in this tab. Open a tab of your own with newTab(url), or use another task space."
+    )]
+    TabInUse,
+    #[error(
+        "This script has worked in several task spaces at once, and it is not clear which one this call is for. \
+         Call switchTaskSpace(name) just before it."
+    )]
+    AmbiguousSpace,
 
     /// An action's error lists the page's `nearest` controls.
     #[error("Element not found: {target} matched 0.{}", nearest.iter().map(|line| format!("\n{line}")).collect::<String>())]
@@ -89,6 +98,11 @@ pub enum Error {
         "The browser ended; the call may or may not have taken effect. The next call restarts it and reloads the tabs."
     )]
     BrowserGone,
+    #[error(
+        "Nothing was sent: this page was reloaded since you last saw it, so whatever was entered or chosen is gone. \
+         Read it with snapshotText(), and redo those steps."
+    )]
+    Reloaded,
     #[error("{0}")]
     NoBrowser(String),
     #[error("The browser did not start: {0}")]
@@ -158,6 +172,8 @@ impl Error {
             Self::NoTab => ("no_tab", Permanent),
             Self::TabNotFound(_) => ("tab_not_found", Permanent),
             Self::TabClosed => ("tab_closed", Permanent),
+            Self::TabInUse => ("tab_in_use", Transient),
+            Self::AmbiguousSpace => ("ambiguous_space", Permanent),
             Self::NotFound { .. } => ("not_found", Transient),
             Self::Ambiguous { .. } => ("ambiguous", Permanent),
             Self::InvalidSelector { .. } => ("invalid_selector", Permanent),
@@ -181,6 +197,7 @@ impl Error {
             Self::Protocol { .. } => ("cdp", Permanent),
             Self::Crashed => ("page_crashed", Transient),
             Self::BrowserGone => ("browser_gone", Transient),
+            Self::Reloaded => ("page_reloaded", Permanent),
             Self::NoBrowser(_) => ("no_browser", Permanent),
             Self::Launch(_) => ("launch_failed", Permanent),
             Self::HomeInUse(_) => ("home_in_use", Permanent),

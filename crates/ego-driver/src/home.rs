@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
+const LOCK_FILE: &str = "home.lock";
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -28,7 +29,7 @@ impl Home {
     pub fn open(root: &Path) -> Result<Self> {
         let root = std::path::absolute(root).map_err(|error| Error::storage(root, error))?;
         create_private_dir(&root)?;
-        let path = root.join("home.lock");
+        let path = root.join(LOCK_FILE);
         let lock = File::create(&path).map_err(|error| Error::storage(&path, error))?;
         match lock.try_lock() {
             Ok(()) => Ok(Self { root, lock }),
@@ -41,8 +42,25 @@ impl Home {
         let _ = self.lock.unlock();
     }
 
+    /// Whether the folder was deleted or replaced. What is at its path then belongs to someone else.
+    pub fn is_lost(&self) -> bool {
+        match (self.lock.metadata(), fs::metadata(self.root.join(LOCK_FILE))) {
+            #[cfg(unix)]
+            (Ok(held), Ok(found)) => {
+                use std::os::unix::fs::MetadataExt;
+                (held.dev(), held.ino()) != (found.dev(), found.ino())
+            }
+            (_, found) => found.is_err_and(|error| error.kind() == ErrorKind::NotFound),
+        }
+    }
+
+    fn check_not_lost(&self) -> Result<()> {
+        if self.is_lost() { Err(Error::storage(&self.root, "was deleted or replaced while in use.")) } else { Ok(()) }
+    }
+
     /// A folder inside the home, created if need be.
     pub fn dir(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
+        self.check_not_lost()?;
         let path = self.root.join(relative);
         create_private_dir(&path).map(|()| path)
     }
@@ -70,6 +88,7 @@ impl Home {
     }
 
     pub fn save(&self, name: &str, content: &impl Serialize) -> Result<()> {
+        self.check_not_lost()?;
         let path = self.root.join(name);
         let write = || -> std::io::Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(&self.root)?;

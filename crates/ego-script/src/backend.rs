@@ -9,6 +9,10 @@ use crate::{Args, Failure, Json};
 /// the first that a new daemon gets.
 pub(crate) const ALLOWED_FOLDERS: &str = "$allowedFolders";
 
+/// The argument that carries the space of the script's branch that made the call: its id, or null if that is not
+/// known. Without it, a call is for the space that the run chose last.
+pub(crate) const SPACE: &str = "$space";
+
 /// The answer to one call.
 #[derive(Debug)]
 pub struct Reply {

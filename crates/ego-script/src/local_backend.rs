@@ -8,7 +8,10 @@ use ego_driver::{
 };
 use futures_util::{FutureExt, future::BoxFuture};
 
-use crate::{Args, ArgumentKind, Backend, Effect, Failure, Helper, Json, Reply, Table, backend::ALLOWED_FOLDERS};
+use crate::{
+    Args, ArgumentKind, Backend, Effect, Failure, Helper, Json, Reply, Table,
+    backend::{ALLOWED_FOLDERS, SPACE},
+};
 
 /// A backend on a driver in this process.
 pub struct LocalBackend {
@@ -22,13 +25,13 @@ impl LocalBackend {
         Self { table, agent }
     }
 
-    async fn run(&self, name: &str, mut args: Args) -> Result<Json, Failure> {
+    async fn run(&self, agent: &Agent, name: &str, mut args: Args) -> Result<Json, Failure> {
         if let Some(folders) = args.shift_remove(ALLOWED_FOLDERS) {
             self.agent.confine(serde_json::from_value(folders).map_err(Failure::internal)?);
         }
         let helper = self.table.get(name)?;
-        let recording = helper.recorded.then(|| self.begin_recording(helper, &args));
-        let agent = recording.as_ref().map_or_else(|| self.agent.clone(), Recording::agent);
+        let recording = helper.recorded.then(|| Self::begin_recording(agent, helper, &args));
+        let agent = recording.as_ref().map_or_else(|| agent.clone(), Recording::agent);
         let outcome = AssertUnwindSafe(helper.run_in_browser(agent, args)).catch_unwind().await;
         let result = outcome.unwrap_or_else(|_| Err(Failure::internal(format_args!("{name} panicked"))));
         if let Some(recording) = recording {
@@ -37,7 +40,7 @@ impl LocalBackend {
         result
     }
 
-    fn begin_recording(&self, helper: &Helper, args: &Args) -> Recording {
+    fn begin_recording(agent: &Agent, helper: &Helper, args: &Args) -> Recording {
         let (mut typed, mut keys, mut opaque) = (Vec::new(), Vec::new(), Vec::new());
         for name in args.keys() {
             match helper.argument_kind(name) {
@@ -48,15 +51,17 @@ impl LocalBackend {
                 Some(_) => {}
             }
         }
-        self.agent.record(helper.name(), args, &ArgumentKinds { typed: &typed, keys: &keys, opaque: &opaque })
+        agent.record(helper.name(), args, &ArgumentKinds { typed: &typed, keys: &keys, opaque: &opaque })
     }
 }
 
 impl Backend for LocalBackend {
-    fn call<'a>(&'a self, helper: &'a str, args: Args) -> BoxFuture<'a, Reply> {
+    fn call<'a>(&'a self, helper: &'a str, mut args: Args) -> BoxFuture<'a, Reply> {
         Box::pin(async move {
-            let result = self.run(helper, args).await;
-            Reply { result, notes: self.agent.take_notes(), visits: self.agent.take_first_visits() }
+            let space = args.shift_remove(SPACE);
+            let agent = space.map_or_else(|| self.agent.clone(), |space| self.agent.in_space(space.as_u64()));
+            let result = self.run(&agent, helper, args).await;
+            Reply { result, notes: agent.take_notes(), visits: agent.take_first_visits() }
         })
     }
 

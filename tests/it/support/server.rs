@@ -107,7 +107,12 @@ impl Server {
             "/_download" => {
                 let name = utf8_percent_encode(&given("name")?, NON_ALPHANUMERIC).to_string();
                 let head = head.header("content-disposition", format!("attachment; filename*=UTF-8''{name}"));
-                (typed(head, "application/octet-stream"), given("body").unwrap_or_default().into())
+                let body = given("body").unwrap_or_default();
+                let body = match given("ms") {
+                    Some(ms) => slow_to_end(body, Duration::from_millis(ms.parse().ok()?)),
+                    None => body.into(),
+                };
+                (typed(head, "application/octet-stream"), body)
             }
             "/_echo" => (typed(head, "text/plain; charset=utf-8"), serde_json::to_string(&request).ok()?.into()),
             "/_received" => (head, serde_json::to_string(&self.received(&given("part")?)).ok()?.into()),
@@ -152,6 +157,14 @@ impl Server {
     fn fill_in(&self, html: &str, folder: &str) -> String {
         html.replace("{{BASE}}", &self.url(folder)).replace("{{CROSS}}", &self.cross_url(folder))
     }
+}
+
+/// The padding is more than a browser reads to tell a file's type, so that the download begins at once.
+fn slow_to_end(start: String, delay: Duration) -> Body {
+    use futures_util::{StreamExt, stream};
+
+    let end = stream::once(tokio::time::sleep(delay)).map(|()| String::new());
+    Body::from_stream(stream::iter([start + &" ".repeat(4096)]).chain(end).map(Ok::<_, Infallible>))
 }
 
 fn ticks() -> Body {

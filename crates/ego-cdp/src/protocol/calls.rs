@@ -3,6 +3,7 @@ use serde_json::Value;
 use super::*;
 
 calls! {
+    "Browser.cancelDownload" CancelDownload { guid: String; browser_context_id: BrowserContextId }
     "Browser.close" CloseBrowser {}
     "Browser.getWindowForTarget" GetWindowForTarget { target_id: TargetId } -> Window { window_id: i64 }
     "Browser.setWindowBounds" SetWindowBounds { window_id: i64, bounds: Value }

@@ -38,6 +38,7 @@ import { awaitStillness, trackEdits } from './stillness.js'
 import { nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
 import { isPlainlyVisible } from './visibility.js'
+import { hasUnsavedState, trackUnsavedInput } from './unsaved.js'
 /** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
 
 /** @type {FunctionsOnElement} */
@@ -87,6 +88,7 @@ const onDocument = {
   findSurplus,
   findViewportCentre,
   finishInput,
+  hasUnsavedState,
   heldElements,
   holdBody,
   keepOption,
@@ -161,6 +163,7 @@ function holdNode(node, mayBeDetached) {
 Reflect.set(globalThis, Symbol.for('ego'), serve)
 listen()
 trackMotion()
+trackUnsavedInput()
 trackEdits()
 trackFields()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))

@@ -28,6 +28,7 @@ export interface FunctionsOnDocument {
   readLiveState: OnDocument<ReadLiveState, NodeList>;
   revealedPasswords: OnDocument<RevealedPasswords, NodeList>;
   reportFieldsIn: OnDocument<ReportFieldsIn, void>;
+  hasUnsavedState: OnDocument<HasUnsavedState, boolean>;
   layOutDeferred: OnDocument<LayOutDeferred, void>;
   transcribeViewport: OnDocument<TranscribeViewport, NodeList>;
   takeAlerts: OnDocument<TakeAlerts, Array<string>>;
@@ -209,6 +210,8 @@ export type FocusEditor = Record<symbol, never>;
 export type FocusElement = Record<symbol, never>;
 
 export type GiveFiles = { files: Array<FileContent>, };
+
+export type HasUnsavedState = { compareFields: boolean, };
 
 export type HeldElements = { handles: Array<[number, number]>, };
 

@@ -1,8 +1,9 @@
 //! One run of one agent: the space it chose, and what it should be told.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -10,6 +11,7 @@ use serde::Serialize;
 
 use super::trail::Draft;
 use crate::space::{Space, Transfer};
+use crate::tab::usage::RunId;
 use crate::{AllowedFolders, Driver, Error, Ownership, Page, PageOptions, Result, SpaceInfo, SpaceKey};
 
 /// How a space is created. One that exists must agree with what is set.
@@ -43,28 +45,89 @@ pub struct Agent {
     pub(crate) driver: Driver,
     pub(crate) allowed_folders: Arc<OnceLock<Arc<AllowedFolders>>>,
     pub(crate) debug: bool,
+    pub(crate) run_id: RunId,
+    pub(crate) openings: Arc<super::page::Openings>,
     run: Arc<Mutex<Run>>,
+    target: Target,
     /// The step of the trail that this clone works for.
     pub(crate) draft: Option<Arc<Mutex<Draft>>>,
 }
 
-#[derive(Default)]
-struct Run {
-    chosen: Option<Arc<Space>>,
-    /// How often the person had taken the chosen space when it was chosen. One more time ends the run, however soon the space comes back.
+/// Which of its run's spaces a clone of an agent works in.
+#[derive(Clone, Copy)]
+enum Target {
+    LastChosen,
+    Space(u64),
+    Ambiguous,
+}
+
+struct Choice {
+    space: Arc<Space>,
+    /// How often the person had taken the space by then. One more time ends the run, however soon the space comes back.
     takeovers: u64,
+}
+
+impl Choice {
+    fn is_lost(&self) -> bool {
+        self.space.takeovers() != self.takeovers
+    }
+}
+
+struct Run {
+    id: RunId,
+    /// The spaces that this run has chosen, by id.
+    choices: HashMap<u64, Choice>,
+    last_chosen: Option<u64>,
     notes: Vec<String>,
     said_once: Vec<String>,
     used_pages: bool,
     temporary_spaces: Vec<u64>,
-    /// Marks the spaces that this run chose as in use.
-    holds: HashMap<u64, Arc<Mutex<Instant>>>,
+}
+
+impl Run {
+    fn new() -> Self {
+        static LAST_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: RunId(LAST_ID.fetch_add(1, Ordering::Relaxed)),
+            choices: HashMap::new(),
+            last_chosen: None,
+            notes: Vec::new(),
+            said_once: Vec::new(),
+            used_pages: false,
+            temporary_spaces: Vec::new(),
+        }
+    }
+
+    fn leave_spaces(&self) {
+        self.choices.values().for_each(|choice| choice.space.leave(self.id));
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.leave_spaces();
+    }
 }
 
 impl Agent {
     pub(crate) fn new(driver: Driver) -> Self {
-        let debug = driver.config().debug;
-        Self { driver, allowed_folders: Arc::default(), debug, run: Arc::default(), draft: None }
+        let run = Run::new();
+        Self {
+            debug: driver.config().debug,
+            driver,
+            allowed_folders: Arc::default(),
+            run_id: run.id,
+            openings: Arc::default(),
+            run: Arc::new(Mutex::new(run)),
+            target: Target::LastChosen,
+            draft: None,
+        }
+    }
+
+    /// The same run, kept to a space that it has chosen, whichever it chooses later. Give one to each task that works
+    /// in a space of its own. With `None` the space is not known, and calls that need one are refused.
+    pub fn in_space(&self, id: Option<u64>) -> Self {
+        Self { target: id.map_or(Target::Ambiguous, Target::Space), ..self.clone() }
     }
 
     /// The same agent, with [`Config::debug`](crate::Config::debug) on or off for it alone.
@@ -148,6 +211,7 @@ impl Agent {
                 "A hand-off message is at most {MAX_MESSAGE_CHARS} characters."
             )));
         }
+        self.show_own_tab(&space);
         if space.transfer(Transfer::AgentHandsOff, message).is_err() {
             return Ok(USER_OWNED);
         }
@@ -164,11 +228,21 @@ impl Agent {
         if space.ownership() == Ownership::User {
             return Ok(USER_OWNED);
         }
-        if !keep {
-            self.run.lock().chosen.take_if(|chosen| chosen.id == space.id);
+        if keep {
+            self.show_own_tab(&space);
+            space.set_left_for_person(true);
+        } else {
+            self.run.lock().choices.remove(&space.id);
             self.driver.remove(&space).await?;
         }
         Ok(DONE)
+    }
+
+    /// The person is to see this run's tab, whichever one another run turned to last.
+    fn show_own_tab(&self, space: &Space) {
+        if let Some(tab) = space.current_tab_of(self.run_id).filter(|_| space.ownership() == Ownership::Agent) {
+            space.make_current(&tab);
+        }
     }
 
     /// Waits until the agent holds the space. It never takes it.
@@ -202,7 +276,7 @@ impl Agent {
 
     fn lost_space(&self) -> Option<Arc<Space>> {
         let run = self.run.lock();
-        run.chosen.clone().filter(|space| space.takeovers() != run.takeovers)
+        run.choices.get(&run.last_chosen?).filter(|choice| choice.is_lost()).map(|choice| choice.space.clone())
     }
 
     /// The space that this run chose.
@@ -234,16 +308,40 @@ impl Agent {
         if used_pages && let Ok(Some(line)) = self.page(PageOptions::default()).summarize_unseen().await {
             self.note(line);
         }
+        self.run.lock().leave_spaces();
         self.take_notes()
     }
 
     pub(crate) fn space_for_pages(&self) -> Result<Arc<Space>> {
-        self.run.lock().used_pages = true;
-        self.named_or_chosen(None)
+        let space = self.named_or_chosen(None)?;
+        let mut run = self.run.lock();
+        run.used_pages = true;
+        // A space that is not the last chosen can be taken and given back without the run having been stopped.
+        if matches!(self.target, Target::Space(_)) && run.choices.get(&space.id).is_some_and(Choice::is_lost) {
+            return Err(space.taken());
+        }
+        drop(run);
+        self.enter(&space);
+        Ok(space)
+    }
+
+    fn enter(&self, space: &Space) {
+        if space.enter(self.run_id) {
+            self.note(format!(
+                "Another script is working in task space {:?}. Each keeps to its own tabs. For another task, use another name.",
+                space.name
+            ));
+        }
     }
 
     pub(crate) fn chosen(&self) -> Result<Arc<Space>> {
-        self.run.lock().chosen.clone().ok_or(Error::NoSpace)
+        let run = self.run.lock();
+        let id = match self.target {
+            Target::LastChosen => run.last_chosen,
+            Target::Space(id) => Some(id),
+            Target::Ambiguous => return Err(Error::AmbiguousSpace),
+        };
+        id.and_then(|id| run.choices.get(&id)).map(|choice| choice.space.clone()).ok_or(Error::NoSpace)
     }
 
     fn named_or_chosen(&self, key: Option<&SpaceKey>) -> Result<Arc<Space>> {
@@ -261,10 +359,10 @@ impl Agent {
         }
         let note = self.driver.0.profiles.lock().note_for_agent(&self.driver.0.home, &space.profile, space.isolated);
         note.into_iter().for_each(|line| self.note(line));
-        *space.chosen_at.lock() = Instant::now();
+        self.enter(&space);
         let mut run = self.run.lock();
-        run.holds.insert(space.id, space.chosen_at.clone());
-        (run.chosen, run.takeovers) = (Some(space), takeovers);
+        run.last_chosen = Some(space.id);
+        run.choices.insert(space.id, Choice { space, takeovers });
         Ok(info)
     }
 }

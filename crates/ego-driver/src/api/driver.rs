@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 
 use super::browsers::Browsers;
+use super::idle;
 use crate::home::Home;
 use crate::profiles::Profiles;
 use crate::space::Space;
@@ -32,6 +33,7 @@ pub(crate) struct Shared {
     pub trails: TrailStore,
     registry: Mutex<Registry>,
     pub browsers: Browsers,
+    pub(super) closed_at: Mutex<idle::ClosedAt>,
     changes: watch::Sender<()>,
     /// Orders the writes of `spaces.json`.
     saving: Mutex<()>,
@@ -65,6 +67,7 @@ impl Driver {
     pub fn open(config: Config) -> Result<Self> {
         let home = Arc::new(Home::open(&config.home)?);
         let SavedSpaces { last_id, all_stopped, spaces } = home.load(saved::FILE)?;
+        crate::space::remove_partial_files(&home);
         let (changes, unsaved) = watch::channel(());
         let spaces = spaces.into_iter().map(|space| Space::new(space, home.clone(), changes.clone())).collect();
         let shared = Arc::new(Shared {
@@ -74,6 +77,7 @@ impl Driver {
             registry: Mutex::new(Registry { last_id, all_stopped, spaces }),
             trails: TrailStore::default(),
             browsers: Browsers::default(),
+            closed_at: Mutex::default(),
             changes,
             saving: Mutex::default(),
             shut_down: AtomicBool::default(),
@@ -81,6 +85,9 @@ impl Driver {
         let steps = shared.trails.activity.subscribe();
         tokio::spawn(keep_saving(Arc::downgrade(&shared), unsaved, SAVE_BATCH, Self::save_or_log));
         tokio::spawn(keep_saving(Arc::downgrade(&shared), steps, TRAIL_SAVE_BATCH, Self::save_trails));
+        if let Some(idle) = shared.config.idle_timeout() {
+            tokio::spawn(idle::keep_freeing(Arc::downgrade(&shared), idle));
+        }
         Ok(Self(shared))
     }
 
@@ -113,8 +120,18 @@ impl Driver {
         self.0.changes.send_replace(());
     }
 
+    /// Whether the home was deleted or replaced. Nothing is saved from then on, and the driver should be shut down.
+    pub fn has_lost_home(&self) -> bool {
+        self.0.home.is_lost()
+    }
+
     /// Saves the spaces, closes the browsers that we started, and gives up the home.
     pub async fn shutdown(&self) {
+        if self.has_lost_home() {
+            self.0.shut_down.store(true, Ordering::SeqCst);
+            self.kill_own_browsers();
+            return self.close_browsers().await;
+        }
         self.refresh_titles().await;
         self.all_spaces().iter().for_each(|space| space.unload());
         self.save_or_log();
@@ -122,6 +139,19 @@ impl Driver {
         self.0.shut_down.store(true, Ordering::SeqCst);
         self.close_browsers().await;
         self.0.home.release();
+    }
+
+    /// A browser that is asked to close writes its profile, to a path that is no longer ours.
+    fn kill_own_browsers(&self) {
+        #[cfg(unix)]
+        for browser in
+            self.browsers().iter().filter(|browser| crate::config::Reserved::named(&browser.profile).is_none())
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            if let Some(group) = browser.pid.and_then(|pid| Pid::from_raw(pid.try_into().ok()?)) {
+                let _ = kill_process_group(group, Signal::KILL);
+            }
+        }
     }
 
     pub(crate) fn is_shut_down(&self) -> bool {
@@ -202,6 +232,7 @@ impl Driver {
 
     pub(crate) async fn remove(&self, space: &Arc<Space>) -> Result<()> {
         self.unregister(space);
+        self.0.closed_at.lock().insert(space.profile.clone(), std::time::Instant::now());
         let (saved, space) = (self.save(), space.clone());
         // A task of its own, so that a cancelled caller leaves no tab behind.
         let driver = self.clone();

@@ -15,7 +15,7 @@ impl Agent {
     /// The places that the chosen space's tabs show for the first time. It asks the browser nothing.
     pub fn take_first_visits(&self) -> Vec<FirstVisit> {
         let Some(space) = self.chosen().ok().filter(|space| space.agent_has_control()) else { return Vec::new() };
-        space.tabs().iter().filter_map(|tab| space.first_visits.take(tab)).collect()
+        space.tabs_of(self.run_id).iter().filter_map(|tab| space.first_visits.take(tab)).collect()
     }
 
     /// Those of the `topics` that the chosen space has not been told of. They count as announced from now on.

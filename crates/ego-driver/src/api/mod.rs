@@ -5,6 +5,7 @@ pub(crate) mod agent;
 pub(crate) mod browsers;
 pub(crate) mod driver;
 mod first_visits;
+mod idle;
 pub(crate) mod login;
 pub(crate) mod page;
 pub(crate) mod person;

@@ -79,7 +79,7 @@ impl Agent {
         self.draft(|draft| {
             if draft.space.is_none() {
                 // Where the person has gone is theirs.
-                let tab = space.current_tab().filter(|_| space.ownership() == crate::Ownership::Agent);
+                let tab = space.current_tab_of(self.run_id).filter(|_| space.ownership() == crate::Ownership::Agent);
                 draft.step.tab = tab.as_ref().map(|tab| tab.id.0.clone());
                 draft.step.url = tab.map(|tab| clip(&tab.url(), MAX_URL_CHARS));
                 draft.step.number = space.trail.push(draft.step.clone());

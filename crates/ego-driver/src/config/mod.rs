@@ -5,11 +5,14 @@ mod reserved;
 
 use std::env;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::reserved::Reserved;
 use crate::{Error, Result};
+
+const DEFAULT_IDLE: Duration = Duration::from_secs(30 * 60);
 
 /// Where state lives and which browser runs. `None` leaves the choice to us.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +30,9 @@ pub struct Config {
     /// Adds a note for each attempt of an action, with what stood in its way.
     #[serde(default)]
     pub debug: bool,
+    /// How long a space may go unused before its tabs are unloaded. Zero is for ever, and the default is 30 minutes.
+    #[serde(default)]
+    pub idle: Option<Duration>,
     /// A loopback port that the browsers we start cannot reach: that of the person's dashboard.
     #[serde(skip)]
     pub forbidden_port: Option<u16>,
@@ -49,6 +55,14 @@ fn switch(variable: &str) -> Result<Option<bool>> {
     }
 }
 
+fn seconds(variable: &str) -> Result<Option<Duration>> {
+    let Some(value) = text(variable) else { return Ok(None) };
+    let duration = value.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.map(Some).ok_or_else(|| {
+        Error::InvalidArgument(format!("{variable} is {value:?}; set it to a number of seconds, or 0 for never."))
+    })
+}
+
 impl Config {
     /// The defaults, whatever the environment says.
     pub fn new(home: impl Into<PathBuf>) -> Self {
@@ -69,6 +83,7 @@ impl Config {
             webdriver_url: text("EGO_BROWSER_WEBDRIVER_URL"),
             user_data_dir: path("EGO_BROWSER_USER_DATA_DIR"),
             debug: switch("EGO_BROWSER_DEBUG")?.unwrap_or(false),
+            idle: seconds("EGO_BROWSER_IDLE")?,
             forbidden_port: None,
         })
     }
@@ -87,12 +102,18 @@ impl Config {
         self.headless.unwrap_or(!has_display)
     }
 
+    /// How long things may go unused before they are freed. `None` is for ever.
+    pub fn idle_timeout(&self) -> Option<Duration> {
+        Some(self.idle.unwrap_or(DEFAULT_IDLE)).filter(|idle| !idle.is_zero())
+    }
+
     /// Names a setting of this caller that a driver opened with `running` cannot honour.
     pub fn conflict_with(&self, running: &Config) -> Option<String> {
         let is_running_browser = || self.chromium == running.chromium || self.chromium == running.find_browser().ok();
         let differs = [
             ("CHROMIUM", self.chromium.is_some() && !is_running_browser()),
             ("HEADLESS", self.headless.is_some_and(|headless| headless != running.is_headless())),
+            ("IDLE", self.idle.is_some() && self.idle_timeout() != running.idle_timeout()),
             ("CDP_URL", self.cdp_url.is_some() && self.cdp_url != running.cdp_url),
             ("WEBDRIVER_URL", self.webdriver_url.is_some() && self.webdriver_url != running.webdriver_url),
             ("USER_DATA_DIR", self.user_data_dir.is_some() && self.user_data_dir != running.user_data_dir),

@@ -12,6 +12,7 @@ mod op;
 pub(crate) mod read;
 pub(crate) mod recover;
 pub(crate) mod settle;
+pub(crate) mod unsaved;
 pub(crate) mod urls;
 pub(crate) mod waits;
 

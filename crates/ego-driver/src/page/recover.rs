@@ -23,6 +23,7 @@ pub(crate) async fn run(op: &Op) -> Result<bool> {
     };
     if crashed {
         tab.update(|state| state.crashed = false);
+        tab.mark_reloaded();
         fetch_again(tab.clone(), tab.url()).await;
         op.observer().note("The page had crashed and was reloaded: refs and unsaved input are gone.".into());
     } else if maybe_stuck && !tab.may_be_behind_dialog() {

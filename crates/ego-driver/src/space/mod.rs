@@ -6,14 +6,16 @@ mod events;
 pub(crate) mod first_visits;
 mod key;
 pub(crate) mod router;
+mod runs;
 pub(crate) mod saved;
 pub(crate) mod trail;
+mod unload;
 pub(crate) mod window;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use ego_cdp::protocol::{BrowserContextId, DisposeBrowserContext, TargetId};
+use ego_cdp::protocol::{BrowserContextId, CancelDownload, DisposeBrowserContext, TargetId};
 use ego_cdp::{Event, EventBuffer};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
@@ -26,10 +28,12 @@ pub use self::control::Ownership;
 pub(crate) use self::control::Transfer;
 pub use self::downloads::Download;
 use self::downloads::Downloads;
+pub(crate) use self::downloads::remove_partial_files;
 pub use self::events::BrowserEvent;
 use self::first_visits::FirstVisits;
 pub use self::key::SpaceKey;
 use self::router::Router;
+use self::runs::Runs;
 use self::saved::{SavedSpace, SavedTab};
 use self::trail::Trail;
 use self::window::SpaceWindow;
@@ -37,6 +41,7 @@ use crate::chromium::Browser;
 use crate::home::Home;
 use crate::policy::{Entered, Secrets};
 use crate::tab::field_edits::FieldEdit;
+use crate::tab::usage::RunId;
 use crate::tab::{Tab, TabOwner};
 use crate::{AllowedFolders, Error, Result};
 
@@ -74,8 +79,6 @@ pub(crate) struct Space {
     pub downloads: Downloads,
     pub secrets: Secrets,
     pub trail: Trail,
-    /// When a run last chose the space. Each run that chose it holds a clone.
-    pub chosen_at: Arc<Mutex<std::time::Instant>>,
     pub window: Mutex<Option<Arc<SpaceWindow>>>,
     home: Arc<Home>,
     /// The folders of the last confined agent that worked here. They stay in force, since its pages live on.
@@ -83,6 +86,7 @@ pub(crate) struct Space {
     /// Held while tabs are opened, so that two callers do not both open the first.
     pub opening: tokio::sync::Mutex<()>,
     state: Mutex<State>,
+    tab_released: tokio::sync::Notify,
     events: Mutex<EventBuffer>,
     /// The driver's signal that something worth saving or showing has changed.
     changes: watch::Sender<()>,
@@ -97,8 +101,14 @@ struct State {
     /// Cancelled when the agent loses the space, to stop its work in flight.
     turn: CancellationToken,
     tabs: Vec<Arc<Tab>>,
+    /// The tab that the person sees, and in which a new run starts.
     current: Option<TargetId>,
-    /// Tabs of a browser that has ended, to be opened again on next use.
+    runs: Runs,
+    control_passed: Instant,
+    is_left_for_person: bool,
+    /// The browser that its tabs were last in.
+    browser: std::sync::Weak<Browser>,
+    /// Tabs that were idle or whose browser has ended, to be opened again on next use.
     unloaded: Vec<SavedTab>,
     context: Option<(Arc<Browser>, BrowserContextId)>,
 }
@@ -109,6 +119,8 @@ impl State {
             url: tab.url(),
             title: tab.state().title.clone(),
             active: self.current.as_ref() == Some(&tab.id),
+            former_id: Some(tab.id.clone()),
+            ..SavedTab::default()
         });
         live.chain(self.unloaded.iter().cloned()).collect()
     }
@@ -126,7 +138,6 @@ impl Space {
             window: Mutex::default(),
             home,
             secrets: Secrets::default(),
-            chosen_at: Arc::new(Mutex::new(std::time::Instant::now())),
             allowed_folders: Mutex::default(),
             first_visits: FirstVisits::default(),
             opening: tokio::sync::Mutex::default(),
@@ -138,9 +149,14 @@ impl Space {
                 turn: CancellationToken::new(),
                 tabs: Vec::new(),
                 current: None,
+                runs: Runs::new(),
+                control_passed: Instant::now(),
+                is_left_for_person: false,
+                browser: std::sync::Weak::new(),
                 unloaded: saved.tabs,
                 context: None,
             }),
+            tab_released: tokio::sync::Notify::new(),
             events: Mutex::default(),
             changes,
         })
@@ -228,6 +244,8 @@ impl Space {
         (state.ownership, state.message) = (next, message);
         state.takeovers += u64::from(change == Transfer::PersonTakes);
         if control_passes {
+            state.control_passed = Instant::now();
+            self.downloads.on_person_control();
             std::mem::take(&mut state.turn).cancel();
             state.tabs.iter().for_each(|tab| tab.pass_control(agent_drives));
         }
@@ -278,6 +296,8 @@ impl Space {
             return;
         }
         state.current.get_or_insert_with(|| tab.id.clone());
+        state.runs.on_new_tab(&tab);
+        state.browser = Arc::downgrade(&tab.browser);
         state.tabs.push(tab);
         drop(state);
         self.changed();
@@ -285,35 +305,16 @@ impl Space {
 
     pub fn remove_tab(&self, gone: &Tab) {
         let mut state = self.state.lock();
-        state.tabs.retain(|tab| tab.id != gone.id);
+        // A tab that was unloaded keeps its place with its runs.
+        let Some(at) = state.tabs.iter().position(|tab| tab.id == gone.id) else { return };
+        state.tabs.remove(at);
+        state.runs.on_closed_tab(gone);
         if state.current.as_ref() == Some(&gone.id) {
             let opener = state.tabs.iter().find(|tab| gone.opener.as_ref() == Some(&tab.id));
             state.current = opener.or(state.tabs.last()).map(|tab| tab.id.clone());
         }
         drop(state);
         self.changed();
-    }
-
-    /// Turns live tabs into unloaded ones, as their browser ends.
-    pub fn unload(&self) {
-        self.window.lock().take();
-        let mut state = self.state.lock();
-        state.unloaded = state.saved_tabs();
-        (state.tabs, state.current) = (Vec::new(), None);
-    }
-
-    /// The next tab to open again, if the browser ended under this space.
-    pub fn next_unloaded_tab(&self) -> Option<SavedTab> {
-        if self.tabs().iter().any(|tab| tab.browser.cdp.is_closed()) {
-            self.unload();
-        }
-        self.state.lock().unloaded.first().cloned()
-    }
-
-    pub fn pop_unloaded_tab(&self) {
-        let mut state = self.state.lock();
-        let first = ..state.unloaded.len().min(1);
-        state.unloaded.drain(first);
     }
 
     /// The browser context of an isolated space, once it has had a tab.
@@ -323,8 +324,14 @@ impl Space {
 
     /// A blank tab. The caller holds [`Self::opening`].
     pub async fn open_tab(self: &Arc<Self>, router: &Arc<Router>) -> Result<Arc<Tab>> {
+        self.open_tab_for(None, router).await
+    }
+
+    /// The same, for a run that has the tab to itself.
+    pub async fn open_tab_for(self: &Arc<Self>, run: Option<RunId>, router: &Arc<Router>) -> Result<Arc<Tab>> {
         let browser = &router.browser;
         self.check_room_for_tab()?;
+        self.set_opening_for(run);
         let known = self.state.lock().context.clone().filter(|(owner, _)| Arc::ptr_eq(owner, browser));
         let context = match known {
             Some((_, context)) => Some(context),
@@ -335,10 +342,20 @@ impl Space {
             }
             None => None,
         };
-        router.open_tab(self, context).await
+        let opened = router.open_tab(self, context).await;
+        self.set_opening_for(None);
+        opened
+    }
+
+    fn cancel_downloads(&self) {
+        let Some(browser) = self.state.lock().browser.upgrade() else { return };
+        for guid in self.downloads.under_way() {
+            browser.cdp.call(None, &CancelDownload { guid, browser_context_id: self.context() }).forget();
+        }
     }
 
     pub async fn close(&self) {
+        self.cancel_downloads();
         let (tabs, context) = {
             let mut state = self.state.lock();
             state.closed = true;

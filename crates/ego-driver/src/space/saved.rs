@@ -1,5 +1,6 @@
 //! The format of `spaces.json`, in which spaces outlive the process.
 
+use ego_cdp::protocol::TargetId;
 use serde::{Deserialize, Serialize};
 
 use super::Ownership;
@@ -26,9 +27,18 @@ pub(crate) struct SavedSpace {
     pub tabs: Vec<SavedTab>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct SavedTab {
     pub url: String,
     pub title: String,
     pub active: bool,
+    /// It was unloaded because nobody used it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub idle: bool,
+    /// It was idle, and had taken no input or script. So it comes back as the agent knew it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
+    /// The id that it had, for the runs that were using it.
+    #[serde(skip)]
+    pub former_id: Option<TargetId>,
 }

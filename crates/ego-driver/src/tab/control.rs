@@ -9,6 +9,7 @@ impl Tab {
     pub fn pass_control(&self, to_agent: bool) {
         self.release_pressed_input();
         self.intercept_file_choosers(to_agent);
+        self.set_agent_scripts_enabled(to_agent);
         self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
         self.update(|state| state.person_typed_last = true);
         if !to_agent {

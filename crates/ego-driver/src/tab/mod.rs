@@ -1,5 +1,6 @@
 //! One tab: its sessions, and the state that its events keep.
 
+mod agent_scripts;
 pub(crate) mod console;
 mod control;
 mod dialogs;
@@ -12,6 +13,7 @@ mod pressed_input;
 pub(crate) mod screencast;
 mod sessions;
 pub(crate) mod state;
+pub(crate) mod usage;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
@@ -58,6 +60,8 @@ pub(crate) struct Tab {
     pressed: Mutex<PressedInput>,
     messages_logged: AtomicUsize,
     screencast: screencast::Screencast,
+    agent_scripts: Mutex<agent_scripts::AgentScripts>,
+    usage: Mutex<usage::Usage>,
 }
 
 impl Tab {
@@ -73,6 +77,8 @@ impl Tab {
             pressed: Mutex::default(),
             messages_logged: AtomicUsize::default(),
             screencast: screencast::Screencast::default(),
+            agent_scripts: Mutex::default(),
+            usage: Mutex::default(),
         })
     }
 

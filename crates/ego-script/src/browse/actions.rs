@@ -122,6 +122,10 @@ impl Action {
         })
     }
 
+    pub fn navigates(&self) -> bool {
+        matches!(self.kind, ActionKind::Goto)
+    }
+
     /// The value is left out: it may be a password.
     pub fn as_step(&self, index: usize) -> FailedStep {
         FailedStep {

@@ -65,12 +65,13 @@ impl<'a> SpecRun<'a> {
     }
 
     async fn open(&mut self) -> Result<(), Failure> {
-        let mut url = self.spec.url.clone();
+        let (mut url, mut is_reloaded) = (self.spec.url.clone(), false);
         if let (Some(tabs), Some(id)) = (&self.tabs, &self.spec.tab_id)
             && let Some(saved) = tabs.load(id)?
         {
             self.tab = tabs.find_open(self.session, &saved).await?;
-            url = url.or_else(|| self.tab.is_none().then(|| saved.listed.url.clone()));
+            is_reloaded = url.is_none() && self.tab.is_none();
+            url = url.or_else(|| is_reloaded.then(|| saved.listed.url.clone()));
             self.saved = Some(saved);
         }
         match self.tab {
@@ -79,10 +80,12 @@ impl<'a> SpecRun<'a> {
         }
         let viewport = &self.spec.viewport;
         self.read::<()>("setViewport", json!({ "width": viewport.width, "height": viewport.height })).await?;
-        match url {
-            Some(url) => self.goto(&url).await,
-            None => Ok(()),
+        if let Some(url) = url {
+            self.goto(&url).await?;
         }
+        // The driver takes that navigation for the agent's own, but the actions were meant for the page before it.
+        let acts_first = self.spec.actions.first().is_some_and(|action| !action.navigates());
+        if is_reloaded && acts_first { Err(in_spec_terms(ego_driver::Error::Reloaded.into())) } else { Ok(()) }
     }
 
     pub async fn goto(&mut self, url: &str) -> Result<(), Failure> {
@@ -224,6 +227,11 @@ fn in_spec_terms(mut failure: Failure) -> Failure {
     if let Some(Detail::Ambiguous { target, count, candidates }) = failure.detail.as_deref() {
         let advice = "Use a selector from the snapshot, or end this one with \" >> nth=0\":";
         failure.message = format!("{target} matched {count} elements. {advice}\n{}", candidates.join("\n"));
+    }
+    if failure.code == ego_driver::Error::Reloaded.code() {
+        failure.message = "Nothing was sent: this tab was reloaded since the last call, so whatever was entered or \
+                           chosen is gone. This result shows the page as it is now. Redo those steps."
+            .into();
     }
     failure
 }

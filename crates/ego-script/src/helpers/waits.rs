@@ -56,9 +56,10 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::page(
             "waitForDownload",
             &[],
-            "Give the oldest download that has not been collected, once it is complete.",
+            "Give the download that the last action began, once it is complete.",
             async |page: Page, _: NoArgs| page.wait_for_download().await,
         )
+        .details("After several actions that each began one, each call gives the next.")
         .example("await click('text=Export'); const { path } = await waitForDownload()"),
     ]
 }

@@ -115,13 +115,19 @@ impl Engine {
             Err(rquickjs::Error::Exception) => return fail.call((ctx.catch(),)),
             Err(error) => return Err(error),
         }
+        let mut answer = None;
         while !self.stopped() {
             if let Err(thrown) = ctx.drain_jobs() {
                 return fail.call((thrown.into_value(ctx)?,));
             }
+            // The jobs of a timer have run by now, so that an answer wakes only the branch that waited for it.
+            if let Some(Answer { id, result }) = answer.take() {
+                settle.call::<_, ()>((id, outcome(ctx, result)?))?;
+                continue;
+            }
             let idle = Duration::try_from_secs_f64(turn.call::<_, f64>(())? / 1000.0).unwrap_or(Duration::MAX);
             match answers.recv_timeout(idle) {
-                Ok(Answer { id, result }) => settle.call::<_, ()>((id, outcome(ctx, result)?))?,
+                Ok(received) => answer = Some(received),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -134,7 +140,7 @@ impl Engine {
         let native = Object::new(ctx.clone())?;
         native.set("setup", to_js(ctx, &Setup::new(&self.session, script))?)?;
         let events = self.events.clone();
-        let send = move |id, helper, args| drop(events.send(Event::Call { id, helper, args }));
+        let send = move |id, helper, args, space| drop(events.send(Event::Call { id, helper, args, space }));
         native.set("send", Function::new(ctx.clone(), send))?;
         let table = self.session.table.clone();
         let help = move |ctx: Ctx<'js>, names: String| outcome(&ctx, super::help(&table, &names));

@@ -13,20 +13,22 @@ use futures_util::{StreamExt, stream::FuturesUnordered};
 pub use node::run_node;
 pub use script::Script;
 use serde::Serialize;
+use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::{Failure, Helper, Json, Session, Table};
+use crate::{Effect, Failure, Helper, Json, Session, Table};
 
 /// A run's exit status (0, unless Node was told otherwise or got a signal), or the error that ended it.
 pub type Ending = Result<i32, Failure>;
 
 /// What an engine tells its host.
 enum Event {
-    /// `args` is a JSON array.
+    /// `args` is a JSON array. `space` is JSON too, or empty for the space that the run chose last.
     Call {
         id: u32,
         helper: String,
         args: String,
+        space: String,
     },
     Ended(Ending),
 }
@@ -40,6 +42,8 @@ struct Answer {
 #[derive(Serialize)]
 struct Setup {
     names: Vec<&'static str>,
+    /// The helpers that choose a space, and give it.
+    choosers: Vec<&'static str>,
     lines: usize,
     /// A line begins as an import statement does.
     imports: bool,
@@ -50,9 +54,14 @@ struct Setup {
 impl Setup {
     fn new(session: &Session, script: &Script) -> Self {
         let names = session.table.listed().map(Helper::name).collect();
+        // `waitForAgentControl` chooses too. It has no effect in the table, since a saved tool leaves it out.
+        let chooses =
+            |helper: &&Helper| helper.effect() == Effect::ChooseSpace || helper.name() == "waitForAgentControl";
+        let choosers = session.table.listed().filter(chooses).map(Helper::name).collect();
         let imports = script.function.split(['{', '\n', ';']).any(|line| line.trim_start().starts_with("import "));
         Self {
             names,
+            choosers,
             imports,
             lines: script.lines,
             extensions: crate::helpers::learnings::agent_helpers(&session.caller),
@@ -73,7 +82,9 @@ async fn serve(session: &Session, mut events: UnboundedReceiver<Event>, answer: 
                 done => answer(done),
             },
             event = events.recv() => match event {
-                Some(Event::Call { id, helper, args }) => calls.push(call(session, id, helper, args)),
+                Some(Event::Call { id, helper, args, space }) => {
+                    calls.push(call(session.in_space(serde_json::from_str::<Value>(&space).ok()), id, helper, args));
+                }
                 Some(Event::Ended(ending)) => {
                     if ending.is_ok() && !calls.is_empty() {
                         let count = calls.len();
@@ -87,7 +98,7 @@ async fn serve(session: &Session, mut events: UnboundedReceiver<Event>, answer: 
     }
 }
 
-async fn call(session: &Session, id: u32, helper: String, args: String) -> Answer {
+async fn call(session: Session, id: u32, helper: String, args: String) -> Answer {
     let result = match parse_arguments(&helper, &args) {
         Ok(values) => session.call(&helper, values).await,
         Err(failure) => Err(failure),

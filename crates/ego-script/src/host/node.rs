@@ -15,14 +15,19 @@ use super::{
 };
 use crate::{Failure, Session, framing};
 
-const PROGRAM: &str =
-    concat!("(() => {", include_str!("../js/prelude.js"), include_str!("../js/node.js"), "startNode()})()");
+const PROGRAM: &str = concat!(
+    "(() => {",
+    include_str!("../js/prelude.js"),
+    include_str!("../js/branches.js"),
+    include_str!("../js/node.js"),
+    "startNode()})()"
+);
 
 /// The head of a frame from `js/node.js`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Request {
-    Call { id: u32, helper: String },
+    Call { id: u32, helper: String, space: String },
     Help,
     Fail(Failure),
 }
@@ -67,7 +72,9 @@ async fn read_requests(
     framing::write(&mut channel, &Setup::new(session, script), &script.function).await.ok()?;
     loop {
         match framing::read(&mut channel).await {
-            Ok((Request::Call { id, helper }, args)) => events.send(Event::Call { id, helper, args }).ok()?,
+            Ok((Request::Call { id, helper, space }, args)) => {
+                events.send(Event::Call { id, helper, args, space }).ok()?
+            }
             Ok((Request::Help, names)) => {
                 write_answer(&mut channel, Answer { id: 0, result: super::help(&session.table, &names) }).await.ok()?;
             }

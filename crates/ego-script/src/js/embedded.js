@@ -5,9 +5,12 @@
 /** @param {Native} native */
 function startEmbedded(native) {
   Object.assign(globalThis, { console: {} })
-  const run = installHelpers(native)
-  Object.assign(console, { dir: console.log, table: console.log, trace: console.error })
   const timers = installTimers()
+  /** @type {(() => void)[]} */
+  const afterJobs = []
+  const endJobs = () => afterJobs.splice(0).forEach(callback => callback())
+  const run = installHelpers(native, callback => afterJobs.push(callback))
+  Object.assign(console, { dir: console.log, table: console.log, trace: console.error })
   installLazyGlobals(native)
   refuseWhatNeedsNode()
 
@@ -15,11 +18,14 @@ function startEmbedded(native) {
   const unhandled = new Set()
   return {
     ...run,
+    /** @type {(id: number, outcome: Outcome) => void} */
+    settle: (id, outcome) => (endJobs(), run.settle(id, outcome)),
     /** @type {(reason: unknown, handled: boolean) => unknown} */
     track: (reason, handled) => (handled ? unhandled.delete(reason) : unhandled.add(reason)),
     /** Called when no promise job is left. Gives the milliseconds until there is more to do. */
     turn() {
       try {
+        endJobs()
         for (const reason of unhandled) throw reason
         const idle = timers.runNext()
         if (idle < Infinity || run.isCalling()) return idle

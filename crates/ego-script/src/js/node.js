@@ -23,14 +23,16 @@ function startNode() {
 
   const { head: setup, body: source } = receive()
   let expectsModules = false
-  const run = installHelpers({
+  const { setImmediate } = globalThis
+  /** @type {Host} */
+  const host = {
     setup,
     expectModules() {
       if (!expectsModules) registerResolver()
       expectsModules = true
     },
-    send(id, helper, args) {
-      send({ call: { id, helper } }, args)
+    send(id, helper, args, space) {
+      send({ call: { id, helper, space } }, args)
       replies.ref()
     },
     help(names) {
@@ -43,7 +45,16 @@ function startNode() {
       send({ fail: JSON.parse(failure) })
       process.exit(1)
     },
-  })
+  }
+  // A tick that a promise job asks for comes after all such jobs.
+  const run = installHelpers(host, callback => queueMicrotask(() => process.nextTick(callback)))
+
+  /** Each answer gets a turn of its own, in which only the branch that waited for it runs. */
+  const deliver = (/** @type {{head: any, body: string}} */ frame) =>
+    setImmediate(() => {
+      run.settle(frame.head.id, toOutcome(frame))
+      if (!run.isCalling()) replies.unref()
+    })
 
   const frames = frameReader()
   replies.unref()
@@ -54,11 +65,8 @@ function startNode() {
       const count = chunk.copy(frames.space(), 0, offset)
       offset += count
       frames.filled(count)
-      if (!frames.complete()) continue
-      const frame = frames.take()
-      run.settle(frame.head.id, toOutcome(frame))
+      if (frames.complete()) deliver(frames.take())
     }
-    if (!run.isCalling()) replies.unref()
   })
 
   keepStreamsBlocking()

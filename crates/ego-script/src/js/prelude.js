@@ -1,13 +1,14 @@
-// What scripts see, the same in both hosts. It is joined with node.js or embedded.js into one function.
+// What scripts see, the same in both hosts. It is joined with branches.js, and node.js or embedded.js into one function.
 
 /**
  * @typedef {{code: string, kind: string, message: string}} Failure
  * @typedef {{value?: any, failure?: Failure | null}} Outcome
  * @typedef {object} Host
- * @property {{names: string[], lines: number, imports: boolean, extensions: string | null}} setup The helpers' names, the
- *   script's length, whether it seems to have an import statement, and the URL of agent_helpers.js.
+ * @property {{names: string[], choosers: string[], lines: number, imports: boolean, extensions: string | null}} setup The
+ *   helpers' names, those that choose a space, the script's length, whether it seems to have an import statement, and
+ *   the URL of agent_helpers.js.
  * @property {() => void} [expectModules] Called before a file of the workspace is imported.
- * @property {(id: number, helper: string, args: string) => void} send Starts a call, which `settle` ends.
+ * @property {(id: number, helper: string, args: string, space: string) => void} send Starts a call, which `settle` ends.
  * @property {(names: string) => Outcome} help
  * @property {(line: string, isNote: boolean) => void} print
  * @property {(failure: string | null) => void} end Ends the run, with a Failure as JSON if it failed.
@@ -16,23 +17,32 @@
 /**
  * Defines the helpers as globals, and gives the host its hooks.
  * @param {Host} host
+ * @param {(callback: () => void) => void} afterJobs Calls back once no promise job is left.
  */
-function installHelpers(host) {
+function installHelpers(host, afterJobs) {
+  const branches = trackBranches(afterJobs)
   /** @type {Map<number, (outcome: Outcome) => void>} */
   const pending = new Map()
   let lastId = 0
   let returned = false
 
   /** @type {(helper: string, args: unknown[], site?: Error) => Promise<any>} */
-  const call = (helper, args, site = new Error()) =>
-    new Promise((resolve, reject) => {
+  const call = (helper, args, site = new Error()) => {
+    const caller = branches.here()
+    const answered = new Promise((resolve, reject) => {
       const sent = JSON.stringify(args, toArgument)
-      host.send(++lastId, helper, sent)
+      host.send(++lastId, helper, sent, JSON.stringify(branches.space()) ?? '')
       /** @type {(outcome: Outcome) => void} */
-      const settle = ({ value, failure }) => (failure ? reject(toError(failure, site)) : resolve(value))
+      const settle = ({ value, failure }) => {
+        branches.onAnswer(answered, caller, host.setup.choosers.includes(helper) ? value?.id : undefined)
+        if (failure) reject(toError(failure, site))
+        else resolve(value)
+      }
       // Held so that calls in flight count towards the engine's memory limit.
       pending.set(lastId, Object.assign(settle, { sent }))
     })
+    return answered
+  }
 
   /** @type {(isNote: boolean) => (...values: unknown[]) => void} */
   const printer =
@@ -86,6 +96,7 @@ function installHelpers(host) {
         returned = true
         if (value !== undefined) cliLog(value)
       }
+      branches.begin()
       const running = host.setup.extensions ? load(host.setup.extensions).then(extend).then(main) : main()
       running.then(done).catch(fail)
     },

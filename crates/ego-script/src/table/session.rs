@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Helper, Side, Table};
-use crate::{Args, Backend, Caller, Failure, Json, Output, Stdio, backend::ALLOWED_FOLDERS};
+use crate::{
+    Args, Backend, Caller, Failure, Json, Output, Stdio,
+    backend::{ALLOWED_FOLDERS, SPACE},
+};
 
 /// The table, the caller and the backend of one run.
 #[derive(Clone)]
@@ -14,17 +17,23 @@ pub struct Session {
     pub(crate) caller: Caller,
     pub(crate) backend: Arc<dyn Backend>,
     pub(crate) output: Arc<dyn Output>,
+    space: Option<Value>,
 }
 
 impl Session {
     /// A run that prints to this process's standard streams.
     pub fn new(table: Arc<Table>, caller: Caller, backend: impl Backend + 'static) -> Self {
-        Self { table, caller, backend: Arc::new(backend), output: Arc::new(Stdio) }
+        Self { table, caller, backend: Arc::new(backend), output: Arc::new(Stdio), space: None }
     }
 
     /// Sends the run's text to `output` instead.
     pub fn with_output(self, output: Arc<dyn Output>) -> Self {
         Self { output, ..self }
+    }
+
+    /// The same run, for one branch of a script. See [`SPACE`].
+    pub(crate) fn in_space(&self, space: Option<Value>) -> Self {
+        Self { space, ..self.clone() }
     }
 
     /// Calls a helper with its arguments as a script would list them.
@@ -84,6 +93,7 @@ impl Session {
         if let Some(folders) = self.caller.allowed_folders() {
             args.insert(ALLOWED_FOLDERS.into(), Json::of(folders)?.parse()?);
         }
+        args.extend(self.space.clone().map(|space| (SPACE.into(), space)));
         let reply = self.backend.call(helper.name(), args).await;
         self.note_all(&reply.notes);
         if let Some(hook) = self.table.first_visit_hook {

@@ -3,16 +3,22 @@
 use std::path::PathBuf;
 
 use super::Page;
-use crate::page::ACTION_TIMEOUT;
+use super::access::Access;
+use super::mask::Mask;
 use crate::page::actions::keys::Key;
 use crate::page::actions::{check, click, drag, fill, handle_dialog, keyboard, scroll, select, upload};
+use crate::page::{ACTION_TIMEOUT, Op};
 use crate::{Click, Drag, Modifiers, Point, Receipt, Result, ScrollState, Spot, Target};
 
 impl Page {
+    async fn act<T: Mask, F: Future<Output = Result<T>>>(&self, work: impl FnOnce(Op) -> F) -> Result<T> {
+        self.run_as(Access::Input, ACTION_TIMEOUT, work).await
+    }
+
     /// Waits until the spot can be clicked, and fails rather than click anything else.
     pub async fn click(&self, spot: impl Into<Spot>, click: Click) -> Result<Receipt> {
         let spot = &spot.into();
-        self.run(ACTION_TIMEOUT, |op| async move { click::run(&op, spot, click).await }).await
+        self.act(|op| async move { click::run(&op, spot, click).await }).await
     }
 
     /// Moves the pointer onto an element or a point.
@@ -22,79 +28,80 @@ impl Page {
 
     /// Presses at the first spot, moves through the others, and releases at the last.
     pub async fn drag(&self, path: &[Spot], drag: Drag) -> Result<Receipt> {
-        self.run(ACTION_TIMEOUT, |op| async move { drag::run(&op, path, drag).await }).await
+        self.act(|op| async move { drag::run(&op, path, drag).await }).await
     }
 
     /// Replaces the text of an input, a textarea or an editor.
     pub async fn fill(&self, target: impl Into<Target>, value: &str) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { fill::run(&op, target, value, false).await }).await
+        self.act(|op| async move { fill::run(&op, target, value, false).await }).await
     }
 
     /// Adds to the end of the text.
     pub async fn append(&self, target: impl Into<Target>, value: &str) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { fill::run(&op, target, value, true).await }).await
+        self.act(|op| async move { fill::run(&op, target, value, true).await }).await
     }
 
     /// Picks options by their exact value or label.
     pub async fn select(&self, target: impl Into<Target>, wanted: &[String]) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { select::run(&op, target, wanted).await }).await
+        self.act(|op| async move { select::run(&op, target, wanted).await }).await
     }
 
     /// Ticks or clears a checkbox, switch or radio button. It clicks only if the state is wrong.
     pub async fn set_checked(&self, target: impl Into<Target>, checked: bool) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { check::run(&op, target, checked).await }).await
+        self.act(|op| async move { check::run(&op, target, checked).await }).await
     }
 
     /// Gives files to a file input, or to whatever opens a file chooser.
     pub async fn upload(&self, target: impl Into<Target>, paths: &[PathBuf]) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { upload::run(&op, target, paths).await }).await
+        self.act(|op| async move { upload::run(&op, target, paths).await }).await
     }
 
     /// Gives an element the keyboard focus without clicking it. A field's caret goes to the end of its text.
     pub async fn focus(&self, target: impl Into<Target>) -> Result<Receipt> {
         let target = &target.into();
-        self.run(ACTION_TIMEOUT, |op| async move { keyboard::focus(&op, target).await }).await
+        self.act(|op| async move { keyboard::focus(&op, target).await }).await
     }
 
     /// Presses a key or a chord, such as `Enter` or `Control+a`.
     pub async fn press_key(&self, chord: &str, modifiers: Modifiers) -> Result<Receipt> {
         let key = &Key::parse(chord, modifiers)?;
-        self.run(ACTION_TIMEOUT, |op| async move { keyboard::press_key(&op, key).await }).await
+        self.act(|op| async move { keyboard::press_key(&op, key).await }).await
     }
 
     /// Types key by key.
     pub async fn type_text(&self, text: &str) -> Result<Receipt> {
-        self.run(ACTION_TIMEOUT, |op| async move { keyboard::type_text(&op, text).await }).await
+        self.act(|op| async move { keyboard::type_text(&op, text).await }).await
     }
 
     /// Pastes into the focus, with a clipboard of our own.
     pub async fn paste(&self, text: Option<&str>, html: Option<&str>) -> Result<Receipt> {
-        self.run(ACTION_TIMEOUT, |op| async move { keyboard::paste(&op, text, html).await }).await
+        self.act(|op| async move { keyboard::paste(&op, text, html).await }).await
     }
 
     /// Dispatches a DOM key event (`keydown`, `keypress` or `keyup`), which the page can tell from a real key.
     pub async fn dispatch_key(&self, target: impl Into<Target>, chord: &str, event: &str) -> Result<Receipt> {
         let (target, key) = (&target.into(), Key::parse(chord, Modifiers::default())?);
-        self.run(ACTION_TIMEOUT, |op| async move { keyboard::dispatch_key(&op, target, key, event).await }).await
+        self.act(|op| async move { keyboard::dispatch_key(&op, target, key, event).await }).await
     }
 
     /// Turns the wheel over a point; without one, over the middle of the viewport.
     pub async fn wheel(&self, over: Option<Point>, dx: f64, dy: f64) -> Result<Receipt> {
-        self.run(ACTION_TIMEOUT, |op| async move { scroll::wheel(&op, over, dx, dy).await }).await
+        self.act(|op| async move { scroll::wheel(&op, over, dx, dy).await }).await
     }
 
     /// Scrolls the window, or the main pane of a page whose window does not scroll.
     pub async fn scroll_by(&self, dx: f64, dy: f64) -> Result<ScrollState> {
-        self.run(ACTION_TIMEOUT, |op| async move { scroll::scroll_by(&op, dx, dy).await }).await
+        self.act(|op| async move { scroll::scroll_by(&op, dx, dy).await }).await
     }
 
     /// Answers the open dialog. `text` is for a prompt, and defaults to what the prompt offers.
     pub async fn handle_dialog(&self, accept: bool, text: Option<String>) -> Result<Receipt> {
-        self.run(ACTION_TIMEOUT / 5, |op| async move { handle_dialog::run(&op, accept, text).await }).await
+        self.run_as(Access::Answer, ACTION_TIMEOUT / 5, |op| async move { handle_dialog::run(&op, accept, text).await })
+            .await
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Every operation enters through [`Page::in_space`], which holds the control gate, and leaves through [`mask`].
 
+mod access;
 mod actions;
 pub(crate) mod mask;
 mod navigation;
@@ -17,7 +18,9 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
+use self::access::Access;
 use self::mask::Mask;
+pub(crate) use self::navigation::Openings;
 use self::observer::CallObserver;
 use crate::page::navigate::BLANK;
 use crate::page::{Op, recover};
@@ -30,7 +33,7 @@ use crate::{Agent, Error, Result};
 /// Which tab a [`Page`] works on, and for how long at most.
 #[derive(Clone, Debug, Default)]
 pub struct PageOptions {
-    /// The id of a tab. Without it, the space's current tab at the time of each call.
+    /// The id of a tab. Without it, the run's current tab at the time of each call.
     pub tab: Option<String>,
     /// Replaces each operation's default timeout.
     pub timeout: Option<Duration>,
@@ -76,40 +79,28 @@ impl Page {
         gated.await.masked(&space.secrets)
     }
 
-    /// Runs work on the tab, with `default` as its timeout unless the caller gave one.
+    /// Runs work that neither reads the page's content nor changes it.
     async fn run<T: Mask, F: Future<Output = Result<T>>>(
         &self,
         default: Duration,
         work: impl FnOnce(Op) -> F,
     ) -> Result<T> {
-        self.in_space(|space| async move {
-            let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
-            space.allowed_folders().map_or(Ok(()), |allowed| tab.check_shown_files(&allowed))?;
-            work(self.begin(space, tab, default).await?).await
-        })
-        .await
+        self.run_as(Access::Inspect, default, work).await
     }
 
     fn find_tab(&self, space: &Space) -> Result<Option<Arc<Tab>>> {
-        let Some(id) = &self.options.tab else { return Ok(space.current_tab()) };
+        let Some(id) = &self.options.tab else { return Ok(space.stay_in_current_tab(self.agent.run_id)) };
         let tab =
             space.tabs().into_iter().find(|tab| tab.id.0 == *id).ok_or_else(|| Error::TabNotFound(clip(id, 60)))?;
         tab.mark_noticed();
         Ok(Some(tab))
     }
 
-    /// An operation on a tab that has been repaired, if it needed that.
-    async fn begin(&self, space: Arc<Space>, tab: Arc<Tab>, default: Duration) -> Result<Op> {
-        tab.browser.cdp.session(&tab.id).await?;
-        let op = self.op(space, tab, default);
-        Ok(if recover::run(&op).await? { op.with_new_timeout(op.timeout()) } else { op })
-    }
-
     pub(crate) fn op(&self, space: Arc<Space>, tab: Arc<Tab>, default: Duration) -> Op {
         Op::new(tab, Arc::new(CallObserver::new(self.agent.clone(), space)), self.options.timeout, default)
     }
 
-    /// Loads the space's tabs again if its browser has ended.
+    /// Loads the space's tabs again if they were idle, or their browser has ended.
     pub(crate) async fn reopen_tabs(&self, space: &Arc<Space>) -> Result<()> {
         if space.next_unloaded_tab().is_none() {
             return Ok(());
@@ -119,7 +110,7 @@ impl Page {
         while let Some(mut saved) = space.next_unloaded_tab() {
             let router = self.agent.driver.router(space).await?;
             if router.browser.allowed_sites.as_ref().is_some_and(|sites| !sites.allow_url(&saved.url)) {
-                space.pop_unloaded_tab();
+                space.pop_unloaded_tab(None);
                 self.agent.note("Tabs outside the sites that this profile is confined to were closed.");
                 continue;
             }
@@ -132,11 +123,16 @@ impl Page {
                 space.make_current(&tab);
             }
             tab.update(|state| (state.title, state.top_mut().url) = (saved.title, saved.url.clone()));
-            space.pop_unloaded_tab();
+            if !saved.unchanged {
+                tab.mark_reloaded();
+            }
+            space.pop_unloaded_tab(Some(&tab));
             reopened.push(recover::fetch_again(tab, saved.url));
-            self.agent.note(
-                "The browser had stopped, so this space's pages were reloaded: refs, tab ids and unsaved input are gone.",
-            );
+            self.agent.note(if saved.idle {
+                "This space was idle, so its pages were reloaded: refs and tab ids are new."
+            } else {
+                "The browser had stopped, so this space's pages were reloaded: refs, tab ids and unsaved input are gone."
+            });
         }
         join_all(reopened).await;
         Ok(())

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::Page;
+use super::access::Access;
 use super::mask::Verbatim;
 use crate::page::Op;
 use crate::policy::raw_cdp::{self, Route};
@@ -80,7 +81,15 @@ impl Page {
             self.new_tab(None, Goto::default()).await?;
         }
         let params = &in_own_context(&*self.agent.space_for_pages()?, method, params);
-        Ok(self.run(RAW_TIMEOUT, |op| async move { call_tab(&op, method, params).await.map(Verbatim) }).await?.0)
+        let access = match method {
+            "Page.navigate" | "Page.navigateToHistoryEntry" | "Page.reload" => Access::Navigate,
+            "Page.captureScreenshot" | "Accessibility.getFullAXTree" | "DOMSnapshot.captureSnapshot" => Access::Read,
+            "DOM.setFileInputFiles" => Access::Input,
+            _ if method.starts_with("Input.") => Access::Input,
+            _ => Access::Script,
+        };
+        let call = |op| async move { call_tab(&op, method, params).await.map(Verbatim) };
+        Ok(self.run_as(access, RAW_TIMEOUT, call).await?.0)
     }
 }
 
@@ -90,6 +99,21 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
     if params["requestId"].as_str().is_some_and(|id| tab.is_private_request(id)) {
         return Err(Error::Refused(format!("cdp refuses {method}: the person made that request.")));
     }
+    match method {
+        "Page.addScriptToEvaluateOnNewDocument" | "Page.addScriptToEvaluateOnLoad" => {
+            let source = params.get("scriptSource").map(|source| json!({ "source": source }));
+            Ok(tab.keep_agent_script(source.as_ref().unwrap_or(params), send(op, method, params).await?))
+        }
+        "Page.removeScriptToEvaluateOnNewDocument" | "Page.removeScriptToEvaluateOnLoad" => {
+            let not_found = || Error::Protocol { method: method.into(), message: "Script not found".into() };
+            tab.remove_agent_script(&params["identifier"]).await.then(|| json!({})).ok_or_else(not_found)
+        }
+        _ => send(op, method, params).await,
+    }
+}
+
+async fn send(op: &Op, method: &str, params: &Value) -> Result<Value> {
+    let tab = op.tab();
     let is_input = method.starts_with("Input.");
     let pending = match is_input {
         true => tab.send_input(method, params),

@@ -4,6 +4,7 @@ use ego_cdp::protocol::FrameId;
 use serde_json::{Map, Value};
 
 use super::Page;
+use super::access::Access;
 use super::mask::{Content, Verbatim};
 use crate::page::locate::{nearest, position};
 use crate::page::read::evaluate::{self, SCRIPT_TIMEOUT};
@@ -20,12 +21,19 @@ use crate::{
 impl Page {
     /// What a person can see and use, as text with refs.
     pub async fn snapshot(&self, options: SnapshotOptions) -> Result<Snapshot> {
-        self.run(READ_TIMEOUT, |op| async move { read::snapshot(&op, options).await }).await
+        self.run_as(Access::Read, READ_TIMEOUT, |op| async move { read::snapshot(&op, options).await }).await
     }
 
     /// The main content, or what is under `root`, as Markdown.
     pub async fn read(&self, root: Option<Target>) -> Result<String> {
-        Ok(self.run(READ_TIMEOUT, |op| async move { read::markdown(&op, root.as_ref()).await.map(Content) }).await?.0)
+        Ok(self
+            .run_as(
+                Access::Read,
+                READ_TIMEOUT,
+                |op| async move { read::markdown(&op, root.as_ref()).await.map(Content) },
+            )
+            .await?
+            .0)
     }
 
     /// One object a row, keyed by the column headers.
@@ -40,20 +48,23 @@ impl Page {
         cells: &Map<String, Value>,
     ) -> Result<Vec<Map<String, Value>>> {
         let target = &target.into();
-        self.run(TABLE_TIMEOUT, |op| async move { table::read(&op, target, cells).await }).await
+        self.run_as(Access::Read, TABLE_TIMEOUT, |op| async move { table::read(&op, target, cells).await }).await
     }
 
     /// The main document's visible `text`, its `html`, or the text of a CSS selector's matches: `None` for no match.
     pub async fn extract(&self, what: &str) -> Result<Option<String>> {
         let extract = |op| async move { Ok(read::extract(&op, what).await?.map(Content)) };
-        Ok(self.run(READ_TIMEOUT, extract).await?.map(|text| text.0))
+        Ok(self.run_as(Access::Read, READ_TIMEOUT, extract).await?.map(|text| text.0))
     }
 
     /// The visible text of the target's first match.
     #[doc(hidden)]
     pub async fn text_of(&self, target: impl Into<Target>) -> Result<String> {
         let target = &target.into();
-        Ok(self.run(ACTION_TIMEOUT, |op| async move { read::text_of(&op, target).await.map(Content) }).await?.0)
+        Ok(self
+            .run_as(Access::Read, ACTION_TIMEOUT, |op| async move { read::text_of(&op, target).await.map(Content) })
+            .await?
+            .0)
     }
 
     /// The URL, title and sizes, or the dialog that blocks the page.
@@ -76,12 +87,22 @@ impl Page {
 
     /// The picture, in base64.
     pub async fn screenshot(&self, options: Screenshot) -> Result<String> {
-        Ok(self.run(READ_TIMEOUT, |op| async move { screenshot::take(&op, &options).await.map(Verbatim) }).await?.0)
+        Ok(self
+            .run_as(Access::Read, READ_TIMEOUT, |op| async move { screenshot::take(&op, &options).await.map(Verbatim) })
+            .await?
+            .0)
     }
 
     /// The page as a PDF, in base64.
     pub async fn pdf(&self) -> Result<String> {
-        Ok(self.run(READ_TIMEOUT * 3, |op| async move { screenshot::print_to_pdf(&op).await.map(Verbatim) }).await?.0)
+        Ok(self
+            .run_as(
+                Access::Read,
+                READ_TIMEOUT * 3,
+                |op| async move { screenshot::print_to_pdf(&op).await.map(Verbatim) },
+            )
+            .await?
+            .0)
     }
 
     /// Sets the size of this tab's viewport, in CSS pixels.
@@ -96,16 +117,14 @@ impl Page {
             Some(frame) => self.on_tab_of(frame).await?,
             None => self.clone(),
         };
-        let value =
-            page.run(SCRIPT_TIMEOUT, |op| async move { evaluate::in_frame(&op, source, frame).await.map(Verbatim) });
-        Ok(value.await?.0)
+        page.run_script(SCRIPT_TIMEOUT, |op| async move { evaluate::in_frame(&op, source, frame).await }).await
     }
 
     /// What `function`, given as source, returns for the element and the arguments.
     pub async fn evaluate_on(&self, target: impl Into<Target>, function: &str, arguments: Vec<Value>) -> Result<Value> {
         let target = &target.into();
-        let call = |op| async move { evaluate::on_element(&op, target, function, arguments).await.map(Verbatim) };
-        Ok(self.run(ACTION_TIMEOUT, call).await?.0)
+        let call = |op| async move { evaluate::on_element(&op, target, function, arguments).await };
+        self.run_script(ACTION_TIMEOUT, call).await
     }
 
     /// This page, on the tab that holds the frame.

@@ -18,7 +18,7 @@ pub struct TabInfo {
     pub target_id: String,
     pub title: String,
     pub url: String,
-    /// Whether it is the space's current tab.
+    /// Whether it is the run's current tab.
     pub active: bool,
     pub index: usize,
 }
@@ -35,7 +35,7 @@ impl Page {
     pub async fn tabs(&self) -> Result<Vec<TabInfo>> {
         self.in_space(|space| async move {
             space.tabs().iter().for_each(|tab| tab.mark_noticed());
-            list(&space).await
+            self.list(&space).await
         })
         .await
     }
@@ -44,7 +44,7 @@ impl Page {
     pub async fn tab(&self) -> Result<Option<TabInfo>> {
         self.in_space(|space| async move {
             let Some(tab) = self.find_tab(&space)? else { return Ok(None) };
-            describe(&space, &tab).await.map(Some)
+            self.describe(&space, &tab).await.map(Some)
         })
         .await
     }
@@ -53,8 +53,8 @@ impl Page {
     pub async fn make_current(&self) -> Result<TabInfo> {
         self.in_space(|space| async move {
             let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
-            space.make_current(&tab);
-            describe(&space, &tab).await
+            space.make_current_for(self.agent.run_id, &tab);
+            self.describe(&space, &tab).await
         })
         .await
     }
@@ -63,6 +63,7 @@ impl Page {
     pub async fn close(&self) -> Result<String> {
         let closed = self.in_space(|space| async move {
             let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
+            self.await_tab(&space, &tab, ACTION_TIMEOUT).await?;
             let _ = settle::await_writes(&self.op(space.clone(), tab.clone(), ACTION_TIMEOUT)).await;
             tab.close().await;
             space.remove_tab(&tab);
@@ -81,16 +82,19 @@ impl Page {
         });
         Ok(found.await?.0.map(|id| id.0))
     }
-}
 
-async fn list(space: &Space) -> Result<Vec<TabInfo>> {
-    refresh_titles(&space.tabs()).await?;
-    Ok(list_as_last_seen(space))
+    async fn list(&self, space: &Space) -> Result<Vec<TabInfo>> {
+        refresh_titles(&space.tabs()).await?;
+        Ok(list_as_last_seen(space, space.current_tab_of(self.agent.run_id)))
+    }
+
+    pub(super) async fn describe(&self, space: &Space, tab: &Tab) -> Result<TabInfo> {
+        self.list(space).await?.into_iter().find(|info| info.target_id == tab.id.0).ok_or(Error::TabClosed)
+    }
 }
 
 /// The tabs, without asking the browser for their titles.
-pub(crate) fn list_as_last_seen(space: &Space) -> Vec<TabInfo> {
-    let current = space.current_tab();
+pub(crate) fn list_as_last_seen(space: &Space, current: Option<Arc<Tab>>) -> Vec<TabInfo> {
     let info = |(index, tab): (usize, &Arc<Tab>)| {
         let title = tab.state().title.clone();
         TabInfo {
@@ -102,8 +106,4 @@ pub(crate) fn list_as_last_seen(space: &Space) -> Vec<TabInfo> {
         }
     };
     space.tabs().iter().enumerate().map(info).collect()
-}
-
-pub(super) async fn describe(space: &Space, tab: &Tab) -> Result<TabInfo> {
-    list(space).await?.into_iter().find(|info| info.target_id == tab.id.0).ok_or(Error::TabClosed)
 }

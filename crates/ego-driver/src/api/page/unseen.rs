@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::Page;
 use crate::Result;
 use crate::page::read;
-use crate::tab::TabOwner;
 use crate::text::clip;
 
 const ALERTS_TIMEOUT: Duration = Duration::from_secs(1);
@@ -16,7 +15,7 @@ impl Page {
         let space = self.agent.space_for_pages()?;
         let summary = async {
             let mut found = Vec::new();
-            for tab in space.tabs() {
+            for tab in space.tabs_of(self.agent.run_id) {
                 tab.browser.cookies.may_have_changed();
                 if tab.update(|state| mem::take(&mut state.acted_unseen)) {
                     let alerts = read::new_alerts(&self.op(space.clone(), tab.clone(), ALERTS_TIMEOUT)).await;
@@ -26,7 +25,7 @@ impl Page {
                     found.push(format!("an open {} {:?} (handleDialog)", dialog.kind, clip(&dialog.message, 200)));
                 }
             }
-            for tab in space.tabs() {
+            for tab in space.tabs_of(self.agent.run_id) {
                 if !tab.update(|state| mem::replace(&mut state.noticed, true)) {
                     found.push(format!("a new tab {} (switchTab('{}'))", clip(&tab.url(), 200), tab.id.0));
                 }

@@ -6,7 +6,7 @@ use super::Page;
 use crate::page::read::fetch::{self, RESPONSE_TIMEOUT};
 use crate::page::{ACTION_TIMEOUT, settle, waits};
 use crate::tab::frames::Stage;
-use crate::{Download, Error, FetchedResponse, Presence, Result, Target};
+use crate::{Download, FetchedResponse, Presence, Result, Target};
 
 const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
 const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -41,17 +41,15 @@ impl Page {
         self.run(RESPONSE_TIMEOUT, |op| async move { fetch::next_response(&op, part).await }).await
     }
 
-    /// The oldest download of the space that has not been collected, once it is complete.
+    /// The download that the last actions began, once it is complete. If they began several, each call gives the next.
     pub async fn wait_for_download(&self) -> Result<Download> {
-        let limit = self.options.timeout.unwrap_or(DOWNLOAD_TIMEOUT);
+        let (run, limit) = (self.agent.run_id, self.options.timeout.unwrap_or(DOWNLOAD_TIMEOUT));
         self.in_space(|space| async move {
-            tokio::time::timeout(limit, space.downloads.collect()).await.unwrap_or_else(|_| {
-                let what = match space.downloads.waiting().first() {
-                    Some(name) => format!("{name:?} is still downloading. Wait again."),
-                    None => "no download began.".into(),
-                };
-                Err(Error::Timeout { after: limit, what })
-            })
+            let collected = space.downloads.collect(run, || space.other_runs(run), limit).await?;
+            if collected.is_earlier {
+                self.agent.note("The last actions began no download, so waitForDownload gave an earlier one.");
+            }
+            Ok(collected.download)
         })
         .await
     }

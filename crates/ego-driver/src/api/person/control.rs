@@ -24,6 +24,15 @@ impl Driver {
         self.remove(&space).await
     }
 
+    /// Closes a space, unless the person holds it or was asked to act in it.
+    pub async fn close_unheld_space(&self, key: &SpaceKey) -> Result<()> {
+        let space = self.find(key)?;
+        match space.ownership() {
+            Ownership::Agent => self.remove(&space).await,
+            Ownership::AgentDelegatedToUser | Ownership::User => Err(space.taken()),
+        }
+    }
+
     /// The person takes every space, and no new one opens until [`Self::resume_all`].
     ///
     /// A clone of the driver is a host's stop handle:

@@ -78,7 +78,7 @@ impl Driver {
             PersonInput::Files { files } => self.give_files(&space, &*tab()?, files).await?,
             PersonInput::Tab { id } => {
                 let tab = space.tabs().into_iter().find(|tab| tab.id.0 == id);
-                space.make_current(&*tab.ok_or(Error::TabClosed)?);
+                space.make_current_for_person(&*tab.ok_or(Error::TabClosed)?);
             }
             PersonInput::Open { url } => self.open_address(&space, &url).await?,
             PersonInput::Back => {

@@ -37,12 +37,10 @@ impl Driver {
 
     pub(crate) fn overview_of(&self, space: &Space, steps: usize) -> SpaceOverview {
         let current = space.current_tab();
-        let tabs = list_as_last_seen(space).masked(&space.secrets).into_iter().map(|tab| TabOverview {
-            id: tab.target_id,
-            title: tab.title,
-            url: tab.url,
-            active: tab.active,
-        });
+        let tabs = list_as_last_seen(space, current.clone())
+            .masked(&space.secrets)
+            .into_iter()
+            .map(|tab| TabOverview { id: tab.target_id, title: tab.title, url: tab.url, active: tab.active });
         let chooser = current.as_ref().and_then(|tab| tab.state().effects.file_chooser.clone());
         SpaceOverview {
             info: self.describe(space),

@@ -1,13 +1,33 @@
 //! Gives each download to the space whose page began it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ego_cdp::Event;
 use ego_cdp::protocol::*;
 
 use super::Router;
 use crate::chromium::remote;
-use crate::tab::TabOwner;
+use crate::space::Space;
+use crate::space::downloads::Origin;
+use crate::tab::{Tab, TabOwner};
+
+/// The browser ends a navigation's request just before it announces the download that came of it.
+const REQUEST_TO_DOWNLOAD: Duration = Duration::from_secs(1);
+
+/// The request tells who began a download that was slow to start. Without one, it is whoever acted last.
+fn origin_of(download: &DownloadWillBegin, space: &Space, tab: &Tab) -> Origin {
+    let state = tab.state();
+    let request = state.requests.iter().rfind(|request| {
+        request.summary.url == download.url && request.ended.is_none_or(|at| at.elapsed() < REQUEST_TO_DOWNLOAD)
+    });
+    let is_private = request.map(|request| request.private);
+    drop(state);
+    if is_private.unwrap_or_else(|| !space.agent_has_control() || space.downloads.person_acted_last()) {
+        return Origin::Person;
+    }
+    Origin::Agent(space.user_of(tab))
+}
 
 impl Router {
     pub(super) fn on_download(&self, event: &Event, download: DownloadWillBegin) {
@@ -20,8 +40,13 @@ impl Router {
             return;
         }
         self.routes.lock().downloads.insert(download.guid.clone(), Arc::downgrade(&space));
+        let origin = origin_of(&download, &space, &tab);
+        if matches!(origin, Origin::Person) {
+            space.downloads.begin(download, origin);
+            return;
+        }
         space.record(event);
-        let name = space.downloads.begin(download);
+        let name = space.downloads.begin(download, origin);
         // A link with target=_blank downloads in a tab that closes at once.
         if let Some(opener) = tab.opener.as_ref().and_then(|opener| self.tab(opener)) {
             opener.on_download(name.clone());
@@ -29,12 +54,18 @@ impl Router {
         tab.on_download(name);
     }
 
+    /// Where a download lies until it is given to its space.
+    pub(super) fn incoming_file(&self, guid: &str) -> std::path::PathBuf {
+        self.browser.incoming_downloads.join(guid.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"))
+    }
+
     pub(super) fn on_download_end(&self, event: &Event, DownloadProgress { guid, state, file_path }: DownloadProgress) {
         let space = self.routes.lock().downloads.remove(&guid);
         let Some(space) = space.and_then(|space| space.upgrade()) else { return };
-        space.record(event);
-        let ours =
-            self.browser.incoming_downloads.join(guid.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"));
+        if space.downloads.is_agents(&guid) {
+            space.record(event);
+        }
+        let ours = self.incoming_file(&guid);
         if state != "completed" || self.browser.is_own() || ours.exists() {
             return space.downloads.finish(&guid, (state == "completed").then_some(ours));
         }

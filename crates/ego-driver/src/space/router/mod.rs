@@ -62,12 +62,15 @@ impl Router {
         for tab in routes.tabs.values() {
             tab.end();
         }
-        for (guid, space) in routes.downloads {
+        for (guid, space) in &routes.downloads {
             if let Some(space) = space.upgrade() {
-                space.downloads.finish(&guid, None);
+                space.downloads.finish(guid, None);
             }
         }
         self.browser.reap().await;
+        for guid in routes.downloads.keys() {
+            let _ = std::fs::remove_file(self.incoming_file(guid).with_extension(super::downloads::PARTIAL));
+        }
     }
 
     /// Closes the browser and waits until it has gone. In a shared browser, it closes only our tabs.

@@ -147,7 +147,7 @@ impl Space {
     pub fn on_popup(&self, popup: &Arc<Tab>) {
         if self.ownership() != Ownership::Agent {
             // The person opened it, so their view follows.
-            self.make_current(popup);
+            self.make_current_for_person(popup);
         } else if let Some(window) = self.window() {
             window.hide_popup(popup.clone());
         }

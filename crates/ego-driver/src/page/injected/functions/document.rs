@@ -49,6 +49,8 @@ functions! {
     OnDocument "revealedPasswords" RevealedPasswords {} -> NodeList;
     /// Reports each field whose value stands in the code, as if it had been edited.
     OnDocument "reportFieldsIn" ReportFieldsIn { code: String } -> ();
+    /// With `compare_fields`, a field whose value is not its default counts too.
+    OnDocument "hasUnsavedState" HasUnsavedState { compare_fields: bool } -> bool;
     /// Gives boxes to what `content-visibility: auto` has put off.
     OnDocument "layOutDeferred" LayOutDeferred {} -> ();
     OnDocument "transcribeViewport" TranscribeViewport {

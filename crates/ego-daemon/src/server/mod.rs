@@ -1,6 +1,9 @@
 //! The daemon's server: which clients it accepts, what each command does, and when it exits for a newer build.
 
+mod upkeep;
+
 use std::{
+    fs::File,
     io,
     sync::Arc,
     time::{Duration, Instant},
@@ -9,14 +12,16 @@ use std::{
 use ego_driver::{Config, Driver, Ownership};
 use ego_script::{Failure, Json, LocalBackend, Table, framing};
 use futures_util::future::BoxFuture;
-use interprocess::local_socket::tokio::{Listener, Stream, prelude::*};
+use interprocess::local_socket::tokio::Stream;
 use parking_lot::Mutex;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     dashboard::Dashboard,
     protocol::{Build, Command, Settings, Status},
-    run, socket,
+    run,
+    socket::{self, Listener},
 };
 
 /// A daemon that is exiting lets go of its socket and of the home's lock in no fixed order.
@@ -25,7 +30,8 @@ const RETRY_PAUSE: Duration = Duration::from_millis(10);
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) struct Server {
-    listener: Listener,
+    listener: watch::Sender<Arc<Listener>>,
+    _alive: File,
     driver: Driver,
     /// A sandbox may deny the port, and scripts do not need it.
     dashboard: io::Result<Dashboard>,
@@ -36,9 +42,11 @@ pub(crate) struct Server {
     closing: CancellationToken,
 }
 
-#[derive(Default)]
 struct Usage {
     scripts: usize,
+    /// Commands whose answer is being worked out.
+    commands: usize,
+    last_used: Instant,
     has_browsed: bool,
 }
 
@@ -47,25 +55,29 @@ enum Decision {
     Answer(Result<Json, Failure>),
     /// An answer that takes time to work out.
     Later(BoxFuture<'static, Result<Json, Failure>>),
-    Run,
+    Run {
+        debug: bool,
+    },
     /// Exit without an answer. The client then starts a daemon of its own.
     Exit,
 }
 
 impl Server {
     pub async fn open(config: Config) -> Result<Arc<Self>, Failure> {
+        crate::memory::use_one_heap();
         let dashboard = Dashboard::reserve();
         let forbidden_port = dashboard.as_ref().ok().map(|dashboard| dashboard.port);
         let started = Instant::now();
         let driver = loop {
-            match Driver::open(Config { forbidden_port, ..config.clone() }) {
+            match Driver::open(Config { forbidden_port, debug: false, ..config.clone() }) {
                 Err(ego_driver::Error::HomeInUse(_)) if started.elapsed() < LOCK_TIMEOUT => {
                     tokio::time::sleep(RETRY_PAUSE).await;
                 }
                 opened => break opened?,
             }
         };
-        let listener = socket::listen(&config.home).map_err(|error| {
+        let listen = || Ok::<_, io::Error>((socket::mark_alive(&config.home)?, socket::listen(&config.home)?));
+        let (alive, listener) = listen().map_err(|error| {
             let advice = "If this runs in a sandbox, allow it local sockets in that folder.";
             Failure::permanent(
                 "daemon_unavailable",
@@ -73,31 +85,39 @@ impl Server {
             )
         })?;
         Ok(Arc::new(Self {
-            listener,
+            listener: watch::Sender::new(Arc::new(listener)),
+            _alive: alive,
             driver,
             dashboard,
             table: Arc::new(Table::standard()),
             build: Build::current(),
             settings: Settings::new(config),
-            usage: Mutex::default(),
+            usage: Mutex::new(Usage { scripts: 0, commands: 0, last_used: Instant::now(), has_browsed: false }),
             closing: CancellationToken::new(),
         }))
     }
 
-    /// Serves until told to stop. The socket stays open meanwhile, so that late clients wait for the exit.
+    /// Serves until it is told to stop, or finds that it should. The socket stays open meanwhile, so that late clients wait for the exit.
     pub async fn serve(self: &Arc<Self>) {
         tokio::select! {
             () = self.accept_all() => {}
             () = self.closing.cancelled() => {}
+            () = self.keep_up() => self.closing.cancel(),
             Ok(()) = termination() => self.closing.cancel(),
         }
         let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, self.driver.shutdown()).await;
-        socket::remove(&self.settings.config.home);
+        self.listener.borrow().remove();
     }
 
     async fn accept_all(self: &Arc<Self>) {
+        let mut listeners = self.listener.subscribe();
         loop {
-            match self.listener.accept().await {
+            let listener = listeners.borrow_and_update().clone();
+            let accepted = tokio::select! {
+                accepted = listener.accept() => accepted,
+                _ = listeners.changed() => continue,
+            };
+            match accepted {
                 Ok(stream) => drop(tokio::spawn(self.clone().serve_connection(stream))),
                 // Most likely the process is out of file descriptors. Some come free as runs end.
                 Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
@@ -110,9 +130,14 @@ impl Server {
         let (build, command) = framing::read(&mut stream).await?;
         match self.decide(&build, serde_json::from_str(&command).ok()) {
             Decision::Exit => {}
-            Decision::Run => self.serve_run(&stream).await?,
+            Decision::Run { debug } => self.serve_run(&stream, debug).await?,
             Decision::Answer(result) => answer(&mut stream, result).await?,
-            Decision::Later(work) => answer(&mut stream, work.await).await?,
+            Decision::Later(work) => {
+                self.usage.lock().commands += 1;
+                let result = work.await;
+                self.usage.lock().commands -= 1;
+                answer(&mut stream, result).await?;
+            }
         }
         if self.closing.is_cancelled() {
             std::future::pending::<()>().await;
@@ -123,7 +148,10 @@ impl Server {
     /// Decides under one lock, so that no script is let into a daemon that has agreed to go.
     fn decide(&self, build: &Build, command: Option<Command>) -> Decision {
         let mut usage = self.usage.lock();
-        let is_unused = usage.scripts == 0 && !self.dashboard.as_ref().is_ok_and(Dashboard::is_watched);
+        let is_unused = usage.scripts == 0 && !self.is_watched();
+        if !matches!(command, Some(Command::Status)) {
+            usage.last_used = Instant::now();
+        }
         let is_free = || is_unused && self.driver.spaces().iter().all(|space| space.ownership == Ownership::Agent);
         let exit = || {
             self.closing.cancel();
@@ -135,7 +163,7 @@ impl Server {
                 self.closing.cancel();
                 Decision::Answer(Json::of(&()))
             }
-            _ if self.closing.is_cancelled() => exit(),
+            _ if self.closing.is_cancelled() || self.driver.has_lost_home() => exit(),
             Some(Command::Status) => Decision::Answer(Json::of(&self.status(usage.scripts))),
             Some(Command::Take(key)) => Decision::Answer(encode(self.driver.take_space(&key))),
             _ if build.supersedes(&self.build) && is_free() => exit(),
@@ -154,21 +182,30 @@ impl Server {
             Some(Command::Close(key)) => {
                 Decision::Later(Box::pin(async move { encode(driver.close_space(&key).await) }))
             }
+            Some(Command::CloseUnheld(key)) => {
+                Decision::Later(Box::pin(async move { encode(driver.close_unheld_space(&key).await) }))
+            }
             // No browser has started yet, so a caller who has corrected a setting need not also run `stop`.
-            Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && *wanted != self.settings => exit(),
+            Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && wanted.differ_from(&self.settings) => {
+                exit()
+            }
             Some(Command::Run(wanted)) if build.version == self.build.version => {
                 if let Some(conflict) = wanted.config.conflict_with(&self.settings.config) {
                     return Decision::Answer(Err(Failure::permanent("config_conflict", conflict)));
                 }
                 usage.scripts += 1;
-                Decision::Run
+                Decision::Run { debug: wanted.config.debug }
             }
             _ => Decision::Answer(Err(self.outdated())),
         }
     }
 
-    async fn serve_run(&self, mut stream: &Stream) -> io::Result<()> {
-        let backend = LocalBackend::new(self.table.clone(), self.driver.agent());
+    fn is_watched(&self) -> bool {
+        self.dashboard.as_ref().is_ok_and(Dashboard::is_watched)
+    }
+
+    async fn serve_run(&self, mut stream: &Stream, debug: bool) -> io::Result<()> {
+        let backend = LocalBackend::new(self.table.clone(), self.driver.agent().with_debug(debug));
         let served = async {
             framing::write(&mut stream, &None::<Failure>, "").await?;
             run::serve(&backend, stream, &self.closing).await
@@ -178,6 +215,7 @@ impl Server {
             // The count drops before the reply is sent, so that the client's next command finds the daemon free.
             let mut usage = self.usage.lock();
             usage.scripts -= 1;
+            usage.last_used = Instant::now();
             usage.has_browsed |= !self.driver.browsers().is_empty();
         }
         finish_reply?.send(stream).await
