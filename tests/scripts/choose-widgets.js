@@ -202,6 +202,28 @@ test('two options of one name are refused', async () => {
   assert.deepEqual(await js('[chosen, list.hidden]'), [[], true])
 })
 
+test('a list in a dialog that is still to fade in is opened', async () => {
+  await open(
+    `<div id="modal" style="position:fixed;inset:40px;opacity:0"><h2>Order</h2><p>Large</p>${plainList('<p>Small<p>Large', 'box.textContent = name')}</div>`,
+  )
+  await js('setTimeout(() => modal.style.opacity = 1, 300)')
+  await selectOption('#box', 'Large')
+  assert.deepEqual(await chosen(), ['Large'])
+})
+
+test('search text that the widget draws again is not yet a choice', async () => {
+  await open(`<div class="field"><span id="echo" style="position:absolute;left:4px"></span><input id="city" role="combobox"></div>
+    <div id="list" class="popup" hidden onclick="chosen.push(event.target.textContent); hidden = true"><p role="option">York</div>
+    <script>city.oninput = () => { echo.textContent = city.value; list.hidden = false }</script>`)
+  await selectOption('#city', 'York')
+  assert.deepEqual(await chosen(), ['York'])
+})
+
+test('several options are a failure in a list that stays open and takes one', async () => {
+  await open(plainList('<p>Small<p>Large', 'box.textContent = name; hidden = false'))
+  await assert.rejects(selectOption('#box', ['Small', 'Large'], { timeout: 0.3 }), /It shows \["Large"\]/)
+})
+
 test('a list that is open already is used', async () => {
   await open(plainList('<p>Small<p>Large', 'box.textContent = name'))
   await click('#box')

@@ -13,11 +13,12 @@ import {
   tickOf,
 } from './list-options.js'
 import { isVirtual, layerOf, paneOf, scrollOptions } from './list-popup.js'
-import { currentList } from './list-state.js'
+import { COUNT, currentList } from './list-state.js'
 import { expandedState, openerOf, removerOf, tagOf, toggleOf, typedTextOf } from './list-widget.js'
-import { boxOf, liesWithin } from './shown.js'
+import { finiteAnimations } from './motion.js'
+import { boxOf, hasBackground, liesWithin } from './shown.js'
 import { watchChanges } from './stillness.js'
-import { twoFrames } from './timers.js'
+import { nextFrame, twoFrames } from './timers.js'
 /** @import { Option } from './list-options.js' */
 /** @import { ListState } from './list-state.js' */
 /** @import { FindOption, FindSurplus, ListView, OptionSearch, PickEffect, ReadChoice, ShownChoice, Surplus } from './protocol.js' */
@@ -25,9 +26,13 @@ import { twoFrames } from './timers.js'
 const MAX_LABELS_SHOWN = 30
 /** A scan hands back after this long, so that the driver can stop it. */
 const SCAN_SLICE_MS = 400
+/** A scan in one piece must end before the driver takes the page for stuck. */
+const CHECK_SCAN_TIMEOUT_MS = 2000
+/** How long a widget may take to come to rest. */
+const REST_TIMEOUT_MS = 600
 const SELECT_ALL = /^\(?((select|check|toggle) )?all\)?$/i
 
-/** The option that is about to be clicked, and the labels that showed with it. @type {{option: Option, wasChosen: boolean, beside: Set<Element>} | undefined} */
+/** The option that is about to be clicked, and how things stood. @type {{option: Option, wasChosen: boolean, beside: Set<Element>, count?: number} | undefined} */
 let pending
 /** Where the scan under way goes on. @type {number | undefined} */
 let scanFrom
@@ -121,6 +126,7 @@ export async function findOption({ name, scrolling }) {
   const [option] = usable
   if (usable.some(other => other !== option && (!other.value || other.value !== option.value)))
     return { kind: 'ambiguous', options: usable.map(describeOption) }
+  await awaitPointerEvents(option)
   const aim = aimAt(list, option)
   const leadsOn = isBranch(option) || hasArrow(option)
   return { kind: 'found', ...aim, chosen: !!pending?.wasChosen && !isBranch(option), leadsOn }
@@ -136,11 +142,35 @@ async function reveal(list, option) {
   return true
 }
 
+/** A virtual list may ignore the pointer for a moment after it has scrolled. @param {Option} option */
+async function awaitPointerEvents({ row }) {
+  const until = performance.now() + REST_TIMEOUT_MS
+  while (getComputedStyle(row).pointerEvents === 'none' && performance.now() < until) await nextFrame()
+}
+
+/** Tags may fade in and out. @param {ListState} list */
+async function awaitTags({ widget: { frame } }) {
+  const until = performance.now() + REST_TIMEOUT_MS
+  const fades = (/** @type {Animation} */ { effect }) => {
+    const keyframes = /** @type {KeyframeEffect} */ (effect)
+    const { target, pseudoElement } = keyframes
+    const isOnTag = !pseudoElement && encloses(frame, target) && !!target?.textContent?.trim()
+    return isOnTag && keyframes.getKeyframes().some(keyframe => 'opacity' in keyframe)
+  }
+  const root = /** @type {Document | ShadowRoot} */ (frame.getRootNode())
+  while (frame.isConnected && finiteAnimations(root).some(fades) && performance.now() < until) await nextFrame()
+}
+
 /** @param {ListState} list @param {Option} option */
 function aimAt(list, option) {
   const home = list.lists.filter(box => encloses(box, option.row) || list.path.some(({ row }) => encloses(box, row)))
   if (home.length) list.lists = home
-  pending = { option, wasChosen: list.chosenTest()(option), beside: new Set(list.options.map(({ row }) => row)) }
+  pending = {
+    option,
+    wasChosen: list.chosenTest()(option),
+    beside: new Set(list.options.map(({ row }) => row)),
+    count: countOf(list),
+  }
   return { handle: hold([option.element]), label: option.label }
 }
 
@@ -154,12 +184,13 @@ export function readPick() {
   const list = currentList()
   if (!pending) return 'none'
   if (!list.isOpen()) return 'closed'
-  const { option, wasChosen, beside } = pending
+  const { option, wasChosen, beside, count } = pending
   const options = list.reread()
   const now = options.find(({ row }) => row === option.row) ?? options.find(({ label }) => label === option.label)
   const isChosen = list.chosenTest()(now ?? { ...option, row: document.createElement('div') })
   const hasTag = !wasChosen && newTexts(list).includes(option.label)
-  const hasChanged = isChosen !== wasChosen || hasTag
+  const isCounted = list.takesSeveral && count !== undefined && countOf(list) === count + (wasChosen ? -1 : 1)
+  const hasChanged = isChosen !== wasChosen || hasTag || isCounted
   if (hasChanged && !isBranch(option)) return 'changed'
   const labelsBefore = new Set(list.labels)
   const revealed = list
@@ -178,6 +209,14 @@ function isRedrawn(before, options) {
   return options.length <= before.size && options.every(({ row }) => said.has(row.textContent))
 }
 
+/** How many options the field says that it holds, if it abridges them. @param {ListState} list */
+function countOf(list) {
+  const values = list.values()
+  const sizeOf = (/** @type {string} */ value) => (list.labels.has(value) ? null : COUNT.exec(value))
+  if (!values.some(sizeOf)) return undefined
+  return values.reduce((sum, value) => sum + Number(sizeOf(value)?.[0].replace(' ', '') ?? 1), 0)
+}
+
 /** The words that have appeared in or around the field. @param {ListState} list */
 const newTexts = list => list.phrases().flatMap(({ text }) => (list.textsBefore.includes(text) ? [] : text))
 
@@ -188,6 +227,7 @@ const isAskedFor = (list, text) =>
 /** Something that is chosen and was not asked for. @param {FindSurplus} args @returns {Promise<Surplus>} */
 export async function findSurplus({ scrolling }) {
   const list = currentList()
+  await awaitTags(list)
   const values = list.values()
   const leftovers = values.filter(value => !isAskedFor(list, value))
   const showsChoice = list.picked.every(({ label, title }) => values.includes(label) || values.includes(title))
@@ -217,6 +257,7 @@ export async function findSurplus({ scrolling }) {
   if (!option) return { kind: 'none' }
   const { label } = option
   if (await reveal(list, option)) option = list.reread().find(each => each.label === label)
+  if (option) await awaitPointerEvents(option)
   return option ? { kind: 'option', ...aimAt(list, option) } : { kind: 'outOfSight' }
 }
 
@@ -244,29 +285,21 @@ function surplusTag(list) {
       !isCount(text) &&
       (list.textsBefore.includes(text) || list.textsBefore.some(isCount)) &&
       (inField || !!removerOf(element)) &&
-      (isLikeWanted(element) || (inField && !list.picked.length && !!removerOf(element))),
+      (isLikeWanted(element) ||
+        (inField && (!list.picked.length || (list.takesSeveral && hasBackground(element))) && !!removerOf(element))),
   )
   if (!surplus) return undefined
   const remover = removerOf(surplus.element)
   return { kind: 'tag', label: surplus.text, handle: hold([remover ?? surplus.element]), isButton: !!remover }
 }
 
-/** Whether the widget shows the options that were picked. @param {ReadChoice} args @returns {ShownChoice} */
-export function readChoice({ inList }) {
+/** Whether the widget shows the options that were picked. @param {ReadChoice} args @returns {Promise<ShownChoice>} */
+export async function readChoice({ inList }) {
   const list = currentList()
   const typed = typedTextOf(list.widget)
   const values = [...list.values(), ...(typed ? list.split(typed) : [])]
   const shows = [...new Set(values)]
-  if (inList || list.standing.length) {
-    const options = list.discover()
-    const isChosen = list.chosenTest()
-    const isKept = (/** @type {Option} */ { label }) =>
-      options.some(
-        each =>
-          each.label === label && (isChosen(each) || (!list.takesSeveral && MARKS.some(isMarked => isMarked(each)))),
-      )
-    return { kept: list.picked.every(isKept), shows }
-  }
+  if (inList || list.standing.length) return { kept: await areChosenInList(list), shows }
   const fresh = [...newTexts(list), ...(typed && typed !== list.typedBefore ? [typed] : [])]
   const isShownAsChosen = (/** @type {Option} */ option) =>
     values.some(value => value === option.label || value === option.title) || fresh.some(text => refersTo(text, option))
@@ -274,11 +307,32 @@ export function readChoice({ inList }) {
     list.labels.has(value) &&
     !isAskedFor(list, value) &&
     !list.picked.some(({ label }) => label.includes(` ${value}`) && values.length > 1)
-  if (values.some(isOther)) return { kept: false, shows }
+  if (values.some(isOther) || surplusTag(list)) return { kept: false, shows }
   if (list.picked.every(isShownAsChosen)) return { kept: true, shows }
+  // A list that takes one option shows only the last of several.
+  const isAbridged = values.some(value => COUNT.test(value) || /(\.\.\.|…)$/.test(value))
+  if (list.picked.some(isShownAsChosen) && !isAbridged && !list.takesSeveral) return { kept: false, shows }
   // A command in a menu leaves no state behind, and neither does a widget that the choice has taken away.
   const isCommand = list.picked.every(({ row }) => is(row, '[role=menuitem]')) && !list.takesSeveral
   return { kept: isCommand || !list.widget.control.isConnected ? true : null, shows }
+}
+
+/** @param {ListState} list */
+async function areChosenInList(list) {
+  const unseen = new Set(list.picked.map(({ label }) => label))
+  const seesAll = (/** @type {Option[]} */ options) => {
+    const isChosen = list.chosenTest()
+    const isKept = (/** @type {Option} */ option) =>
+      isChosen(option) || (!list.takesSeveral && MARKS.some(isMarked => isMarked(option)))
+    for (const { label } of options.filter(isKept)) unseen.delete(label)
+    return !unseen.size || undefined
+  }
+  if (seesAll(list.discover())) return true
+  const pane = paneOf(list.options, list.widget)
+  const until = performance.now() + CHECK_SCAN_TIMEOUT_MS
+  let more = !!pane && isVirtual(pane, list.options)
+  while (more && performance.now() < until) more = !!(await scan(list, seesAll)).more
+  return !unseen.size
 }
 
 /** Whether a text has the option's name in it, or is a short form of it. @param {string} text @param {Option} option */

@@ -30,7 +30,9 @@ export async function awaitClosed({ patienceMs }) {
   for (let frames = 0; ; frames++) {
     const popups = popupsOf(list)
     const waited = performance.now() - began
-    if (!popups.length) return true
+    // A popup that is only beginning to fade in shows nothing yet.
+    const mayBeOpening = frames < 2 && expandedState(list.widget) === true
+    if (!popups.length && !mayBeOpening) return true
     const isFading = popups.some(isAnimated)
     if (waited > FADE_TIMEOUT_MS) return list.isClosing()
     if (frames >= 2 && waited >= patienceMs && !isFading && !list.isClosing()) return false
@@ -105,7 +107,15 @@ function isBackdrop(hit, list) {
   if (is(hit, 'html')) return getComputedStyle(document.body).pointerEvents === 'none'
   const { width, height } = boxOf(hit)
   const coversPage = width * height > innerWidth * innerHeight * 0.8
-  return coversPage && !list.shownBefore.has(hit) && !encloses(hit, list.widget.control)
+  // The backdrop of a dialog around the widget lies under it.
+  const field = boxOf(list.widget.frame)
+  const root = /** @type {Document | ShadowRoot} */ (hit.getRootNode())
+  const stack = root.elementsFromPoint(field.x + field.width / 2, field.y + field.height / 2)
+  return (
+    coversPage &&
+    stack.find(each => each === hit || encloses(each, list.widget.frame)) === hit &&
+    !encloses(hit, list.widget.frame)
+  )
 }
 
 /** Whether a press here reaches only empty room around the widget. @param {Element | null} hit @param {ListState} list @param {Element} [dialog] */

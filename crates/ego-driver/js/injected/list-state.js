@@ -21,7 +21,10 @@ import { boxOf, isShown } from './shown.js'
 const SEPARATOR = /\s*[,;]\s*|\s+(?:and|&)\s+/
 
 /** A field's summary of more options than it has room for, such as "+2" or "3 selected". */
-const COUNT = /^\+? ?[1-9]\d*\b/
+export const COUNT = /^\+? ?[1-9]\d*\b/
+
+/** A count that only a list of several options has. A bare "+44" may be a dialling code. */
+const OVERFLOW = /^\+ \d+$|^\+ ?\d+ ?(\.\.\.|…|more|others?)$|^\d+ (\w+ )?selected$/
 
 export class ListState {
   /** The boxes that held the options when they were last read. @type {Element[]} */
@@ -35,6 +38,9 @@ export class ListState {
   /** The options that were asked for, as they were found. @type {Option[]} */
   picked = []
   takesSeveral = false
+  /** What showed before the widget was pressed. @type {Set<Element>} */
+  shownBefore = new Set()
+  wasPressed = false
   hasSearched = false
   hasSaidExpanded = false
 
@@ -42,7 +48,7 @@ export class ListState {
   constructor(control, names) {
     this.found = widgetOf(control)
     this.places = selfAndAncestors(control).map(each => ({ each, index: childrenOf(each.parentNode).indexOf(each) }))
-    this.shownBefore = shownElements()
+    addEventListener('pointerdown', () => (this.wasPressed = true), { capture: true, once: true })
     const named = namedLists(this.found)
     const isExpanded = expandedState(this.found)
     /** Lists that are always in view, and so are neither opened nor closed. */
@@ -53,7 +59,7 @@ export class ListState {
         : []
     if (isExpanded) this.lists = named.length ? named : floatingLists(this.found)
     this.textsBefore = this.phrases().map(({ text }) => text)
-    this.takesSeveral = this.textsBefore.some(text => /^\+ \d+$|^\+\d+ (\.\.\.|more)$/.test(text))
+    this.takesSeveral = this.textsBefore.some(text => OVERFLOW.test(text))
     this.typedBefore = typedTextOf(this.found)
   }
 
@@ -75,12 +81,17 @@ export class ListState {
   discover() {
     const { widget } = this
     const named = this.standing.length ? this.standingLists() : namedLists(widget)
-    const fresh = this.standing.length ? [] : newBoxes(widget, this.shownBefore)
+    if (!this.wasPressed && !this.standing.length) this.shownBefore = shownElements()
+    const fresh = this.newBoxes()
     // Once an option is chosen, what appears in the page's flow is more likely its tag.
     const mayBeList = (/** @type {Element} */ box) => !this.picked.length || is(box, LIST) || layerOf(box, widget)
     const lists = likeliestLists(widget, named, [...this.lists, ...fresh.filter(mayBeList)])
     if (lists.length) this.lists = lists.map(({ box }) => box)
     return this.note(lists.flatMap(({ options }) => options))
+  }
+
+  newBoxes() {
+    return this.wasPressed && !this.standing.length ? newBoxes(this.widget, this.shownBefore) : []
   }
 
   standingLists() {
@@ -98,8 +109,9 @@ export class ListState {
     const saysSeveral = (/** @type {Element} */ each) => !!closestDeep(each, '[aria-multiselectable=true]')
     this.takesSeveral ||=
       saysSeveral(this.widget.control) || options.some(one => saysSeveral(one.row) || hasCheckbox(one))
-    const selected = options.filter(({ row }) => row.ariaSelected === 'true')
-    this.takesSeveral ||= selected.length > 1 && selected[0].row.parentNode === selected[1].row.parentNode
+    this.takesSeveral ||= MARKS.map(isMarked => options.filter(isMarked)).some(
+      ([first, second]) => second && first.row.parentNode === second.row.parentNode,
+    )
     this.hasSaidExpanded ||= expandedState(this.widget) === true
     return (this.options = options)
   }
@@ -122,7 +134,7 @@ export class ListState {
   /** The field that filters the options: one in the popup, or else the widget's own. */
   searchField() {
     const popups = this.standing.length ? [] : this.lists.map(list => layerOf(list, this.widget) ?? list)
-    const fresh = this.standing.length || popups.length ? [] : newBoxes(this.widget, this.shownBefore)
+    const fresh = popups.length ? [] : this.newBoxes()
     const inPopup = [...popups, ...fresh.filter(box => layerOf(box, this.widget))]
       .flatMap(popup => queryDeep(popup, TEXT_FIELD))
       .filter(isTextControl)
@@ -145,7 +157,7 @@ export class ListState {
   /** An option that the field holds. Many lists leave those out. @param {string} name @returns {Option | undefined} */
   heldOption(name) {
     const phrase = this.phrases().find(({ text, inField }) => inField && text === name)
-    const row = phrase?.element
+    const row = this.textsBefore.includes(name) ? phrase?.element : undefined
     return row && { element: row, row, label: name, title: name, value: null, hasRole: false }
   }
 

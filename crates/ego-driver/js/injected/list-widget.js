@@ -124,13 +124,18 @@ export const toggleOf = ({ control, surroundings }) =>
   )
 
 /** The words in and around the field, without its label and its lists. @param {Widget} widget @param {Element[]} lists */
-export function phrasesAround({ control, frame, surroundings }, lists) {
+export function phrasesAround(widget, lists) {
+  const { control, frame, surroundings } = widget
+  const field = textFieldOf(widget)
+  // Some widgets draw what is typed once more, under the input.
+  const isEcho = (/** @type {Phrase} */ { text, box }) =>
+    !!field && isTypable(field) && text === collapse(field.value) && liesWithin(box, boxOf(field))
   const labels = [...labelsOf(control), ...(control.ariaLabelledByElements ?? [])]
   const captions = labels.filter(label => !encloses(label, control) && !encloses(control, label))
   const apart = [...lists, ...captions]
   const texts = shownIn(surroundings).texts.filter(({ parent }) => !apart.some(each => encloses(each, parent)))
   return phrasesOf(texts)
-    .filter(({ text }) => hasWords(text))
+    .filter(phrase => hasWords(phrase.text) && !isEcho(phrase))
     .map(phrase => ({ ...phrase, inField: encloses(frame, phrase.element) && isLevelWith(phrase.box, boxOf(frame)) }))
 }
 

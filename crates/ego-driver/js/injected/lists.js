@@ -2,7 +2,7 @@
 
 import { centreOf, checkNotBehindModal } from './click-point.js'
 import { TEXT_FIELD, controlFor, isDisabled } from './controls.js'
-import { closestDeep, collapse, is, queryDeep } from './dom.js'
+import { closestDeep, collapse, is, queryDeep, selfAndAncestors } from './dom.js'
 import { announceChange } from './fields.js'
 import { hold } from './handles.js'
 import { beginList } from './list-state.js'
@@ -31,6 +31,13 @@ export async function prepareSelect(element, { wanted, bypassWidget }) {
   }
   const control = controlOf(standIn ?? element)
   if (isDisabled(control)) throw blocked('disabled')
+  // A dialog that is only beginning to fade in would pass for the list's popup.
+  if (
+    !selfAndAncestors(control)
+      .slice(0, 5)
+      .some(each => !is(each, 'html, body') && isShown(each))
+  )
+    throw blocked('hidden')
   const { widget } = beginList(control, wanted)
   if (!isRendered(widget.frame)) throw blocked('hidden')
   // The widget shows labels, and may get its options only as it is searched.

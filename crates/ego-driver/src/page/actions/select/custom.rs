@@ -156,17 +156,20 @@ impl<'a> CustomList<'a> {
             let surplus = self.call(&FindSurplus { scrolling }).await?;
             match surplus {
                 Surplus::None => return Ok(()),
+                _ if began.elapsed() > SCAN_TIMEOUT => {
+                    return Err(self
+                        .widget
+                        .not_applied("may hold other options too. There was no time to remove all."));
+                }
                 Surplus::OutOfSight => {
                     let op = &self.op.with_new_timeout(self.op.timeout());
-                    if began.elapsed() > SCAN_TIMEOUT || !popup::open(op, self.widget).await?.open {
+                    if !popup::open(op, self.widget).await?.open {
                         return Ok(());
                     }
                     scrolling = true;
                 }
                 Surplus::Option { label, .. } | Surplus::Tag { label, .. } if self.pressed.contains(&label) => {
-                    return Err(self
-                        .widget
-                        .not_applied(format!("also holds {label:?}, which a click did not remove.")));
+                    self.await_removal(&label).await?;
                 }
                 Surplus::Option { handle, label } => {
                     popup::press(self.op, &self.widget.relative(handle)).await?;
@@ -190,13 +193,21 @@ impl<'a> CustomList<'a> {
         if !is_button {
             input::press_named(self.op, "Delete").await?;
         }
-        let is_gone = || async {
-            let surplus = self.call(&FindSurplus { scrolling: false }).await?;
-            Ok(!matches!(surplus, Surplus::Tag { label: held, .. } if held == label))
-        };
-        self.state_op().eventually(is_gone).await?;
         self.pressed.push(label);
         server_answer::wait(self.op).await.map(drop)
+    }
+
+    async fn await_removal(&self, label: &str) -> Result<()> {
+        let is_gone = || async {
+            Ok(match self.call(&FindSurplus { scrolling: false }).await? {
+                Surplus::Option { label: held, .. } | Surplus::Tag { label: held, .. } => held != label,
+                Surplus::None | Surplus::OutOfSight => true,
+            })
+        };
+        if self.state_op().eventually(is_gone).await? {
+            return Ok(());
+        }
+        Err(self.widget.not_applied(format!("also holds {label:?}, which a click did not remove.")))
     }
 
     async fn close(&mut self) -> Result<()> {
