@@ -77,3 +77,24 @@ test("a table's totals stay, and its repeated header does not", async () => {
     { Item: 'Total', Sum: '5' },
   ])
 })
+
+test('controls that appear on hover are listed, but not for every row', async () => {
+  const style = `<style>.tools, .never, .mark { display: none } .pin { opacity: 0 } a:hover { opacity: 0.8 }
+    li:hover .tools, h2:hover .mark { display: inline } li { &:hover .pin { opacity: 1 } }</style>`
+  const row = n => `<li>Row ${n}<span class="tools"><button>Drop</button><button class="never">Wipe</button></span>`
+  const lines =
+    await linesOf(`${style}<h2>List<a class="mark" href="#list">¶</a></h2><a class="never" href="/x">Gone</a>
+    <ul><li><button class="pin">Pin</button>${[1, 2, 3, 4, 5, 6].map(row).join('')}</ul>`)
+  const dropped = [1, 2, 3, 4].flatMap(n => [`Row ${n}`, 'button "Drop" on-hover'])
+  assert.deepEqual(lines, ['h2 List', 'button "Pin" on-hover', ...dropped, 'Row 5', 'Row 6'])
+  assert.match(await snapshotText(), /and more\nRow 5/)
+})
+
+test('a dropdown with a hidden input shows its choice, or its placeholder', async () => {
+  const dropdown = (label, words, colour) => `<div><span>${label}</span><div style="background: white; cursor: pointer">
+    <span style="color: ${colour}">${words}</span><input role="combobox" readonly style="opacity: 0"></div></div>`
+  assert.deepEqual(await linesOf(dropdown('Plan', 'Pro', 'black') + dropdown('Depot', 'Choose one', 'silver')), [
+    'combobox "Plan" = "Pro" readonly',
+    'combobox "Depot" placeholder "Choose one" readonly',
+  ])
+})

@@ -24,12 +24,43 @@ test('a ref never reaches the next record of a recycled row', async () => {
   assert.deepEqual(await js('erased'), ['Alice', 'Bruno'])
 })
 
+const REDRAW = `<script>
+  const hits = []
+  onclick = ({ target }) => hits.push(target.parentElement.textContent)
+  const redraw = (from = '', to = '') => { app.innerHTML = app.innerHTML.replace(from, to) }
+</script>`
+
+test('a ref follows its control through redraws', async () => {
+  const rows = '<ul><li>Alice <button>Drop</button><li>Bruno <button>Drop</button><li>Chen <button>Drop</button></ul>'
+  await openHtml(`<div id="app"><h1>Team</h1>${rows}<p><button>Pay</button></div>${REDRAW}`)
+  const [, bruno, , pay] = (await snapshot()).refs
+  await js('redraw()')
+  await click(`@${pay.ref}`)
+  await js('redraw(/<li>Alice.*?<.li>/, "")')
+  await click(`@${bruno.ref}`)
+  await click(`@${pay.ref}`)
+  assert.deepEqual(await js('hits'), ['Pay', 'Bruno Drop', 'Pay'])
+})
+
 test('a ref never falls over to a look-alike', async () => {
-  await openHtml('<p id="row"><button onclick="document.title = `clicked`">Pay</button></p>')
-  const ref = refOf(await snapshotText(), 'Pay')
-  await js('row.innerHTML = row.innerHTML')
-  await assert.rejects(click(ref), { code: 'unknown_ref', kind: 'permanent' })
-  assert.equal(await js('document.title'), '')
+  const pay = '<button>Pay</button>'
+  for (const [html, from, to] of [
+    [`<h1>Invoice 7</h1>${pay}`, '7', '8'],
+    [`${pay}<p>Due from Alice`, 'Alice', 'Bruno'],
+    [`<input aria-label="Payee" value="Alice">${pay}`, 'Alice', 'Bruno'],
+    [`<form data-id="a7">${pay}</form>`, 'a7', 'a8'],
+    [`<ul><li>Alice ${pay}</ul>`, 'Alice', 'Bruno'],
+    [`<ul><li>Alice ${pay}<li>Chen ${pay}</ul>`, 'Alice', 'Bruno'],
+    [`<table><tr><td>Payee<td>Alice</table>${pay}`, 'Alice', 'Bruno'],
+    [pay + pay, pay, ''],
+    [pay, pay, pay + pay],
+  ]) {
+    await openHtml(`<div id="app">${html}</div>${REDRAW}`)
+    const ref = refOf(await snapshotText(), 'button "Pay"')
+    await js(`redraw('${from}', '${to}')`)
+    await assert.rejects(click(ref), { code: 'unknown_ref', kind: 'permanent' }, html)
+    assert.deepEqual(await js('hits'), [])
+  }
 })
 
 test('a ref outlives a change of its own caption, and is its backend node id', async () => {

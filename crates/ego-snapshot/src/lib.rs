@@ -18,7 +18,8 @@
 //! | Module | Job |
 //! |---|---|
 //! | `text`, `stable_names` | Pure functions on strings. |
-//! | `model` | Nodes, boxes and styles; what is visible; which values are sensitive. |
+//! | `sensitive` | Which fields and names hold secrets. |
+//! | `model` | Nodes, boxes and styles, without secret values; what is visible. |
 //! | `capture` | Reads the wire format into the model. |
 //! | `semantics` | [`Page`]: roles, names, values, states, and what can be used. |
 //! | `read` | Markdown and tables. |

@@ -21,7 +21,7 @@ export function learnRoots(node) {
 }
 
 /** @param {Element} element @returns {Element | null} */
-function flatParent(element) {
+export function flatParent(element) {
   const parent = Reflect.get(Node.prototype, 'parentNode', element)
   if (parent instanceof ShadowRoot) return parent.host
   if (!(parent instanceof Element)) return null

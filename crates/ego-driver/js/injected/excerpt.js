@@ -2,6 +2,7 @@
 // however deep in what is scrolled away, may be placed on screen.
 
 import { flatChildren, labelsOf, scopesIn, selfAndAncestors, shadowOf } from './dom.js'
+import { hoverControls } from './hover-controls.js'
 
 /** Below this, capturing the whole page costs less. */
 const LEAST_ELEMENTS = 1200
@@ -39,6 +40,7 @@ export class Excerpt {
     this.visit(document.documentElement)
     if (this.kept.size > count / 3) throw new NeedsCapture()
     for (const root of [document.documentElement, document.body]) if (root) this.kept.add(root)
+    for (const control of hoverControls(this.scopes)) this.keepWhole(control)
     const namesakes = this.query(controls)
     this.hasAllControls = namesakes.length <= MOST_CONTROLS
     if (this.hasAllControls) for (const control of namesakes) this.keepWhole(control)

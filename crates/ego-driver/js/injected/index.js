@@ -155,7 +155,7 @@ function holdNode(node, mayBeDetached) {
   const parent = node?.parentNode
   const element = node instanceof Element ? node : parent instanceof ShadowRoot ? parent.host : node?.parentElement
   if (!element || !(mayBeDetached || element.isConnected)) {
-    throw new Refused({ stale: 'its element was removed from the page' })
+    throw new Refused('removed')
   }
   return hold([element])
 }

@@ -1,6 +1,7 @@
 // Reads the page as a whole, and what a capture does not record of it.
 
-import { focusedElement, is, queryDeep, textOf } from './dom.js'
+import { focusedElement, is, queryDeep, scopesIn, textOf } from './dom.js'
+import { hoverControls } from './hover-controls.js'
 import { isRendered } from './visibility.js'
 /** @import { Extract } from './protocol.js' */
 
@@ -23,18 +24,15 @@ export function takeAlerts() {
   return fresh.map(alert => textOf(alert).slice(0, 200))
 }
 
-/** The width in CSS pixels, the focus, the number of invalid fields, those fields, then the indeterminate boxes. */
+/** The width in CSS pixels, the focus, and three lists, each after its length: invalid fields, mixed checkboxes, and controls that appear on hover. */
 export function readLiveState() {
   takeAlerts()
-  const marked = queryDeep(document, ':user-invalid, input[type=checkbox]:indeterminate')
-  const invalid = marked.filter(field => is(field, ':user-invalid'))
-  return [
-    innerWidth,
-    focusedElement(),
-    invalid.length,
-    ...invalid,
-    ...marked.filter(field => is(field, ':indeterminate')),
-  ]
+  const scopes = scopesIn(document)
+  const marked = scopes.flatMap(scope => [
+    ...scope.querySelectorAll(':user-invalid, input[type=checkbox]:indeterminate'),
+  ])
+  const lists = [':user-invalid', ':indeterminate'].map(state => marked.filter(field => is(field, state)))
+  return [innerWidth, focusedElement(), ...[...lists, hoverControls(scopes)].flatMap(list => [list.length, ...list])]
 }
 
 /** Gives boxes to what `content-visibility: auto` has put off. */

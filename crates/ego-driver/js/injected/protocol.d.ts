@@ -349,7 +349,7 @@ export type ReadSelected = Record<symbol, never>;
 
 export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
 
-export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string };
+export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string } | "removed";
 
 export type ReportFieldsIn = { code: string, };
 

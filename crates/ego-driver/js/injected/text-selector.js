@@ -14,6 +14,8 @@ const LABELLED = {
 }
 /** The attributes that can name a control. */
 const NAMES = ['aria-label', 'title', 'placeholder', 'alt']
+/** These draw a word as a picture. */
+const ICON_FONTS = '[class*=material-icons], [class*=material-symbols]'
 const BUTTON_INPUTS = 'input:is([type=submit], [type=button], [type=reset])'
 
 /** @param {string} text */
@@ -47,7 +49,7 @@ export function matchWords(kind, words) {
 function soleExactMatch(scopes, words, wanted) {
   // Hidden words count too where they may be an icon's name.
   const counts = (/** @type {Text} */ text) =>
-    rangeOver(text).getClientRects().length || (text.parentElement && is(text.parentElement, 'svg title, [id][hidden]'))
+    rangeOver(text).getClientRects().length || (text.parentElement && is(text.parentElement, 'svg title, [id]'))
   const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(counts)
   const element = starts.length === 1 && starts[0].parentElement
   if (!element) return undefined
@@ -56,7 +58,8 @@ function soleExactMatch(scopes, words, wanted) {
   const isWhole = [starts[0].data, element.textContent].every(
     text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase(),
   )
-  return isWhole && !shadowOf(element) && isPlainlyVisible(element) ? element : undefined
+  const isWord = rangeOver(starts[0]).getBoundingClientRect().height > 3 && !is(element, ICON_FONTS)
+  return isWhole && isWord && !shadowOf(element) && isPlainlyVisible(element) ? element : undefined
 }
 
 /** Whether an attribute gives the same name to something else. @param {Scopes} scopes @param {string} wanted @param {Element} element */

@@ -142,14 +142,16 @@ impl Page {
         let Some(wanted) = name else { return candidates };
         let loose = fold(wanted);
         let name = |id| &self.name(id).text;
+        let hints = |id| ["placeholder", "title"].into_iter().filter_map(move |hint| self.dom.attribute(id, hint));
         first_to_match(
             &candidates,
             &[
                 &|&id| self.locator_name(id) == wanted,
                 &|&id| name(id) == wanted,
                 &|&id| fold(name(id)) == loose,
+                &|&id| fold(name(id)).trim_matches([' ', ':', '*']) == loose,
                 &|&id| self.dropdown_text(id).is_some_and(|text| fold(&text) == loose),
-                &|&id| self.dom.attribute(id, "placeholder").is_some_and(|hint| fold(hint) == loose),
+                &|&id| hints(id).any(|hint| fold(hint) == loose),
             ],
         )
     }

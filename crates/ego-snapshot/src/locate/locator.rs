@@ -1,8 +1,10 @@
 //! Writes, for an element, a locator that matches it alone and still does after a reload.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::css::CssIndex;
+use super::redraw::{Fingerprint, Landmarks};
 use super::row_identity::RowIdentities;
 use super::target::{Segment, Selector};
 use crate::model::dom::{Id, Omitted};
@@ -21,6 +23,7 @@ type RoleKey = (usize, &'static str, String);
 pub(crate) struct Locators<'a> {
     page: &'a Page,
     css: CssIndex<'a>,
+    landmarks: Arc<Landmarks>,
     pub rows: RowIdentities<'a>,
     pub page_url: Option<url::Url>,
     /// The visible links of each frame, and how many lead to each place.
@@ -43,6 +46,7 @@ impl<'a> Locators<'a> {
         Locators {
             page,
             css: CssIndex::new(dom),
+            landmarks: Arc::new(Landmarks::of(page)),
             rows: RowIdentities::new(page),
             page_url: link::page_url(dom),
             destinations,
@@ -55,6 +59,10 @@ impl<'a> Locators<'a> {
 
     pub fn destination(&self, id: Id) -> Option<&url::Url> {
         self.destinations.get(&id)
+    }
+
+    pub fn fingerprint(&self, id: Id, has_row_identity: bool) -> Fingerprint {
+        Fingerprint::of(self.page, id, has_row_identity, self.landmarks.clone())
     }
 
     /// As printed after `loc=`.

@@ -3,6 +3,7 @@
 pub(crate) mod css;
 pub(crate) mod find;
 pub(crate) mod locator;
+pub(crate) mod redraw;
 pub(crate) mod row_identity;
 mod row_marks;
 pub(crate) mod target;

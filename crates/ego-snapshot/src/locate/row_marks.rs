@@ -105,7 +105,7 @@ fn changes_by_itself(page: &Page, id: Id) -> bool {
         || dom.has(id, "aria-pressed")
 }
 
-fn key(page: &Page, id: Id) -> Option<&str> {
+pub(super) fn key(page: &Page, id: Id) -> Option<&str> {
     let dom = &page.dom;
     if dom.input_type(id) == "checkbox" {
         return dom.filled(id, "value").filter(|value| *value != "on");

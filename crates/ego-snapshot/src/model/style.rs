@@ -85,3 +85,13 @@ pub(crate) struct Color {
     pub rgb: Option<[u8; 3]>,
     pub alpha: f32,
 }
+
+impl Color {
+    /// How far this colour is from the one behind it, summed over the channels. No background counts as white.
+    pub fn contrast_with(self, background: Color) -> Option<f32> {
+        let behind = background.rgb.filter(|_| background.alpha > 0.5).unwrap_or([255; 3]);
+        Some(
+            self.rgb?.iter().zip(behind).map(|(own, behind)| f32::from(own.abs_diff(behind))).sum::<f32>() * self.alpha,
+        )
+    }
+}

@@ -1,9 +1,9 @@
 //! Walks a page and decides what gets a line.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::line::{Cell, Item, Line, Piece, Row};
-use super::rows;
+use super::{hover, rows};
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
 use crate::semantics::{Page, role};
@@ -14,6 +14,7 @@ const PLACEHOLDER: &str = "\u{fffc}";
 /// How far into a usable group its first words are looked for, to move them onto the line with its ref.
 const MAX_LINES_TO_NAME: usize = 6;
 const MAX_FLATTENED_DEPTH: usize = 8;
+const MAX_DROPDOWN_NODES: usize = 40;
 const MAX_ROW_NODES: usize = 1500;
 
 pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
@@ -22,6 +23,7 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
         root,
         viewport_only,
         used_as_names: labels_used_as_names(page, root),
+        on_hover: hover::listed(page, root, viewport_only),
         muted_until: 0,
         flow: Flow::default(),
         lines: Vec::new(),
@@ -67,7 +69,13 @@ fn labels_used_as_names(page: &Page, root: Id) -> HashSet<Id> {
         used_as_names.extend(page.visible_labels(id).into_iter().chain(listed).filter(is_in_name));
         if let Some(label) = page.name(id).adjacent.as_ref().filter(|label| label.is_one_line) {
             let is_only_text = label.nodes.clone().all(|inner| roles[inner] != "heading" && !usage[inner].usable);
-            used_as_names.extend(label.nodes.clone().filter(|&inner| is_only_text && page.is_visible_text(inner)));
+            used_as_names.extend(label.nodes.clone().filter(|&inner| is_only_text && !dom.is_element(inner)));
+        }
+        // A dropdown's words are printed as its value. Tags stay, to say what the button beside each removes.
+        if let Some(frame) = page.dropdown_frame(id) {
+            let is_button = |inner: Id| inner != id && usage[inner].usable && !usage[inner].holds_usable;
+            let is_repeated = dom.value(id).is_empty() && !dom.subtree(frame).any(is_button);
+            used_as_names.extend(page.dropdown_texts(frame).filter(|_| is_repeated));
         }
     }
     used_as_names
@@ -100,6 +108,7 @@ struct Builder<'a> {
     root: Id,
     viewport_only: bool,
     used_as_names: HashSet<Id>,
+    on_hover: HashMap<Id, bool>,
     /// Text before this node has been printed already, as a name.
     muted_until: Id,
     flow: Flow,
@@ -153,6 +162,7 @@ impl Builder<'_> {
             self.open_cell(id);
         }
         if !self.shows(id) {
+            self.add_if_on_hover(id);
             return Content::ToWalk;
         }
         if let Some(input) = labels.stood_in_by(id) {
@@ -161,6 +171,7 @@ impl Builder<'_> {
         let is_stood_in = labels.stand_in_for(id).is_some_and(|label| dom.subtree(self.root).contains(&label));
         match roles[id] {
             _ if is_stood_in => return Content::Done,
+            "clickable" if self.is_dropdown_frame(id) => {}
             "row" if self.fits_one_line(id) => self.open_row(id),
             _ if usage[id].usable && self.is_leaf(id) => {
                 self.add(self.page.describe_whole(id));
@@ -195,6 +206,13 @@ impl Builder<'_> {
         self.pending.push((id, pending));
     }
 
+    /// The line of the dropdown's input stands for the whole dropdown.
+    fn is_dropdown_frame(&self, id: Id) -> bool {
+        let page = self.page;
+        let mut inputs = page.dom.subtree(id).take(MAX_DROPDOWN_NODES).filter(|&inner| page.usage[inner].usable);
+        page.usage[id].holds_usable && inputs.any(|input| page.dropdown_frame(input) == Some(id))
+    }
+
     fn is_leaf(&self, id: Id) -> bool {
         let Page { roles, usage, .. } = self.page;
         let is_long_cell = (role::is_cell(roles[id]) || roles[id] == "row") && usage[id].holds_layout;
@@ -208,6 +226,8 @@ impl Builder<'_> {
         }
         match roles[id] {
             _ if self.row.is_some() => false,
+            // An outlined field draws its border with a hidden `<fieldset>`.
+            "group" if dom.is_true(id, "aria-hidden") => false,
             "navigation" | "main" | "banner" | "contentinfo" | "complementary" | "search" | "iframe" => true,
             "dialog" | "alertdialog" | "alert" | "status" | "tooltip" => true,
             "menu" | "menubar" | "tablist" | "tree" | "listbox" | "radiogroup" | "grid" | "treegrid" => true,
@@ -316,6 +336,14 @@ impl Builder<'_> {
             }
         }
         self.depth -= 1;
+    }
+
+    fn add_if_on_hover(&mut self, id: Id) {
+        if let Some(&has_more) = self.on_hover.get(&id) {
+            let item = self.page.describe(id);
+            let after = if has_more { " and more" } else { "" }.to_owned();
+            self.add(Item { details: item.details.clone() + " on-hover", has_ref: true, after, ..item });
+        }
     }
 
     fn add_picture(&mut self, id: Id) {

@@ -5,11 +5,13 @@ mod build;
 mod candidates;
 mod describe;
 mod filter;
+mod hover;
 mod line;
 mod long_tables;
 mod nearest;
 pub(crate) mod refs;
 mod rows;
+mod successor;
 
 use filter::Printed;
 use line::{Item, Line};
@@ -108,12 +110,14 @@ impl Page {
 
     fn give_ref(&self, item: &mut Item, locators: &mut Locators, refs: &mut RefMap) -> RefInfo {
         let id = item.node;
+        let row = locators.rows.of(id);
         let entry = RefEntry {
             node: self.dom.node_ref(id),
             role: if self.roles[id].is_empty() { "generic" } else { self.roles[id] }.to_owned(),
             name: self.name(id).text.clone(),
             loc: locators.of(id),
-            row: locators.rows.of(id),
+            fingerprint: locators.fingerprint(id, row.is_some()),
+            row,
         };
         let url = locators.destination(id);
         let mut info = RefInfo {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::filter::Printed;
+use crate::locate::redraw::Fingerprint;
 use crate::locate::row_identity::RowIdentity;
 use crate::model::dom::NodeRef;
 
@@ -19,14 +20,17 @@ pub struct RefEntry {
     pub name: String,
     pub loc: Option<String>,
     pub row: Option<RowIdentity>,
+    pub(crate) fingerprint: Fingerprint,
 }
 
-/// One tab's refs. A number is never given to a second element, nor to a second record in the same element.
+/// One tab's refs. A number is never given to a second control, nor to a second record in the same element.
 #[derive(Debug, Default)]
 pub struct RefMap {
     shown: HashMap<u64, RefEntry>,
     remembered: HashMap<NodeRef, (u64, Option<RowIdentity>)>,
     given: NumberSet,
+    /// The `backendNodeId` of each element whose ref has been used since the latest snapshot.
+    used: HashSet<i64>,
     rendered: bool,
     /// For `diff`: the latest snapshot of each scope, the newest last.
     baselines: Vec<Printed>,
@@ -41,6 +45,28 @@ impl RefMap {
     /// The entry of a ref that the latest snapshot showed, or that an error has listed since.
     pub fn get(&self, number: u64) -> Option<&RefEntry> {
         self.shown.get(&number)
+    }
+
+    /// The same, for a ref that is about to be acted on.
+    pub fn get_for_use(&mut self, number: u64) -> Option<&RefEntry> {
+        let entry = self.shown.get(&number)?;
+        self.used.insert(entry.fingerprint.backend_id);
+        Some(entry)
+    }
+
+    pub(super) fn used(&self) -> &HashSet<i64> {
+        &self.used
+    }
+
+    /// Moves a ref to another element, unless that has had a ref of its own.
+    pub(super) fn move_to_new(&mut self, number: u64, node: NodeRef) -> bool {
+        let Some(entry) = self.shown.get_mut(&number).filter(|_| !self.remembered.contains_key(&node)) else {
+            return false;
+        };
+        self.remembered.remove(&entry.node);
+        self.remembered.insert(node.clone(), (number, entry.row.clone()));
+        entry.node = node;
+        true
     }
 
     /// Stores a snapshot for a later `diff`, and gives the one of the same scope that it replaces.
@@ -58,6 +84,7 @@ impl RefMap {
 
     /// Starts a new snapshot: no earlier ref is valid until it is shown again.
     pub(crate) fn restart(&mut self, is_live: impl Fn(&NodeRef) -> bool) {
+        self.used.clear();
         let is_full = self.remembered.len() > MAX_REMEMBERED;
         let shown: HashSet<u64> = self.shown.drain().map(|(number, _)| number).collect();
         self.remembered.retain(|node, (number, _)| is_live(node) && (!is_full || shown.contains(number)));

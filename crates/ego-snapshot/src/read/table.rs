@@ -59,9 +59,14 @@ impl Page {
         let mut rows = self.visual_rows(table);
         rows.extend(self.body_of_split_table(table).into_iter().flat_map(|body| self.visual_rows(body)));
         let mut grid = self.lay_out(&rows, format);
+        let header_count = rows.iter().take_while(|row| self.is_header_row(row.node)).count();
+        // A fixed header ends with a blank cell over the scroll bar, which is no column.
+        let has_body = header_count < grid.len();
+        for header in grid[..header_count].iter_mut().filter(|_| has_body) {
+            header.pop_if(|name| name.is_empty());
+        }
         let width = grid.iter().map(Vec::len).max().unwrap_or(0);
         grid.iter_mut().for_each(|cells| cells.resize(width, String::new()));
-        let header_count = rows.iter().take_while(|row| self.is_header_row(row.node)).count();
         let body = grid.split_off(header_count);
         // A long table repeats its header, in its footer or between its rows.
         let repeats_header = |row: &VisualRow, cells: &[String]| {

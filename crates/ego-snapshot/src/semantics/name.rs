@@ -52,7 +52,7 @@ impl Page {
         let takes_content = role::is_named_by_content(role)
             || (self.usage[id].usable && !role::is_field(role) && self.dom.tag(id) != "select")
             || role::is_cell(role)
-            || matches!(role, "heading" | "row" | "tooltip");
+            || matches!(role, "clickable" | "heading" | "row" | "tooltip");
         if authored.is_none() && takes_content {
             let is_too_large = self.is_card(id) || (role == "row" && self.usage[id].usable);
             let text = if is_too_large { self.first_words(id) } else { self.content(id, id) };
@@ -120,7 +120,9 @@ impl Page {
 
     fn wants_name(&self, id: Id) -> bool {
         let role = self.roles[id];
-        (self.usage[id].usable && !role::is_cell(role) && role != "row") || matches!(role, "pane" | "iframe")
+        (self.usage[id].usable && !role::is_cell(role) && role != "row")
+            || matches!(role, "pane" | "iframe")
+            || self.on_hover.contains(&id)
     }
 
     /// The `<label>`s, `<legend>` or `<caption>` of an element.

@@ -27,6 +27,8 @@ pub struct Page {
     pub(crate) focus: Option<Id>,
     pub(crate) invalid: HashSet<Id>,
     pub(crate) mixed: HashSet<Id>,
+    /// Hidden controls that appear under the pointer.
+    pub(crate) on_hover: HashSet<Id>,
     device_pixel_ratio: f32,
 }
 
@@ -58,7 +60,7 @@ impl Page {
         let panes = scroll::panes(&dom, &visibility);
         let usage = usable::compute(&dom, &visibility, &labels, &panes, &mut roles);
         let names = std::iter::repeat_with(OnceLock::new).take(dom.nodes.len()).collect();
-        let (invalid, mixed) = Default::default();
+        let (invalid, mixed, on_hover) = Default::default();
         Page {
             dom,
             visibility,
@@ -70,6 +72,7 @@ impl Page {
             focus: None,
             invalid,
             mixed,
+            on_hover,
             device_pixel_ratio: 1.0,
         }
     }
@@ -99,6 +102,16 @@ impl Page {
     /// Marks the checkboxes that match `:indeterminate`.
     pub fn with_mixed(mut self, nodes: &[NodeRef]) -> Page {
         self.mixed = self.ids_of(nodes);
+        self
+    }
+
+    /// Marks the hidden controls that a style sheet shows under the pointer.
+    pub fn with_hover_controls(mut self, nodes: &[NodeRef]) -> Page {
+        self.on_hover = self.ids_of(nodes);
+        self.on_hover.retain(|&id| !self.visibility[id].shows);
+        for &id in &self.on_hover {
+            self.roles[id] = if self.roles[id].is_empty() { "clickable" } else { self.roles[id] };
+        }
         self
     }
 

@@ -138,7 +138,7 @@ fn is_interactive(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
     let is_delegate = dom.rect(id).area() > dom.frame(id).viewport.area() / 2.0;
     declares_click
         || is_tab_stop
-        || (listens && !is_delegate && looks_usable(dom, id, role, usage))
+        || (listens && !is_delegate && !dom.style(id).ignores_pointer && looks_usable(dom, id, role, usage))
         || (tab_index.is_some() && matches!(role, "gridcell" | "columnheader"))
 }
 

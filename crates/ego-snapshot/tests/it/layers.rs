@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 /// Lowest first, as the table in `lib.rs` lists them.
-const LAYERS: [&str; 9] =
-    ["text", "stable_names", "model", "capture", "semantics", "read", "locate", "outline", "excerpt"];
+const LAYERS: [&str; 10] =
+    ["text", "stable_names", "sensitive", "model", "capture", "semantics", "read", "locate", "outline", "excerpt"];
 
 fn files_of(module: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(module) {

@@ -18,6 +18,7 @@ pub(super) struct LiveState {
     focus: Option<NodeRef>,
     invalid: Vec<NodeRef>,
     mixed: Vec<NodeRef>,
+    on_hover: Vec<NodeRef>,
     revealed_passwords: Vec<NodeRef>,
 }
 
@@ -45,18 +46,23 @@ impl LiveState {
     }
 
     fn add(&mut self, found: &[Value], node: impl Fn(i64) -> NodeRef) {
-        let [width, focus, count, fields @ ..] = found else { return };
+        let [width, focus, lists @ ..] = found else { return };
         let node = |id: &Value| id.as_i64().map(&node);
-        let count = count.as_u64().unwrap_or_default() as usize;
         self.width = self.width.or(width.as_f64());
         self.focus = node(focus);
-        self.invalid.extend(fields.iter().take(count).filter_map(node));
-        self.mixed.extend(fields.iter().skip(count).filter_map(node));
+        let mut values = lists.iter();
+        for list in [&mut self.invalid, &mut self.mixed, &mut self.on_hover] {
+            let length = values.next().and_then(Value::as_u64).unwrap_or_default();
+            list.extend(values.by_ref().take(length as usize).filter_map(node));
+        }
     }
 
     pub fn apply(self, page: Page) -> Page {
-        let mut page =
-            page.with_invalid(&self.invalid).with_mixed(&self.mixed).with_revealed_passwords(&self.revealed_passwords);
+        let mut page = page
+            .with_invalid(&self.invalid)
+            .with_mixed(&self.mixed)
+            .with_hover_controls(&self.on_hover)
+            .with_revealed_passwords(&self.revealed_passwords);
         if let Some(width) = self.width {
             page = page.with_viewport(width);
         }

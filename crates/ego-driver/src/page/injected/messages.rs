@@ -104,7 +104,10 @@ pub(crate) enum Refusal {
     Blocked(Obstacle),
     Unsuitable(String),
     InvalidSelector(String),
+    /// The row around the element now shows another record.
     Stale(String),
+    /// The node of a capture is no longer in the document.
+    Removed,
 }
 
 impl Answer {
@@ -116,7 +119,7 @@ impl Answer {
             Some(Refusal::Blocked(obstacle)) => Err(Error::Blocked { element, obstacle }),
             Some(Refusal::Unsuitable(reason)) => Err(Error::Unsuitable { element, reason }),
             Some(Refusal::InvalidSelector(reason)) => Err(Error::InvalidSelector { target: element, reason }),
-            Some(Refusal::Stale(_)) => Err(Error::Blocked { element, obstacle: Obstacle::Detached }),
+            Some(Refusal::Stale(_) | Refusal::Removed) => Err(Error::Blocked { element, obstacle: Obstacle::Detached }),
         }
     }
 }

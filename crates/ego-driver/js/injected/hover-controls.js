@@ -1,0 +1,119 @@
+// Finds the controls that a style sheet shows only under the pointer. A capture cannot tell them from any hidden ones.
+
+import { flatParent, is } from './dom.js'
+
+const MAX_CONTROLS = 60
+const CONTROLS =
+  'a[href], button, input[type=checkbox], [role=button], [role=link], [role=checkbox], [role=menuitem], [onclick]'
+const HOVER = /(?<!\\):hover\b/g
+const NOT_HOVER = ':not(:hover)'
+
+/** @typedef {'display' | 'visibility' | 'opacity'} Property */
+/** @typedef {{selector: string, properties: Property[]}} HoverRule */
+
+/** For each property, whether a value of it hides an element. @type {Record<Property, (value: string) => boolean>} */
+const HIDES = {
+  display: value => value === 'none',
+  visibility: value => value === 'hidden',
+  opacity: value => Number(value) < 0.05,
+}
+const PROPERTIES = /** @type {Property[]} */ (Object.keys(HIDES))
+
+/** Reading a large sheet takes milliseconds, so each is read once. @type {WeakMap<CSSStyleSheet, {length: number, rules: HoverRule[]}>} */
+const readSheets = new WeakMap()
+
+/** @param {CSSStyleSheet} sheet @returns {HoverRule[]} */
+function hoverRulesOf(sheet) {
+  let all
+  try {
+    all = sheet.cssRules
+  } catch {
+    // A sheet from another origin cannot be read.
+    return []
+  }
+  if (readSheets.get(sheet)?.length !== all.length)
+    readSheets.set(sheet, { length: all.length, rules: collect(all, '') })
+  return readSheets.get(sheet)?.rules ?? []
+}
+
+/** @param {CSSRuleList} list @param {string} outer The selector of the rule that these are nested in. @returns {HoverRule[]} */
+function collect(list, outer) {
+  const found = []
+  for (let index = 0; index < list.length; index++) {
+    const rule = /** @type {CSSRule & Partial<CSSStyleRule & CSSImportRule>} */ (list[index])
+    if (rule.styleSheet) found.push(...hoverRulesOf(rule.styleSheet))
+    const own = rule.selectorText
+    const selector = own && outer ? own.replaceAll(/(?<!\\)&/g, () => `:is(${outer})`) : (own ?? outer)
+    if (selector.includes(':hover') && rule.style) found.push(...asHoverRule(selector, rule.style))
+    const nested = rule.cssRules?.length ? collect(rule.cssRules, selector) : []
+    if (nested.length && (!(rule instanceof CSSMediaRule) || matchMedia(rule.conditionText).matches))
+      found.push(...nested)
+  }
+  return found
+}
+
+/** The rule as if the pointer were everywhere, if it shows something. @param {string} selector @param {CSSStyleDeclaration} style */
+function asHoverRule(selector, style) {
+  const hidesOtherwise = selector.includes(NOT_HOVER)
+  const properties = PROPERTIES.filter(name => style[name] && HIDES[name](style[name]) === hidesOtherwise)
+  return properties.length
+    ? [{ selector: selector.replaceAll(NOT_HOVER, ':is(*)').replace(HOVER, ':is(*)'), properties }]
+    : []
+}
+
+/** @param {Element | null} element */
+const isDrawn = element =>
+  !!element && Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+
+/** @param {Element} element */
+function hidingProperties(element) {
+  const style = getComputedStyle(element)
+  return PROPERTIES.filter(name => HIDES[name](style[name]))
+}
+
+/** The hidden elements in a visible parent that hovering would show. @param {Document | ShadowRoot} scope */
+function revealedIn(scope) {
+  /** @type {Map<Element, Property[]>} */
+  const overridden = new Map()
+  const sheets = [...scope.styleSheets, ...scope.adoptedStyleSheets].filter(sheet => !sheet.disabled)
+  for (const { selector, properties } of sheets.flatMap(hoverRulesOf)) {
+    // A selector that names a namespace is valid only in its sheet.
+    for (const element of CSS.supports(`selector(:is(${selector}))`) ? scope.querySelectorAll(selector) : []) {
+      if (isDrawn(element) || !isDrawn(flatParent(element))) continue
+      const inline = /** @type {HTMLElement} */ (element).style
+      overridden.set(element, [...(overridden.get(element) ?? []), ...properties.filter(name => !inline?.[name])])
+    }
+  }
+  const wouldShow = (/** @type {[Element, Property[]]} */ [element, properties]) =>
+    hidingProperties(element).every(name => properties.includes(name))
+  return [...overridden].filter(wouldShow).map(([element]) => element)
+}
+
+/** @param {Element} element @returns {Element[]} */
+function controlsIn(element) {
+  // A heading's link to itself is of no use.
+  if (is(element, 'a[href^="#"]:not([href="#"], [href^="#/"])')) return []
+  if (is(element, CONTROLS)) return [element]
+  const inner = [...Element.prototype.querySelectorAll.call(element, ':scope > *')]
+    .filter(child => getComputedStyle(child).display !== 'none')
+    .flatMap(controlsIn)
+  const hasPointer = (/** @type {Element | null} */ each) => !!each && getComputedStyle(each).cursor === 'pointer'
+  return !inner.length && hasPointer(element) && !hasPointer(flatParent(element)) ? [element] : inner
+}
+
+/** Those on screen come first. @param {Node[]} scopes The document and its shadow roots. */
+export function hoverControls(scopes) {
+  const revealed = scopes.flatMap(scope =>
+    scope instanceof Document || scope instanceof ShadowRoot ? revealedIn(scope) : [],
+  )
+  const isOnScreen = (/** @type {Element} */ element) => {
+    const box = flatParent(element)?.getBoundingClientRect()
+    return !!box && box.bottom > 0 && box.top < innerHeight
+  }
+  const controls = new Set()
+  for (const element of [...revealed.filter(isOnScreen), ...revealed]) {
+    if (controls.size >= MAX_CONTROLS) break
+    for (const control of controlsIn(element).slice(0, MAX_CONTROLS / 4)) controls.add(control)
+  }
+  return /** @type {Element[]} */ ([...controls])
+}
