@@ -164,8 +164,8 @@ declare function uploadFile(target: string, paths: string[] | string, options?: 
 declare function paste(text?: string | null, options?: {html?: string, label?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
 declare function paste(options?: {html?: string, label?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
 
-/** Answer the open alert, confirm or prompt. */
-declare function handleDialog(options?: {accept?: boolean, text?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
+/** Answer the open alert, confirm, prompt or HTTP sign-in. A passkey prompt, and one to open another program, can only be declined. */
+declare function handleDialog(options?: {accept?: boolean, text?: string, username?: string, password?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
 
 /** Send a DOM key event to an element, or a raw one to the page. The object form takes the parameters of `Input.dispatchKeyEvent`. Prefer pressKey, whose keys are real. */
 declare function dispatchKey(target?: string | null, key?: string | null, event?: string | null, options?: {params?: Record<string, any>, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
@@ -302,7 +302,7 @@ interface Arrival {
   dialog?: Dialog
 }
 
-/** An alert, confirm, prompt or beforeunload dialog. */
+/** An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or permission. */
 interface Dialog {
   type: string
   message: string
@@ -357,6 +357,8 @@ interface ConsoleMessage {
   /** `log`, `warning`, `error` and so on; `pageerror` for an uncaught exception. */
   type: string
   text: string
+  /** Where an uncaught exception was thrown: its first calls, each with file, line and column. */
+  stack?: string
 }
 
 /** One request of a page, without headers or bodies. */
@@ -392,7 +394,12 @@ interface Receipt {
   /** A navigation whose server has not answered yet. Do not repeat the action. */
   loading?: string
   newTab?: NewTab
+  /** A dialog or a prompt of the browser, which `handleDialog` answers. */
   dialog?: Dialog
+  /** A prompt of the browser that was declined before it opened. */
+  dismissed?: Dialog
+  /** The title of a dialog that opened within the page. Use its controls. */
+  opened?: string
   /** The name of a download that began. `waitForDownload` gives the file. */
   download?: string
   /** The page asked for a file. `uploadFile` on the same target gives it one. */

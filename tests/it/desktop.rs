@@ -9,7 +9,9 @@ use std::{
 use crate::support::{
     Home, Running,
     browsers::{Listening, supervised},
-    eventually, is_alive, server,
+    eventually, is_alive,
+    javascript::run_script_in,
+    server,
 };
 
 /// A display with another program's window, which has the keyboard.
@@ -155,4 +157,29 @@ fn desktop_window_of_an_idle_space_closes_and_the_agent_keeps_the_space() {
         desktop.home.script("run", "await useOrCreateTaskSpace('forgotten'); cliLog(await js('document.title'))");
     assert_eq!(back.ok(), "Kept");
     assert!(back.stderr.contains("was idle"), "{}", back.stderr);
+}
+
+#[test]
+fn desktop_prompts_of_the_browser_are_named_and_answered() {
+    run_script_in(&Desktop::start().home, "prompts", "");
+}
+
+#[test]
+fn desktop_prompts_open_for_the_person() {
+    let desktop = Desktop::start();
+    let page = server().page(
+        "<script>
+           const ask = () => navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}})
+           ask().catch(error => window.ended = error.name)
+         </script>",
+    );
+    let page = page.replace("127.0.0.1", "localhost");
+    let script = format!(
+        "await useOrCreateTaskSpace('job'); await openOrReuseTab('{page}')
+         const before = await js('window.ended')
+         await handOffTaskSpace(); await wait(1); await takeOverTaskSpace('job')
+         cliLog([before, await js('window.ended')])"
+    );
+    // Only a request that the browser was showing is ended when the agent returns.
+    assert_eq!(desktop.home.script("run", script).json(), serde_json::json!([null, "NotAllowedError"]));
 }

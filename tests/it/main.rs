@@ -10,6 +10,7 @@ mod confinement;
 mod control;
 mod daemon;
 mod dashboard;
+mod definitions;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod downloads;

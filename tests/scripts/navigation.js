@@ -204,3 +204,49 @@ test('a form that the browser will not send says which field is in the way', asy
   await fillInput('#colour', 'red')
   assert.deepEqual(Object.keys(await click('button')), ['target', 'url'])
 })
+
+test('a relative URL is relative to the current tab only', async () => {
+  const path = new URL(await serveHtml('<title>Issues</title>')).pathname
+  await openOrReuseTab(new URL(path, crossBase).href)
+  await openHtml('<title>Current</title>')
+  assert.equal((await openOrReuseTab(path)).url, new URL(path, base).href)
+})
+
+test('a host is never taken for a path, nor a printed link for a host', async () => {
+  const paths = ['issues/7', 'report.html', 'README.md', 'v1.2/notes', 'docs.rs/index', 'localhost']
+  await openHtml(`<script>history.replaceState(0, '', '/a-rather-long-folder/page')</script>
+    ${paths.map(path => `<a href="${path}">Link</a>`).join(' ')}`)
+  const page = await js('location.href')
+  for (const host of ['spiegel.de', 'BBC.co.uk/news', 'shop.test', 'bücher.de?q', '127.0.0.2/admin', 'localhost'])
+    await assert.rejects(gotoAndWait(host), /begin it with https/)
+  const printed = [...(await snapshotText()).matchAll(/url=([^\],]+)/g)].map(match => match[1])
+  assert.deepEqual(printed, [
+    'issues/7',
+    'report.html',
+    './README.md',
+    './v1.2/notes',
+    './docs.rs/index',
+    './localhost',
+  ])
+  for (const [index, link] of printed.entries()) {
+    await gotoAndWait(page)
+    assert.equal((await gotoAndWait(link)).url, new URL(paths[index], page).href)
+  }
+})
+
+test('input waits for a script that a loaded page imports', async () => {
+  await openHtml(`<button>Join</button><script>
+    const hydrate = () => (document.querySelector('button').onclick = () => (document.title = 'Joined'))
+    onload = () => import('/_slow?ms=600').catch(hydrate)
+  </script>`)
+  await click('button')
+  assert.equal(await js('document.title'), 'Joined')
+})
+
+test("input does not wait long for another site's script that never comes", async () => {
+  await openHtml(`<button onclick="document.title = 'Joined'">Join</button>
+    <script>onload = () => import('${crossBase}_hang')</script>`)
+  const began = Date.now()
+  await click('button', { timeout: 20 })
+  assert.ok(Date.now() - began < 4000)
+})

@@ -180,7 +180,7 @@ test('events, requests and messages are reported without secrets', async () => {
     [200],
   )
   assert.deepEqual(
-    (await consoleMessages()).filter(message => message.type !== 'error'),
+    (await consoleMessages()).filter(message => message.type !== 'error').map(({ type, text }) => ({ type, text })),
     [
       { type: 'warning', text: 'careful {a: 1}' },
       { type: 'pageerror', text: 'ReferenceError: boom is not defined' },
@@ -309,4 +309,70 @@ test('a tab keeps its last 1,000 requests in order, across actions', async () =>
     kept,
     Array.from({ length: 1000 }, (_, n) => `204 ${200 + n}`),
   )
+})
+
+test('a read waits for an answer that comes by WebSocket', async () => {
+  await openHtml(`<button onclick="socket.send('saved')">Save</button><p id="out"></p><script>
+    const socket = new WebSocket(location.origin.replace('http', 'ws') + '/_socket')
+    socket.onopen = () => socket.send('ready')
+    socket.onmessage = ({ data }) => (out.textContent = data)
+  </script>`)
+  assert.match(await snapshotText(), /READY/)
+  await click('button')
+  assert.match(await snapshotText(), /SAVED/)
+})
+
+test('a receipt names a dialog that opened within the page, and only that', async () => {
+  const sheet = 'position: fixed; inset: 0; background: #0008'
+  await openHtml(`<div role="dialog" style="position: fixed; bottom: 0">Cookies</div>
+    <button id="none" onclick="this.append('!')">Nothing</button>
+    <button id="native" onclick="modal.showModal()">Native</button>
+    <button id="beside" onclick="shade.hidden = box.hidden = false">Beside</button>
+    <button id="shadow" onclick="host.attachShadow({ mode: 'open' }).append(inner.content)">Shadow</button>
+    <dialog id="modal" aria-label="Rename"><form method="dialog"><button>Close</button></form></dialog>
+    <div id="shade" hidden style="${sheet}"></div>
+    <div id="box" hidden style="position: fixed; inset: 30%" onclick="shade.hidden = box.hidden = true"><h2>Delete it?</h2>Sure</div>
+    <div id="host"></div><template id="inner"><div role="dialog" style="${sheet}">Share this</div></template>`)
+  assert.equal((await click('#none')).opened, undefined)
+  await js('native.focus()')
+  assert.equal((await pressKey('Enter')).opened, 'Rename')
+  assert.equal((await click('text=Close')).opened, undefined)
+  assert.equal((await click('#beside')).opened, 'Delete it?')
+  await click('#box')
+  assert.equal((await click('#shadow')).opened, 'Share this')
+})
+
+test('a PDF is read like a page: on screen, in a frame and downloaded', async () => {
+  const bill = `${base}pdf-in-viewer/bill`
+  await openHtml(
+    `<h1>Bills</h1><a href="${bill}" download="bill.pdf">Save</a><iframe src="${bill}" width="600" height="400"></iframe>`,
+  )
+  assert.match(await snapshotText(), /Bills[^]*Amount due 4417/)
+  await click('text=Save')
+  const { path } = await waitForDownload()
+  for (const url of [bill, `file://${path}`]) {
+    await gotoAndWait(url)
+    assert.match(await readPage(), /^PDF, 1 page\s+Amount due 4417$/)
+    assert.match(await snapshotText({ find: '4417' }), /Amount due 4417/)
+    assert.doesNotMatch(await snapshotText(), /Zoom/)
+  }
+})
+
+test('a page error has a position, even without a stack', async () => {
+  const page = (await openHtml('<script>\nthrow "plain"</script><script>\n\nlet let</script>')).url
+  const errors = (await consoleMessages()).filter(message => message.type === 'pageerror')
+  assert.deepEqual(
+    errors.map(error => error.stack.replace(/:\d+$/, '')),
+    [`${page}:2`, `${page}:4`],
+  )
+})
+
+test('a wait sees what a snapshot shows', async () => {
+  await openOrReuseTab(`${base}definitions/index.html`)
+  const look = (target, how) => waitForElement(target, { ...how, timeout: 0.05 })
+  for (const words of ['Transparent', 'No ink', 'Drawer at the side', 'Toast below the window'])
+    assert.deepEqual([await look(`text=${words}`), await look(`text=${words}`, { gone: true })], [false, true])
+  assert.equal(await look('[style^="position: fixed; top: 110vh"]', { visible: true }), false)
+  assert.equal(await look('[style="visibility: hidden"]', { visible: true }), true)
+  assert.equal(await look('[aria-label=Volume]', { gone: true }), false)
 })

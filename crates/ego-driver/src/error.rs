@@ -113,7 +113,8 @@ pub enum Error {
     Storage { path: PathBuf, reason: String },
 }
 
-/// An alert, confirm, prompt or beforeunload dialog.
+/// An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or
+/// permission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 pub struct Dialog {
     #[serde(rename = "type")]

@@ -8,7 +8,7 @@ use std::{
 use libtest_mimic_collect::libtest_mimic::{Failed, Trial};
 use serde_json::json;
 
-use super::{HOSTS, Home, Running, server, tests_path};
+use super::{HOSTS, Home, Running, home, server, tests_path};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
@@ -80,7 +80,8 @@ fn run(home: &Home, title: &str, host: &str, folder: &str, source: &str, only: &
         "tmp": tmp.path(),
     });
     let script = format!("const runTests = (await import({harness})).prepare({settings});{source}\n;await runTests()");
-    let ran = Running::start(home.command(&[host]).current_dir(tmp.path()), script).finish();
+    let ran = Running::start(home.command(&[host]).env("EGO_BROWSER", home::binary()).current_dir(tmp.path()), script)
+        .finish();
     if env::var_os("ONLY").is_some() {
         print!("\n{}{}", ran.stdout, ran.stderr);
     }

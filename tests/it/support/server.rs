@@ -12,8 +12,11 @@ use std::{
 use axum::{
     Router,
     body::{Body, Bytes},
+    extract::ws::{Message, WebSocketUpgrade},
     http::{HeaderMap, Method, Response, Uri, response::Builder},
+    routing::any,
 };
+use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::Mutex;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
@@ -21,6 +24,7 @@ use serde::Serialize;
 use super::tests_path;
 
 const HTML: &str = "text/html; charset=utf-8";
+const SOCKET_DELAY: Duration = Duration::from_millis(900);
 
 pub struct Server {
     port: u16,
@@ -42,7 +46,10 @@ pub fn server() -> &'static Server {
     static SERVER: LazyLock<Server> = LazyLock::new(|| {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
-        let app = Router::new().fallback(handle).layer(axum::extract::DefaultBodyLimit::disable());
+        let app = Router::new()
+            .route("/_socket", any(answer_socket))
+            .fallback(handle)
+            .layer(axum::extract::DefaultBodyLimit::disable());
         std::thread::spawn(|| serve(listener, app));
         Server { port, pages: Mutex::default(), received: Mutex::default() }
     });
@@ -104,6 +111,10 @@ impl Server {
             "/_redirect" => (head.status(302).header("location", given("to")?), Body::empty()),
             "/_status" => (head.status(given("code")?.as_str()), Body::empty()),
             "/_cookie" => (typed(head, HTML).header("set-cookie", given("set")?), "ok".into()),
+            "/_basic" => match basic_login(&request, given("length")?.parse().ok()?) {
+                Some(login) => (typed(head, HTML), format!("Welcome, {login}").into()),
+                None => (head.status(401).header("www-authenticate", "Basic realm=\"Staff\""), "Staff only".into()),
+            },
             "/_download" => {
                 let name = utf8_percent_encode(&given("name")?, NON_ALPHANUMERIC).to_string();
                 let head = head.header("content-disposition", format!("attachment; filename*=UTF-8''{name}"));
@@ -120,6 +131,10 @@ impl Server {
             path => match path.strip_prefix("/_page/").and_then(|name| name.strip_suffix(".html")) {
                 Some(number) => {
                     (typed(head, HTML), self.pages.lock().get(number.parse::<usize>().ok()?)?.clone().into())
+                }
+                None if path.starts_with("/_injected/") => {
+                    let module = tests_path("../crates/ego-driver/js/injected").join(path.rsplit('/').next()?);
+                    (typed(head, "text/javascript"), fs::read(module).ok()?.into())
                 }
                 None => self.file(head, &percent_decode_str(&path[1..]).decode_utf8().ok()?)?,
             },
@@ -165,6 +180,23 @@ fn slow_to_end(start: String, delay: Duration) -> Body {
 
     let end = stream::once(tokio::time::sleep(delay)).map(|()| String::new());
     Body::from_stream(stream::iter([start + &" ".repeat(4096)]).chain(end).map(Ok::<_, Infallible>))
+}
+
+/// The request's `name:password`, if the password has this length. So no URL needs to hold the password itself.
+fn basic_login(request: &Received, length: usize) -> Option<String> {
+    let encoded = request.headers.get("authorization")?.strip_prefix("Basic ")?;
+    let login = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
+    (login.split_once(':')?.1.len() == length).then_some(login)
+}
+
+/// Answers each message of a WebSocket with its text in capitals, after `SOCKET_DELAY`.
+async fn answer_socket(upgrade: WebSocketUpgrade) -> Response<Body> {
+    upgrade.on_upgrade(async |mut socket| {
+        while let Some(Ok(Message::Text(text))) = socket.recv().await {
+            tokio::time::sleep(SOCKET_DELAY).await;
+            let _ = socket.send(Message::text(text.to_uppercase())).await;
+        }
+    })
 }
 
 fn ticks() -> Body {

@@ -12,7 +12,9 @@ calls! {
         behavior: &'static str, download_path: String, events_enabled: bool; browser_context_id: BrowserContextId
     }
 
-    "Fetch.enable" EnableFetch { patterns: Value }
+    "Fetch.enable" EnableFetch { patterns: Value, handle_auth_requests: bool }
+    "Fetch.disable" DisableFetch {}
+    "Fetch.continueWithAuth" ContinueWithAuth { request_id: RequestId, auth_challenge_response: Value }
     "Fetch.continueRequest" ContinueRequest { request_id: RequestId }
     "Fetch.failRequest" FailRequest { request_id: RequestId, error_reason: &'static str }
 
@@ -42,8 +44,9 @@ calls! {
     "Page.getLayoutMetrics" GetLayoutMetrics {}
         -> LayoutMetrics { css_layout_viewport: LayoutViewport, css_visual_viewport: VisualViewport }
     "Page.addScriptToEvaluateOnNewDocument" AddScriptOnNewDocument {
-        source: &'static str, world_name: &'static str
-    }
+        source: &'static str; world_name: &'static str, run_immediately: bool
+    } -> AddedScript { identifier: String }
+    "Page.removeScriptToEvaluateOnNewDocument" RemoveScriptOnNewDocument { identifier: String }
     "Page.createIsolatedWorld" CreateIsolatedWorld { frame_id: FrameId, world_name: &'static str }
         -> CreatedWorld { execution_context_id: i64 }
     "Page.navigate" Navigate { url: String }

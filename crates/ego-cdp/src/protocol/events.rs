@@ -18,6 +18,7 @@ events! {
     "Browser.downloadProgress" DownloadProgress DownloadProgress { guid: String, state: String, file_path: Option<String> }
 
     "Fetch.requestPaused" RequestPaused RequestPaused { request_id: RequestId, request: Request }
+    "Fetch.authRequired" AuthRequired AuthRequired { request_id: RequestId, auth_challenge: AuthChallenge }
 
     "Page.frameAttached" FrameAttached FrameAttached { frame_id: FrameId, parent_frame_id: FrameId }
     "Page.frameDetached" FrameDetached FrameDetached { frame_id: FrameId, reason: String }
@@ -50,7 +51,11 @@ events! {
     }
     "Network.responseReceived" ResponseReceived ResponseReceived { request_id: RequestId, response: Response }
     "Network.responseReceivedExtraInfo" ResponseHeaders ResponseExtraInfo { headers: Map<String, Value> }
-    "Network.webSocketCreated" SocketCreated WebSocketCreated {}
+    "Network.webSocketCreated" SocketCreated WebSocketCreated { request_id: RequestId, url: String }
+    "Network.webSocketHandshakeResponseReceived" SocketOpened WebSocketOpened { request_id: RequestId }
+    "Network.webSocketFrameSent" SocketSent WebSocketFrameSent { request_id: RequestId, response: WebSocketFrame }
+    "Network.webSocketFrameReceived" SocketReceived WebSocketFrameReceived { request_id: RequestId }
+    "Network.webSocketClosed" SocketClosed WebSocketClosed { request_id: RequestId }
     "Network.dataReceived" DataReceived DataReceived { request_id: RequestId, data_length: u64 }
     "Network.loadingFinished" RequestFinished LoadingFinished { request_id: RequestId }
     "Network.loadingFailed" RequestFailed LoadingFailed { request_id: RequestId, error_text: String, canceled: bool }

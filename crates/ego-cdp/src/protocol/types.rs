@@ -9,7 +9,7 @@ types! {
     }
     "Page.Frame" Frame {
         id: FrameId, parent_id: Option<FrameId>, loader_id: String, url: String, url_fragment: String,
-        unreachable_url: Option<String>
+        unreachable_url: Option<String>, mime_type: String
     }
     "Page.FrameTree" FrameTree { frame: Frame, child_frames: Vec<FrameTree> }
     "Page.LayoutViewport" LayoutViewport { page_x: f64, page_y: f64 }
@@ -23,13 +23,15 @@ types! {
     "Runtime.ObjectPreview" ObjectPreview { properties: Vec<PropertyPreview> }
     "Runtime.PropertyPreview" PropertyPreview { name: String, value: String }
     "Runtime.ExceptionDetails" ExceptionDetails {
-        text: String, exception: Option<RemoteObject>
+        text: String, exception: Option<RemoteObject>, url: Option<String>, line_number: u32, column_number: u32
     }
     "Runtime.ExecutionContextDescription" ExecutionContext {
         id: i64, unique_id: String, name: String, aux_data: ContextOwner
     }
     "Network.Request" Request { url: String, method: String }
     "Network.Response" Response { url: String, status: u16, mime_type: String, headers: Map<String, Value> }
+    "Network.WebSocketFrame" WebSocketFrame { payload_data: String }
+    "Fetch.AuthChallenge" AuthChallenge { source: String, origin: String }
     "DOM.Node" Node { backend_node_id: i64, frame_id: Option<FrameId> }
     "DOMDebugger.EventListener" EventListener { r#type: String, backend_node_id: Option<i64> }
     "Log.LogEntry" LogEntry { level: String, text: String, url: Option<String> }

@@ -18,7 +18,8 @@ export const isEditable = element =>
 
 /** @param {Element} element */
 export const isDisabled = element =>
-  !!closestDeep(element, ':is(button, input, select, textarea, option):disabled') ||
+  !!closestDeep(element, ':is(button, input, select, textarea, optgroup, option):disabled') ||
+  (is(element, '[disabled]:not([disabled=false], form)') && element.localName.includes('-')) ||
   closestDeep(element, '[aria-disabled]')?.getAttribute('aria-disabled') === 'true'
 
 /**

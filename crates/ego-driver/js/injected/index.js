@@ -1,5 +1,6 @@
 // The entry point: finds the receiver of the driver's request, and calls the named function on it.
 
+import { takeAlerts } from './alerts.js'
 import { readChecked } from './checkboxes.js'
 import { isPresented } from './controls.js'
 import { describe } from './describe.js'
@@ -18,7 +19,8 @@ import { awaitClosed, findCloser, findConfirmButton } from './list-closing.js'
 import { prepareSelect, readSelected } from './lists.js'
 import { sendMessage } from './messages.js'
 import { awaitScrollEnd, trackMotion } from './motion.js'
-import { extract, layOutDeferred, readLiveState, readPageSize, shownText, takeAlerts } from './page-state.js'
+import { trackPageDialogs } from './page-dialogs.js'
+import { extract, layOutDeferred, readLiveState, readPageSize, shownText } from './page-state.js'
 import {
   describePoint,
   findCentre,
@@ -29,15 +31,16 @@ import {
   preparePointer,
   preparePointerThroughFrame,
 } from './pointer.js'
+import { declinePasskey, takeProbe, takePrompts } from './prompts.js'
 import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
 import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { awaitStillness, trackEdits } from './stillness.js'
-import { nextFrame, nextTask, twoFrames } from './timers.js'
+import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
-import { isPlainlyVisible } from './visibility.js'
+import { isAnyVisible } from './visibility.js'
 import { hasUnsavedState, trackUnsavedInput } from './unsaved.js'
 /** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
 
@@ -55,7 +58,6 @@ const onElement = {
   giveFiles,
   identify: () => {},
   isConnected: element => element.isConnected,
-  isPlainlyVisible,
   isPresented,
   mapOutOfFrame,
   offerPaste,
@@ -76,8 +78,10 @@ const onElement = {
 const onDocument = {
   areInside,
   awaitClosed,
+  awaitIdle,
   awaitScrollEnd,
   awaitStillness,
+  declinePasskey,
   describePoint,
   drawRefs,
   extract,
@@ -90,6 +94,7 @@ const onDocument = {
   finishInput,
   hasUnsavedState,
   heldElements,
+  isAnyVisible,
   holdBody,
   keepOption,
   layOutDeferred,
@@ -109,6 +114,7 @@ const onDocument = {
   scrollMainPane,
   stopIntercepting,
   takeAlerts,
+  takeProbe,
   transcribeViewport,
   twoFrames,
   watchDrag,
@@ -161,6 +167,8 @@ function holdNode(node, mayBeDetached) {
 }
 
 Reflect.set(globalThis, Symbol.for('ego'), serve)
+takePrompts()
+trackPageDialogs()
 listen()
 trackMotion()
 trackUnsavedInput()

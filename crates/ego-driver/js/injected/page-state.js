@@ -1,8 +1,7 @@
 // Reads the page as a whole, and what a capture does not record of it.
 
-import { focusedElement, is, queryDeep, scopesIn, textOf } from './dom.js'
+import { focusedElement, is, queryDeep, scopesIn } from './dom.js'
 import { hoverControls } from './hover-controls.js'
-import { isRendered } from './visibility.js'
 /** @import { Extract } from './protocol.js' */
 
 export function readPageSize() {
@@ -11,22 +10,8 @@ export function readPageSize() {
   return { url: location.href, title: document.title, ...size, scale: devicePixelRatio }
 }
 
-/** The text of each alert when the agent last looked. @type {WeakMap<Element, string>} */
-const seenAlerts = new WeakMap()
-
-/** Alerts that are new since the last call. */
-export function takeAlerts() {
-  const alerts = [...document.querySelectorAll('[role=alert], [role=alertdialog], [aria-live=assertive]')].filter(
-    isRendered,
-  )
-  const fresh = alerts.filter(alert => textOf(alert) && seenAlerts.get(alert) !== textOf(alert))
-  for (const alert of alerts) seenAlerts.set(alert, textOf(alert))
-  return fresh.map(alert => textOf(alert).slice(0, 200))
-}
-
 /** The width in CSS pixels, the focus, and three lists, each after its length: invalid fields, mixed checkboxes, and controls that appear on hover. */
 export function readLiveState() {
-  takeAlerts()
   const scopes = scopesIn(document)
   const marked = scopes.flatMap(scope => [
     ...scope.querySelectorAll(':user-invalid, input[type=checkbox]:indeterminate'),

@@ -15,14 +15,18 @@ export interface FunctionsOnDocument {
   awaitClosed: OnDocument<AwaitClosed, boolean>;
   findCloser: OnDocument<FindCloser, Closer>;
   readChoice: OnDocument<ReadChoice, ShownChoice>;
+  isAnyVisible: OnDocument<IsAnyVisible, boolean | null>;
   areInside: OnDocument<AreInside, Array<boolean>>;
   heldElements: OnDocument<HeldElements, NodeList>;
   matchSelectors: OnDocument<MatchSelectors, Array<boolean>>;
   nextTask: OnDocument<NextTask, void>;
   nextFrame: OnDocument<NextFrame, void>;
   twoFrames: OnDocument<TwoFrames, void>;
+  awaitIdle: OnDocument<AwaitIdle, void>;
   awaitScrollEnd: OnDocument<AwaitScrollEnd, void>;
   awaitStillness: OnDocument<AwaitStillness, void>;
+  declinePasskey: OnDocument<DeclinePasskey, void>;
+  takeProbe: OnDocument<TakeProbe, boolean>;
   scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
   readPageSize: OnDocument<ReadPageSize, PageSize>;
   readLiveState: OnDocument<ReadLiveState, NodeList>;
@@ -53,7 +57,6 @@ export interface FunctionsOnElement {
   giveFiles: OnElement<GiveFiles, void>;
   identify: OnElement<Identify, void>;
   isConnected: OnElement<IsConnected, boolean>;
-  isPlainlyVisible: OnElement<IsPlainlyVisible, boolean>;
   isPresented: OnElement<IsPresented, boolean>;
   scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
   shownText: OnElement<ShownText, string>;
@@ -84,6 +87,8 @@ matches?: Matches, refusal?: Refusal, };
 export type AreInside = { handles: Array<[number, number]>, containers: Array<[number, number]>, };
 
 export type AwaitClosed = { patienceMs: number, };
+
+export type AwaitIdle = { capMs: number, };
 
 export type AwaitScrollEnd = Record<symbol, never>;
 
@@ -127,7 +132,11 @@ checked: boolean | null, radio: boolean, };
 
 export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
 
+export type DeclinePasskey = Record<symbol, never>;
+
 export type DescribePoint = { point: Point, };
+
+export type Dismissed = "print" | "geolocation" | "notifications" | "camera" | "microphone" | "clipboard-read";
 
 export type DispatchChange = Record<symbol, never>;
 
@@ -227,9 +236,9 @@ export type InputResult = { outcome: InputOutcome,
  */
 value: string | null, };
 
-export type IsConnected = Record<symbol, never>;
+export type IsAnyVisible = { handles: Array<[number, number]>, };
 
-export type IsPlainlyVisible = Record<symbol, never>;
+export type IsConnected = Record<symbol, never>;
 
 export type IsPresented = Record<symbol, never>;
 
@@ -281,7 +290,7 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "inputResult": unknown };
+export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string };
 
@@ -324,6 +333,8 @@ export type PrepareSelect = { wanted: Array<string>,
  * Set a hidden native list itself, although a widget stands in for it.
  */
 bypassWidget: boolean, };
+
+export type PromptMessage = "passkeyAsked" | "passkeyEnded" | { "dismissed": Dismissed } | { "appLink": string };
 
 export type ReadBack = Record<symbol, never>;
 
@@ -378,6 +389,8 @@ export type StopIntercepting = Record<symbol, never>;
 export type Surplus = { "kind": "none" } | { "kind": "option", handle: [number, number], label: string, } | { "kind": "tag", label: string, handle: [number, number], isButton: boolean, } | { "kind": "outOfSight" };
 
 export type TakeAlerts = Record<symbol, never>;
+
+export type TakeProbe = Record<symbol, never>;
 
 export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams, };
 

@@ -1,5 +1,6 @@
 // Whether the page has finished changing in answer to an action.
 
+import { watchAlerts } from './alerts.js'
 import { finiteAnimations } from './motion.js'
 import { countScheduledWork, nextFrame, startTimer } from './timers.js'
 import { isRendered } from './visibility.js'
@@ -27,6 +28,7 @@ export function trackEdits() {
 
 /** Starts noting what an action changes. @param {Element | null} [element] */
 export function watchChanges(element) {
+  watchAlerts()
   changes.observe(document, EVERY_CHANGE)
   if (element) changes.observe(element.getRootNode(), EVERY_CHANGE)
   scheduledBefore ??= countScheduledWork()

@@ -49,6 +49,13 @@ export const nextFrame = () =>
     startTimer(resolve, 100)
   })
 
+/** @param {{capMs: number}} args @returns {Promise<void>} */
+export const awaitIdle = ({ capMs }) =>
+  new Promise(resolve => {
+    requestIdleCallback(() => resolve())
+    startTimer(resolve, capMs)
+  })
+
 export async function twoFrames() {
   await nextFrame()
   await nextFrame()

@@ -1,10 +1,14 @@
 // What the page can tell by itself of whether an element is drawn. `ego-snapshot` defines what is visible.
 
-import { is, rangeOver, selfAndAncestors, shadowOf } from './dom.js'
+import { closestDeep, is, rangeOver, selfAndAncestors, shadowOf } from './dom.js'
+import { heldElement } from './handles.js'
 import { boxOfArea, imageOf } from './image-map.js'
+/** @import { IsAnyVisible } from './protocol.js' */
 
 /** Boxes for screen readers are no larger than this. */
 const SCREEN_READER_BOX_SIZE = 3
+/** For more elements than this, one capture costs less. */
+const MAX_CHECKED = 20
 
 /** The boxes that the element, or else its content, takes up. @param {Element} element @returns {DOMRect[]} */
 export function boxesOf(element) {
@@ -35,6 +39,21 @@ export function isRendered(element) {
   return rendered && boxesOf(element).length > 0
 }
 
+/** `null` leaves the question to a capture. @param {IsAnyVisible} args */
+export function isAnyVisible({ handles }) {
+  const elements = handles.map(heldElement).filter(element => !isPlainlyHidden(element))
+  if (!elements.length) return false
+  // A frame's script cannot see whether the frame itself is hidden.
+  return window === top && elements.slice(0, MAX_CHECKED).some(isPlainlyVisible) ? true : null
+}
+
+/** Has no box, and is none of the things that something else can be drawn for. @param {Element} element */
+export const isPlainlyHidden = element =>
+  !Element.prototype.checkVisibility.call(element) &&
+  getComputedStyle(element).display !== 'contents' &&
+  !is(element, 'input, select, area') &&
+  !closestDeep(element, 'canvas')
+
 /** Painted, on the page, and within every box around it, so that none can have clipped it away. @param {Element} element */
 export function isPlainlyVisible(element) {
   const { checkVisibility, getBoundingClientRect } = Element.prototype
@@ -42,10 +61,11 @@ export function isPlainlyVisible(element) {
   const overlaps = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
     Math.min(right, own.right) - Math.max(left, own.left) > SCREEN_READER_BOX_SIZE &&
     Math.min(bottom, own.bottom) - Math.max(top, own.top) > SCREEN_READER_BOX_SIZE
-  const boxes = selfAndAncestors(element)
-    .filter(each => !is(each, 'html, body'))
-    .map(each => getBoundingClientRect.call(each))
-  const page = new DOMRect(-scrollX, -scrollY, Infinity, Infinity)
+  const line = selfAndAncestors(element)
+  const boxes = line.filter(each => !is(each, 'html, body')).map(each => getBoundingClientRect.call(each))
+  // Scrolling brings no fixed box into view, and many pages cannot be scrolled sideways.
+  const isFixed = line.some(each => getComputedStyle(each).position === 'fixed')
+  const page = isFixed ? new DOMRect(0, 0, innerWidth, innerHeight) : new DOMRect(0, -scrollY, innerWidth, Infinity)
   return (
     [page, ...boxes].every(overlaps) &&
     checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true }) &&

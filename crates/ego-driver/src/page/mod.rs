@@ -9,6 +9,7 @@ mod injected;
 pub(crate) mod locate;
 pub(crate) mod navigate;
 mod op;
+pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod recover;
 pub(crate) mod settle;

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::urls::resolve;
-use super::{Op, settle, waits};
+use super::{Op, prompts, settle, waits};
 use crate::tab::Tab;
 use crate::tab::frames::Stage;
 use crate::tab::state::{ActionKind, TabState};
@@ -61,7 +61,7 @@ impl Arrival {
             url: state.top().url.clone(),
             status: state.status(),
             download: state.effects.download.clone(),
-            dialog: tab.dialog_in(&state),
+            dialog: tab.dialog_in(&state).or_else(|| state.prompts.sign_in_for(&state.top().document)),
         }
     }
 }
@@ -127,7 +127,10 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
         Err(error) => return Err(error),
     };
     // An error status with an empty body is an answer, although the browser shows its own page for it.
-    if let Some(error) = error.filter(|error| error != "net::ERR_HTTP_RESPONSE_CODE_FAILURE") {
+    // So is a request to sign in.
+    let is_answer =
+        |error: &str| matches!(error, "net::ERR_HTTP_RESPONSE_CODE_FAILURE" | "net::ERR_INVALID_AUTH_CREDENTIALS");
+    if let Some(error) = error.filter(|error| !is_answer(error)) {
         let status = loader.and_then(|loader| tab.state().requests.get(&loader)?.summary.status);
         if error != "net::ERR_ABORTED" {
             tab.comes_true(op.capped_at(ERROR_PAGE_TIMEOUT).deadline(), arrived).await?;
@@ -149,6 +152,7 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
     }
     tab.update(|state| state.leaving = false);
     await_load(op, how).await?;
+    prompts::report(op);
     let error = network_error(&tab.state());
     error.map_or_else(|| Ok(Arrival::of(tab)), |error| Err(failure(tab, &url, error)))
 }

@@ -4,15 +4,21 @@ use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::Op;
-use super::injected::World;
-use super::injected::functions::document::AwaitStillness;
+use super::injected::functions::document::{AwaitIdle, AwaitStillness};
+use super::injected::{World, call_main};
+use super::urls::site;
+use super::{Op, prompts};
 use crate::Result;
 use crate::tab::frames::Stage;
 use crate::tab::network::Request;
 use crate::tab::state::{ActionKind, LastAction, TabState};
 
 const PARSE_CAP: Duration = Duration::from_secs(5);
+/// How long from a document's arrival input waits for its site's scripts, and for those of other sites.
+const SCRIPT_CAP: Duration = Duration::from_secs(5);
+const OTHER_SITE_SCRIPT_CAP: Duration = Duration::from_secs(1);
+/// Until the load event proves it, a script that has come counts as run after this long.
+const SCRIPT_START: Duration = Duration::from_millis(100);
 const REQUEST_CAP: Duration = Duration::from_secs(2);
 const OTHER_SITE_CAP: Duration = Duration::from_millis(100);
 const RENDER_CAP: Duration = Duration::from_millis(600);
@@ -38,6 +44,34 @@ pub(crate) async fn await_document(op: &Op) -> Result<()> {
     tab.check_no_dialog()
 }
 
+/// Waits for the document, and before its first input, for the scripts that it is still loading. A page that the
+/// server has drawn looks ready before they have run, but drops what it is given.
+pub(crate) async fn await_scripts(op: &Op) -> Result<()> {
+    await_document(op).await?;
+    let tab = op.tab();
+    let Some(arrived) = tab.state().untouched_since else { return Ok(()) };
+    let cap = (arrived + SCRIPT_CAP).min(Instant::now() + op.timeout() / 2);
+    let run_at = |state: &TabState| scripts_run_at(state, arrived);
+    // A script that runs may ask for more.
+    while Instant::now() < cap.min(run_at(&tab.state())) {
+        tab.reaches(cap, run_at).await?;
+        call_main(op, &AwaitIdle { cap_ms: RENDER_CAP.as_millis() as f64 }).await?;
+    }
+    tab.update(|state| state.untouched_since.take_if(|since| *since == arrived));
+    Ok(())
+}
+
+fn scripts_run_at(state: &TabState, arrived: Instant) -> Instant {
+    let (top, own_site) = (state.top(), site(&state.top().url));
+    let start = if top.stage == Stage::Loaded { Duration::ZERO } else { SCRIPT_START };
+    let run_at = |script: &Request| {
+        let is_own = script.ended.is_some() || site(&script.summary.url) == own_site;
+        let come_at = if is_own { script.busy_until() } else { arrived + OTHER_SITE_SCRIPT_CAP };
+        come_at + start
+    };
+    state.requests.iter().filter(|request| request.is_script_of(&top.document)).map(run_at).fold(arrived, Instant::max)
+}
+
 /// Gives a save that the last action began the time to arrive, before we leave or close the page.
 pub(crate) async fn await_writes(op: &Op) -> Result<()> {
     let Some(since) = op.tab().state().last_action_began else { return Ok(()) };
@@ -59,6 +93,12 @@ pub(crate) async fn await_requests(op: &Op) -> Result<bool> {
 
 /// Waits for requests and rendering, in turn, until neither sets off more of the other.
 pub(crate) async fn run(op: &Op) -> Result<()> {
+    await_answer(op).await?;
+    prompts::report(op);
+    Ok(())
+}
+
+async fn await_answer(op: &Op) -> Result<()> {
     let mut had_requests = await_requests(op).await?;
     loop {
         let Some(action) = op.tab().state().unsettled else { return Ok(()) };
@@ -116,28 +156,18 @@ fn busy_until(state: &TabState, since: Instant, counts: impl Fn(&Request) -> boo
     begun.map(Request::busy_until).fold(since, Instant::max)
 }
 
-/// The last two labels of the host, which is near enough to tell a site's own servers from others.
-fn site(url: &str) -> Option<String> {
-    let url = url::Url::parse(url).ok()?;
-    Some(url.host_str()?.rsplit('.').take(2).collect())
-}
-
-/// When the requests that may change the page end. After a `goto`, other sites get only a moment: most of what a page
-/// asks of them as it loads is adverts and counters.
+/// When the requests and socket messages that may change the page are answered. After a `goto`, other sites get only a
+/// moment: most of what a page asks of them as it loads is adverts and counters.
 fn page_busy_until(state: &TabState, since: Instant) -> Instant {
     let own_site = site(&state.top().url).filter(|_| state.last_action_kind == ActionKind::Navigation);
-    let end = |request: &Request| match &own_site {
-        Some(own) if request.ended.is_none() && site(&request.summary.url).is_some_and(|other| other != *own) => {
-            request.busy_until().min(request.started + OTHER_SITE_CAP)
-        }
-        _ => request.busy_until(),
+    let is_elsewhere = |url: &str| own_site.is_some() && site(url).is_some_and(|other| Some(other) != own_site);
+    let end = |request: &Request| {
+        let is_capped = request.ended.is_none() && is_elsewhere(&request.summary.url);
+        if is_capped { request.busy_until().min(request.started + OTHER_SITE_CAP) } else { request.busy_until() }
     };
-    state
-        .requests
-        .iter()
-        .filter(|request| request.started >= since && request.shapes_page())
-        .map(end)
-        .fold(since, Instant::max)
+    let requests = state.requests.iter().filter(|request| request.started >= since && request.shapes_page());
+    let sockets = state.sockets.iter().filter(|socket| !is_elsewhere(&socket.url));
+    requests.map(end).chain(sockets.filter_map(|socket| socket.busy_until(since))).fold(since, Instant::max)
 }
 
 /// Whether no frame, socket, worker or open request can send the page anything.

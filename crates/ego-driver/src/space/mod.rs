@@ -266,7 +266,7 @@ impl Space {
         let deadline = tokio::time::Instant::now() + INTERCEPT_TIMEOUT;
         let mut calls = Vec::new();
         for tab in self.tabs() {
-            calls.extend(tab.sessions().iter().map(|session| tab.intercept_file_requests(session).until(deadline)));
+            calls.extend(tab.sessions().iter().map(|session| tab.intercept_requests(session).until(deadline)));
         }
         join_all(calls).await;
     }

@@ -13,6 +13,8 @@ use crate::text::clip;
 
 const CAPACITY: usize = 500;
 const MAX_CHARS: usize = 2000;
+const STACK_DEPTH: usize = 5;
+const STACK_LINE: &str = "\n    at ";
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ConsoleMessage {
@@ -20,6 +22,9 @@ pub struct ConsoleMessage {
     #[serde(rename = "type")]
     pub level: String,
     pub text: String,
+    /// Where an uncaught exception was thrown: its first calls, each with file, line and column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
 }
 
 #[derive(Default)]
@@ -27,10 +32,18 @@ pub(crate) struct Console(pub VecDeque<ConsoleMessage>);
 
 impl Console {
     pub fn push(&mut self, level: &str, text: &str) {
+        self.add(level, text, None);
+    }
+
+    pub fn push_exception(&mut self, details: &ExceptionDetails) {
+        self.add("pageerror", &print_exception(details), print_stack(details));
+    }
+
+    fn add(&mut self, level: &str, text: &str, stack: Option<String>) {
         if self.0.len() == CAPACITY {
             self.0.pop_front();
         }
-        self.0.push_back(ConsoleMessage { level: level.to_owned(), text: clip(text, MAX_CHARS) });
+        self.0.push_back(ConsoleMessage { level: level.to_owned(), text: clip(text, MAX_CHARS), stack });
     }
 }
 
@@ -66,5 +79,14 @@ pub(crate) fn print(object: &RemoteObject) -> String {
 /// What was thrown, without its stack.
 pub(crate) fn print_exception(details: &ExceptionDetails) -> String {
     let text = details.exception.as_ref().map_or_else(|| details.text.clone(), print);
-    text.split("\n    at ").next().unwrap_or_default().to_owned()
+    text.split(STACK_LINE).next().unwrap_or_default().to_owned()
+}
+
+/// A syntax error, and a thrown value that is no `Error`, have only a position.
+fn print_stack(details: &ExceptionDetails) -> Option<String> {
+    let description = details.exception.as_ref().and_then(|thrown| thrown.description.as_deref()).unwrap_or_default();
+    let calls: Vec<_> = description.split(STACK_LINE).skip(1).take(STACK_DEPTH).collect();
+    let position = |url| format!("{url}:{}:{}", details.line_number + 1, details.column_number + 1);
+    let stack = if calls.is_empty() { details.url.as_ref().map(position)? } else { calls.join("\n") };
+    Some(clip(&stack, MAX_CHARS))
 }

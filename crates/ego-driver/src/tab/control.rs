@@ -1,21 +1,27 @@
 //! What changes in a tab when control passes between the agent and the person.
 
+use std::sync::Arc;
+
 use ego_cdp::protocol::*;
 
 use super::Tab;
 
 impl Tab {
     /// Gives control of the tab to the agent, or to the person.
-    pub fn pass_control(&self, to_agent: bool) {
+    pub fn pass_control(self: &Arc<Self>, to_agent: bool) {
         self.release_pressed_input();
         self.intercept_file_choosers(to_agent);
         self.set_agent_scripts_enabled(to_agent);
+        self.pass_prompts(self.sessions(), to_agent);
         self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
         self.update(|state| state.person_typed_last = true);
         if !to_agent {
             self.send(&IgnoreInput { ignore: false }).forget();
+            self.end_sign_in();
             return;
         }
+        // What came and went while the person drove is their own affair.
+        self.update(|state| (state.missed_alerts, state.prompts.dismissed) = Default::default());
         // The browser would replay what the page logged meanwhile to an agent that asked.
         for session in self.sessions() {
             self.browser.cdp.call(Some(&session), &DiscardConsoleEntries {}).forget();

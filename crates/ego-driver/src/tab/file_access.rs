@@ -2,10 +2,6 @@
 
 use std::sync::Arc;
 
-use ego_cdp::Pending;
-use ego_cdp::protocol::{ContinueRequest, Done, EnableFetch, FailRequest, RequestPaused, SessionId};
-use serde_json::json;
-
 use super::Tab;
 use crate::text::clip;
 use crate::{AllowedFolders, Result};
@@ -13,21 +9,6 @@ use crate::{AllowedFolders, Result};
 impl Tab {
     pub fn allowed_folders(&self) -> Option<Arc<AllowedFolders>> {
         self.owner()?.allowed_folders()
-    }
-
-    /// Has the browser ask before it loads any file, whether for a page, a frame, a script or an image.
-    pub fn intercept_file_requests(&self, session: &SessionId) -> Pending<Done> {
-        self.browser.cdp.call(Some(session), &EnableFetch { patterns: json!([{ "urlPattern": "file:*" }]) })
-    }
-
-    pub(super) fn answer_file_request(&self, session: &SessionId, paused: &RequestPaused) {
-        let Some(allowed) = self.allowed_folders() else { return };
-        let (cdp, request_id) = (&self.browser.cdp, paused.request_id.clone());
-        if allowed.allows(&paused.request.url) {
-            cdp.call(Some(session), &ContinueRequest { request_id }).forget();
-        } else {
-            cdp.call(Some(session), &FailRequest { request_id, error_reason: "AccessDenied" }).forget();
-        }
     }
 
     /// Refuses a tab that someone with more rights has sent outside the allowed folders.

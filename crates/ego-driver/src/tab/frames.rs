@@ -41,6 +41,7 @@ pub(crate) struct Frame {
     pub stage: Stage,
     /// The document is the browser's error page for `url`.
     pub unreachable: bool,
+    pub is_pdf: bool,
     pub navigation: Option<Navigation>,
     /// Counts navigations, those within a document too.
     pub arrivals: u64,
@@ -146,6 +147,7 @@ impl Frames {
 impl Frame {
     fn show(&mut self, new: protocol::Frame) {
         self.document = new.loader_id;
+        self.is_pdf = new.mime_type == "application/pdf";
         self.unreachable = new.unreachable_url.is_some();
         self.url = new.unreachable_url.unwrap_or(new.url + &new.url_fragment);
     }

@@ -5,3 +5,5 @@ pub(crate) const WORLD: &str = "ego";
 /// The function through which it sends us messages unasked.
 pub(crate) const BINDING: &str = "egoSend";
 pub(crate) const SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/injected.js"));
+/// The one part that must run in the page's own world.
+pub(crate) const PAGE_WORLD_SOURCE: &str = include_str!("../../js/page-world/prompts.js");

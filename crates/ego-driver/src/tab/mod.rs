@@ -8,10 +8,14 @@ pub(crate) mod field_edits;
 mod file_access;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
+mod interception;
 pub(crate) mod network;
 mod pressed_input;
+pub(crate) mod prompts;
 pub(crate) mod screencast;
 mod sessions;
+pub(crate) mod sign_in;
+pub(crate) mod sockets;
 pub(crate) mod state;
 pub(crate) mod usage;
 
@@ -187,8 +191,11 @@ impl Tab {
             owner.record(event);
         }
         let Some(notice) = notice else { return };
-        if let Notice::RequestPaused(paused) = &notice {
-            return self.answer_file_request(session, paused);
+        match &notice {
+            Notice::RequestPaused(paused) => return self.answer_paused_request(session, paused),
+            Notice::AuthRequired(required) => return self.answer_challenge(session, required),
+            Notice::ResponseReceived(received) => self.check_signed_in(&received.response),
+            _ => {}
         }
         if let Notice::Binding(call) = &notice {
             return match serde_json::from_str(&call.payload).ok().filter(|_| call.name == BINDING) {

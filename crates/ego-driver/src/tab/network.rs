@@ -61,6 +61,10 @@ impl Request {
         matches!(self.summary.resource.as_str(), "document" | "fetch" | "xhr" | "script" | "stylesheet")
     }
 
+    pub fn is_script_of(&self, document: &str) -> bool {
+        self.summary.resource == "script" && self.document == document
+    }
+
     /// When its answer was, or will count as, complete.
     pub fn answered_at(&self) -> Option<Instant> {
         self.ended.or(self.unread_after)

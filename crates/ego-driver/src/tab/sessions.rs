@@ -6,7 +6,7 @@ use ego_cdp::protocol::{self, *};
 
 use super::Tab;
 use super::frames::{Frame, Stage};
-use super::injected_script::{BINDING, SOURCE, WORLD};
+use super::injected_script::{BINDING, PAGE_WORLD_SOURCE, SOURCE, WORLD};
 
 impl Tab {
     /// Sets up a session of the tab, or of a cross-site `frame` in it, before its page may run.
@@ -27,11 +27,14 @@ impl Tab {
         cdp.call(to, &EnableRuntime {}).forget();
         cdp.call(to, &EnableLog {}).forget();
         if self.allowed_folders().is_some() {
-            self.intercept_file_requests(&session).forget();
+            self.intercept_requests(&session).forget();
         }
         cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
         cdp.call(to, &AddBinding { name: BINDING, execution_context_name: WORLD }).forget();
-        cdp.call(to, &AddScriptOnNewDocument { source: SOURCE, world_name: WORLD }).forget();
+        for (source, world_name) in [(SOURCE, Some(WORLD)), (PAGE_WORLD_SOURCE, None)] {
+            cdp.call(to, &AddScriptOnNewDocument { source, world_name, run_immediately: None }).forget();
+        }
+        self.pass_prompts([session.clone()], agent_drives);
         cdp.call(to, &InterceptFileChooser { enabled: agent_drives }).forget();
         cdp.call(to, &EmulateFocus { enabled: true }).forget();
         self.resume(&session);

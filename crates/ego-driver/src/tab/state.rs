@@ -11,9 +11,13 @@ use super::console::{self, Console};
 use super::field_edits::FieldEdit;
 use super::frames::{Frame, Frames, Navigation, Stage};
 use super::network::Requests;
+use super::prompts::{PromptMessage, Prompts};
+use super::sign_in::SignIn;
+use super::sockets::Sockets;
 
 /// The type of a navigation that takes its page from the back-forward cache.
 pub(super) const RESTORE: &str = "BackForwardCacheRestore";
+const MAX_MISSED_ALERTS: usize = 5;
 
 pub(crate) struct TabState {
     pub main: FrameId,
@@ -21,7 +25,14 @@ pub(crate) struct TabState {
     pub title: String,
     pub frames: Frames,
     pub requests: Requests,
+    pub sockets: Sockets,
     pub console: Console,
+    pub prompts: Prompts,
+    pub sign_in: Option<SignIn>,
+    /// The latest alerts that came and went without the agent's seeing them.
+    pub missed_alerts: Vec<String>,
+    /// When the present document arrived, until input has been sent to it.
+    pub untouched_since: Option<Instant>,
     pub effects: Effects,
     /// The last thing done here that no read has waited for yet.
     pub unsettled: Option<LastAction>,
@@ -77,6 +88,8 @@ pub(crate) struct Effects {
     pub closing: bool,
     pub invalid: Option<String>,
     pub download: Option<String>,
+    /// The name of a dialog within the page.
+    pub opened_dialog: Option<String>,
     pub file_chooser: Option<FileChooserOpened>,
     /// The input reached its element. The page says so at once, since a navigation or dialog may keep us from asking.
     pub landed: bool,
@@ -102,6 +115,9 @@ pub(crate) enum PageMessage {
     Invalid(String),
     PasswordRevealed,
     FieldEdit(FieldEdit),
+    DialogOpened(String),
+    AlertGone(String),
+    Prompt(PromptMessage),
     InputResult(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
 }
 
@@ -115,7 +131,12 @@ impl TabState {
             title: String::new(),
             frames,
             requests: Requests::default(),
+            sockets: Sockets::default(),
             console: Console::default(),
+            prompts: Prompts::default(),
+            sign_in: None,
+            missed_alerts: Vec::new(),
+            untouched_since: None,
             effects: Effects::default(),
             unsettled: None,
             last_action_began: None,
@@ -169,6 +190,9 @@ impl TabState {
             PageMessage::Download => self.effects.download_promised = true,
             PageMessage::Closing => self.effects.closing = true,
             PageMessage::Invalid(field) => self.effects.invalid = Some(field),
+            PageMessage::DialogOpened(name) => self.effects.opened_dialog = Some(name),
+            PageMessage::AlertGone(text) => self.miss_alert(text),
+            PageMessage::Prompt(message) => self.prompts.apply(message),
             PageMessage::PasswordRevealed => self.has_revealed_password = true,
             // The tab's owner keeps these.
             PageMessage::FieldEdit(_) => {}
@@ -177,6 +201,7 @@ impl TabState {
 
     /// `private` while the person drives.
     pub(super) fn apply(&mut self, notice: Notice, session: &SessionId, private: bool) {
+        self.infer_prompt(&notice, private);
         match notice {
             Notice::Crashed(_) if self.session.as_ref() == Some(session) => self.crashed = true,
             Notice::Crashed(_) => self.frames.drop_contexts(|context| context.session == *session),
@@ -186,16 +211,22 @@ impl TabState {
             }
             Notice::ContextsCleared(_) => self.frames.drop_contexts(|context| context.session == *session),
 
-            Notice::SocketCreated(_) => self.has_channels = true,
+            Notice::SocketCreated(socket) => {
+                self.has_channels = true;
+                self.sockets.create(socket.request_id, socket.url);
+            }
+            Notice::SocketOpened(socket) => self.sockets.open(&socket.request_id),
+            Notice::SocketSent(sent) => self.sockets.send(&sent.request_id, &sent.response.payload_data),
+            Notice::SocketReceived(received) => self.sockets.receive(&received.request_id),
+            Notice::SocketClosed(socket) => self.sockets.close(&socket.request_id),
+
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
 
             Notice::Console(call) if !private => {
                 self.console.push(&call.r#type, &call.args.iter().map(console::print).collect::<Vec<_>>().join(" "));
             }
-            Notice::Exception(thrown) if !private => {
-                self.console.push("pageerror", &console::print_exception(&thrown.exception_details))
-            }
+            Notice::Exception(thrown) if !private => self.console.push_exception(&thrown.exception_details),
             Notice::Logged(logged) if !private && logged.entry.level != "verbose" => {
                 let source = logged.entry.url.map(|url| format!(" ({url})")).unwrap_or_default();
                 self.console.push(&logged.entry.level, &(logged.entry.text + &source));
@@ -248,6 +279,9 @@ impl TabState {
             Notice::Navigated(navigated) => {
                 if navigated.frame.id == self.main {
                     (self.crashed, self.maybe_stuck, self.leaving) = (false, false, false);
+                    self.untouched_since = Some(Instant::now());
+                    self.sockets = Sockets::default();
+                    self.prompts.on_new_document(&navigated.frame.loader_id);
                     self.top_was_posted = self
                         .requests
                         .get(&navigated.frame.loader_id)
@@ -280,6 +314,14 @@ impl TabState {
             Notice::Loaded(_) if from_top => self.top_mut().stage = Stage::Loaded,
             _ => {}
         }
+    }
+
+    fn miss_alert(&mut self, text: String) {
+        self.missed_alerts.retain(|earlier| *earlier != text);
+        if self.missed_alerts.len() == MAX_MISSED_ALERTS {
+            self.missed_alerts.remove(0);
+        }
+        self.missed_alerts.push(text);
     }
 
     fn abandon_requests(&mut self) {

@@ -27,7 +27,9 @@ pub(super) fn helpers() -> Vec<Helper> {
             .example("await uploadFile('input[type=file]', 'report.pdf')"),
         Helper::page("paste", &["text"], "Paste into the focus. The person's clipboard is left alone.", paste)
             .example("await paste({ html: '<b>Bold</b> and plain' })"),
-        Helper::page("handleDialog", &[], "Answer the open alert, confirm or prompt.", handle_dialog).example("await handleDialog({ accept: true })"),
+        Helper::page("handleDialog", &[], "Answer the open alert, confirm, prompt or HTTP sign-in.", handle_dialog)
+            .details("A passkey prompt, and one to open another program, can only be declined.")
+            .example("await handleDialog({ accept: true })"),
         Helper::page("dispatchKey", &["target", "key", "event"], "Send a DOM key event to an element, or a raw one to the page.", dispatch_key)
             .details("The object form takes the parameters of `Input.dispatchKeyEvent`. Prefer pressKey, whose keys are real.")
             .reshape(raw_form)
@@ -144,10 +146,19 @@ struct DialogArgs {
     /// The answer to a prompt.
     #[schemars(transform = ArgumentKind::TypedText)]
     text: Option<String>,
+    /// For an HTTP sign-in.
+    #[schemars(transform = ArgumentKind::TypedText)]
+    username: Option<String>,
+    #[schemars(transform = ArgumentKind::TypedText)]
+    password: Option<String>,
 }
 
 async fn handle_dialog(page: Page, args: DialogArgs) -> Result<Receipt> {
-    page.handle_dialog(args.accept.unwrap_or(true), args.text).await
+    let accept = args.accept.unwrap_or(true);
+    if accept && (args.username.is_some() || args.password.is_some()) {
+        return page.sign_in(&args.username.unwrap_or_default(), &args.password.unwrap_or_default()).await;
+    }
+    page.handle_dialog(accept, args.text).await
 }
 
 #[derive(Deserialize, JsonSchema)]

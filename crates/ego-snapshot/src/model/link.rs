@@ -63,6 +63,10 @@ pub(crate) fn relative(url: &Url, page: Option<&Url>) -> String {
     let shared = url.path().bytes().zip(page.path().bytes()).take_while(|(a, b)| a == b).count();
     let folder = url.path().as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
     let near = "../".repeat(page.path()[folder..].matches('/').count()) + &rooted[folder..];
+    // `README.md` would read as a host.
+    let first = near.split(['/', '?', '#']).next().unwrap_or_default();
+    let may_be_host = first == "localhost" || (first.contains('.') && first != ".." && !first.ends_with(".html"));
+    let near = if may_be_host || first.starts_with("www.") { format!("./{near}") } else { near };
     let is_worthwhile = near.len() + MIN_SAVING <= rooted.len() && page.join(&near).as_ref() == Ok(url);
     if is_worthwhile && !near.is_empty() { near } else { rooted.to_owned() }
 }

@@ -10,5 +10,6 @@ pub(crate) mod role;
 mod state;
 mod table;
 mod usable;
+pub(crate) mod verdicts;
 
 pub use page::Page;

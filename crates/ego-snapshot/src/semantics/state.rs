@@ -94,11 +94,14 @@ impl Page {
         let dom = &self.dom;
         let lineage = || dom.lineage(id).take(MAX_DISABLING_DEPTH);
         let is_form_control = |id| matches!(dom.tag(id), "input" | "button" | "select" | "textarea" | "option");
+        let is_in_control_within = |fieldset| lineage().take_while(|&outer| outer != fieldset).any(is_form_control);
         let is_disabled_natively = lineage().any(|outer| {
             let applies = match dom.tag(outer) {
-                "fieldset" => is_form_control(id) && !self.is_in_legend_of(outer, id),
+                "fieldset" => is_in_control_within(outer) && !self.is_in_legend_of(outer, id),
                 "optgroup" => true,
-                tag => is_form_control(outer) || (outer == id && tag.contains('-')),
+                // Some frameworks write a custom element's property as `disabled="false"`.
+                tag if tag.contains('-') => outer == id && dom.attribute(id, "disabled") != Some("false"),
+                _ => is_form_control(outer),
             };
             applies && dom.has(outer, "disabled")
         });

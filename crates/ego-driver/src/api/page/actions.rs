@@ -7,6 +7,7 @@ use super::access::Access;
 use super::mask::Mask;
 use crate::page::actions::keys::Key;
 use crate::page::actions::{check, click, drag, fill, handle_dialog, keyboard, scroll, select, upload};
+use crate::page::navigate::NAVIGATION_TIMEOUT;
 use crate::page::{ACTION_TIMEOUT, Op};
 use crate::{Click, Drag, Modifiers, Point, Receipt, Result, ScrollState, Spot, Target};
 
@@ -97,6 +98,14 @@ impl Page {
     /// Scrolls the window, or the main pane of a page whose window does not scroll.
     pub async fn scroll_by(&self, dx: f64, dy: f64) -> Result<ScrollState> {
         self.act(|op| async move { scroll::scroll_by(&op, dx, dy).await }).await
+    }
+
+    /// Answers the browser's prompt for an HTTP sign-in.
+    pub async fn sign_in(&self, username: &str, password: &str) -> Result<Receipt> {
+        self.run_as(Access::Answer, NAVIGATION_TIMEOUT, |op| async move {
+            handle_dialog::sign_in(&op, username, password).await
+        })
+        .await
     }
 
     /// Answers the open dialog. `text` is for a prompt, and defaults to what the prompt offers.

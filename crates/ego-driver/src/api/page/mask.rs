@@ -81,7 +81,7 @@ mask_fields! {
     Download {}
     Arrival { url, dialog }
     BrowserEvent { params }
-    ConsoleMessage { text }
+    ConsoleMessage { text, stack }
     Dialog { message }
     FetchedResponse { request }
     NewTab { url }
@@ -145,6 +145,8 @@ impl Mask for Receipt {
         self.loading.mask(secrets);
         self.new_tab.mask(secrets);
         self.dialog.mask(secrets);
+        self.dismissed.mask(secrets);
+        mask_quoted(&mut self.opened, secrets);
         mask_quoted([&mut self.target].into_iter().chain(&mut self.invalid).chain(&mut self.download), secrets);
     }
 }

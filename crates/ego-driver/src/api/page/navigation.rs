@@ -78,10 +78,11 @@ impl Page {
     /// reused.
     pub async fn open_or_reuse(&self, url: &str, rule: UrlMatch, how: Goto) -> Result<(TabInfo, bool)> {
         self.in_space(|space| async move {
+            let base = space.current_tab_of(self.agent.run_id).map(|tab| tab.url()).unwrap_or_default();
             let (run, opening) = (self.agent.run_id, self.agent.openings.join(&space, url));
             let mut opened = opening.lock().await;
             let mut tabs = space.current_tab_of(run).into_iter().chain(space.tabs());
-            let shown = || tabs.find(|tab| rule.holds(&tab.url(), url) && space.is_free_for(run, tab));
+            let shown = || tabs.find(|tab| rule.holds(&tab.url(), url, &base) && space.is_free_for(run, tab));
             let Some(tab) = opened.clone().or_else(shown) else {
                 let (tab, _) = self.open(space.clone(), url, how).await?;
                 return Ok((self.describe(&space, opened.insert(tab)).await?, false));

@@ -99,6 +99,9 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
     if params["requestId"].as_str().is_some_and(|id| tab.is_private_request(id)) {
         return Err(Error::Refused(format!("cdp refuses {method}: the person made that request.")));
     }
+    if method == "WebAuthn.enable" {
+        tab.leave_passkeys_to_browser();
+    }
     match method {
         "Page.addScriptToEvaluateOnNewDocument" | "Page.addScriptToEvaluateOnLoad" => {
             let source = params.get("scriptSource").map(|source| json!({ "source": source }));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Page;
 use crate::Result;
-use crate::page::read;
+use crate::page::{prompts, read};
 use crate::text::clip;
 
 const ALERTS_TIMEOUT: Duration = Duration::from_secs(1);
@@ -17,10 +17,14 @@ impl Page {
             let mut found = Vec::new();
             for tab in space.tabs_of(self.agent.run_id) {
                 tab.browser.cookies.may_have_changed();
+                let op = self.op(space.clone(), tab.clone(), ALERTS_TIMEOUT);
                 if tab.update(|state| mem::take(&mut state.acted_unseen)) {
-                    let alerts = read::new_alerts(&self.op(space.clone(), tab.clone(), ALERTS_TIMEOUT)).await;
+                    let alerts = read::new_alerts(&op).await;
                     found.extend(alerts.unwrap_or_default().iter().map(|alert| format!("a page alert {alert:?}")));
                 }
+                let missed = tab.update(|state| mem::take(&mut state.missed_alerts));
+                found.extend(missed.iter().map(|alert| format!("a page alert {alert:?}, now gone")));
+                prompts::report(&op);
                 if let Some(dialog) = tab.dialog() {
                     found.push(format!("an open {} {:?} (handleDialog)", dialog.kind, clip(&dialog.message, 200)));
                 }

@@ -11,7 +11,7 @@ use super::receipt::{MAX_VALUE_CHARS, NewTab, Receipt};
 use crate::page::injected::World;
 use crate::page::injected::functions::document::NextTask;
 use crate::page::locate::nearest;
-use crate::page::{Op, settle};
+use crate::page::{Op, prompts, settle};
 use crate::tab::Tab;
 use crate::tab::state::{ActionKind, TabState};
 use crate::text::clip;
@@ -32,7 +32,8 @@ pub(super) async fn perform(
     action: impl Future<Output = Result<Receipt>>,
 ) -> Result<Receipt> {
     let _turn = op.tab().input.lock().await;
-    settle::await_document(op).await?;
+    settle::await_scripts(op).await?;
+    prompts::check_input_arrives(op).await?;
     match watch_effects(op, kind, action).await {
         Err(error) => Err(nearest::add_to(op, error, kind == ActionKind::Text).await),
         receipt => receipt,
@@ -55,7 +56,8 @@ pub(super) async fn watch_effects(
         Ok(()) | Err(Error::TabClosed) => {}
         Err(error) => return Err(error),
     }
-    let receipt = with_effects(op.tab(), receipt);
+    let (receipt, prompts) = (with_effects(op.tab(), receipt), prompts::report(op));
+    let receipt = Receipt { dialog: receipt.dialog.or(prompts.open), dismissed: prompts.dismissed, ..receipt };
     // A script seldom prints a receipt, and this one must not go unread.
     if let Some(field) = receipt.invalid.as_ref().filter(|_| kind == ActionKind::Pointer) {
         op.observer().note(format!("The form was not sent. {}", crate::text::escape_page_text(field)));
@@ -132,6 +134,7 @@ fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
         invalid: effects.invalid.as_deref().map(|field| clip(field, MAX_VALUE_CHARS)),
         new_tab,
         dialog,
+        opened: effects.opened_dialog.clone(),
         download: effects.download.clone(),
         file_chooser: effects.file_chooser.is_some(),
         tab_closed: state.ended,

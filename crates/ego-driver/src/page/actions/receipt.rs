@@ -34,8 +34,15 @@ pub struct Receipt {
     pub loading: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_tab: Option<NewTab>,
+    /// A dialog or a prompt of the browser, which `handleDialog` answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<Dialog>,
+    /// A prompt of the browser that was declined before it opened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dismissed: Option<Dialog>,
+    /// The title of a dialog that opened within the page. Use its controls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opened: Option<String>,
     /// The name of a download that began. `waitForDownload` gives the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub download: Option<String>,

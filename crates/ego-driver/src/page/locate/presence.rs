@@ -7,7 +7,7 @@ use super::search::{Candidate, Place, Searcher, nodes_at};
 use super::{Target, parse, refs};
 use crate::page::Op;
 use crate::page::capture::with_capture;
-use crate::page::injected::functions::document::{IsPlainlyVisible, IsPresented};
+use crate::page::injected::functions::document::{IsAnyVisible, IsPresented};
 use crate::page::injected::messages::Invocation;
 use crate::{Error, Result};
 
@@ -21,14 +21,13 @@ pub(crate) enum Seen {
 
 /// One look. Hidden words are absent. Without `checks_visibility`, it may leave open whether a match is visible.
 pub(crate) async fn look_for(op: &Op, target: &Target, checks_visibility: bool) -> Result<Seen> {
-    let (mut matches, is_words) = match parse(target)? {
+    let (matches, is_words) = match parse(target)? {
         ego_snapshot::Target::Ref(number) => (vec![by_ref(op, number).await?], false),
         ego_snapshot::Target::Query(query) => {
             (by_query(op, target, &query).await?, matches!(query.last.selector, Selector::Text(_)))
         }
     };
     let unless_visible = if matches.is_empty() || is_words { Seen::Absent } else { Seen::Present };
-    matches.retain(|candidate| candidate.visible);
     let is_visible = (checks_visibility || is_words) && shows_any(op, &matches).await?;
     Ok(if is_visible { Seen::Visible } else { unless_visible })
 }
@@ -55,18 +54,18 @@ async fn by_query(op: &Op, target: &Target, query: &Query) -> Result<Vec<Candida
     })
 }
 
-/// A capture has judged its own matches. Those that the page found need one too, unless they are plainly visible.
-async fn shows_any(op: &Op, rendered: &[Candidate]) -> Result<bool> {
-    let Some(first) = rendered.first() else { return Ok(false) };
-    let is_sure = match &first.place {
-        Place::Node(_) => true,
-        // A frame's script cannot see whether the frame itself is hidden.
-        Place::Held(world, _) if world.frame != op.tab().main_frame() => false,
-        held => held.hold(op).await?.call(op, &IsPlainlyVisible {}).await?,
+/// A capture has judged its own matches. Those that the page found need one too, unless the page is sure.
+async fn shows_any(op: &Op, matches: &[Candidate]) -> Result<bool> {
+    let places: Vec<_> = matches.iter().map(|candidate| &candidate.place).collect();
+    let Some(Place::Held(world, _)) = places.first() else {
+        return Ok(matches.iter().any(|candidate| candidate.visible));
     };
-    if is_sure {
-        return Ok(true);
+    let in_one_frame = places.iter().map(|place| place.handle().filter(|_| place.frame() == world.frame.0)).collect();
+    if let Some(handles) = in_one_frame
+        && let Some(is_visible) = world.call(op, &IsAnyVisible { handles }).await?
+    {
+        return Ok(is_visible);
     }
-    let nodes = nodes_at(op, rendered.iter().map(|candidate| &candidate.place).collect()).await?;
+    let nodes = nodes_at(op, places).await?;
     with_capture(op, move |page| page.shows_any(&nodes)).await
 }

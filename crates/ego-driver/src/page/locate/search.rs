@@ -35,7 +35,7 @@ impl Place {
         }
     }
 
-    fn handle(&self) -> Option<Handle> {
+    pub fn handle(&self) -> Option<Handle> {
         if let Self::Held(_, handle) = self { Some(*handle) } else { None }
     }
 

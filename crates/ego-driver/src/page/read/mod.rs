@@ -2,6 +2,7 @@
 
 pub(crate) mod evaluate;
 pub(crate) mod fetch;
+pub(super) mod pdf;
 pub(crate) mod screenshot;
 pub(crate) mod table;
 
@@ -18,7 +19,7 @@ use super::injected::functions::document::{Extract, MatchSelectors, ReadPageSize
 use super::injected::{World, call_main};
 use super::locate::nodes::node_of;
 use super::locate::{self, Pick, Target};
-use super::{ACTION_TIMEOUT, Op, settle};
+use super::{ACTION_TIMEOUT, Op, prompts, settle};
 use crate::tab::console::ConsoleMessage;
 use crate::tab::network::RequestSummary;
 use crate::{Dialog, Error, Result};
@@ -49,7 +50,10 @@ pub enum PageInfo {
 pub(crate) async fn snapshot(op: &Op, options: SnapshotOptions) -> Result<Snapshot> {
     settle::run(op).await?;
     let SnapshotOptions { viewport_only, root, interactive, find, diff, max_tokens } = options;
-    let root = find_root(op, root.as_ref()).await?;
+    let pdf_text = pdf::show_text(op).await?;
+    let root = find_root(op, root.as_ref()).await?.or(pdf_text);
+    // The snapshot shows the page's alerts. A capture for a wait or a target does not.
+    op.retry(|| World::main(op)).await?.send(op, &TakeAlerts {});
     let excerpt = if viewport_only && root.is_none() { capture_viewport(op).await? } else { None };
     let (tab, options) = (op.tab().clone(), Options { viewport_only, root, interactive, find, diff, max_tokens });
     let render = move |page: ego_snapshot::Page| page.render(&options, &mut tab.refs.lock());
@@ -64,7 +68,8 @@ pub(crate) async fn snapshot(op: &Op, options: SnapshotOptions) -> Result<Snapsh
 
 pub(crate) async fn markdown(op: &Op, root: Option<&Target>) -> Result<String> {
     settle::run(op).await?;
-    let root = find_root(op, root).await?;
+    let pdf_text = pdf::show_text(op).await?;
+    let root = find_root(op, root).await?.or(pdf_text);
     with_full_capture(op, move |page| page.markdown(root.as_ref())).await
 }
 
@@ -92,6 +97,7 @@ async fn find_node(op: &Op, target: &Target, pick: Pick) -> Result<NodeRef> {
 pub(crate) async fn info(op: &Op) -> Result<PageInfo> {
     let size = async {
         settle::await_requests(op).await?;
+        prompts::check_input_arrives(op).await?;
         call_main(op, &ReadPageSize {}).await
     };
     match size.await {

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{SnapshotOptions, snapshot};
-use crate::page::injected::functions::document::{DrawRefs, ReadPageSize, TwoFrames};
+use crate::page::geometry::PageSize;
+use crate::page::injected::functions::document::{DrawRefs, ReadPageSize, ScrollMainPane, TwoFrames};
 use crate::page::injected::functions::pointer::FindCorners;
 use crate::page::injected::{World, call_main};
 use crate::page::locate::position::to_viewport;
@@ -115,6 +116,9 @@ async fn plan_capture(op: &Op, options: &Screenshot) -> Result<CaptureScreenshot
             area.width, area.height, whole.width, whole.height
         ));
     }
+    if options.full && clip.is_none() {
+        note_unseen_pane(op, &size).await?;
+    }
     let is_outside_view = area.x < view.x
         || area.y < view.y
         || area.x + area.width > view.x + view.width
@@ -130,6 +134,23 @@ async fn plan_capture(op: &Op, options: &Screenshot) -> Result<CaptureScreenshot
         capture_beyond_viewport: is_outside_view,
         clip: (!is_plain).then(|| json!({ "x": x, "y": y, "width": width, "height": height, "scale": scale })),
     })
+}
+
+/// An application may fill the window, and scroll a pane of its own. The whole page then holds only a part of that.
+async fn note_unseen_pane(op: &Op, size: &PageSize) -> Result<()> {
+    if size.ph > size.h + 1 {
+        return Ok(());
+    }
+    let pane = call_main(op, &ScrollMainPane { dx: 0.0, dy: 0.0 }).await?;
+    let unseen = pane.scroll_height - pane.viewport_height;
+    if unseen > 1.0 {
+        let (width, height) = (size.w, (f64::from(size.h) + unseen).min(MAX_VIEWPORT_SIDE.into()));
+        op.observer().note(format!(
+            "A pane of this page scrolls, and {unseen:.0} px of it are not in the picture. Scroll it, or first call \
+             setViewport({width}, {height:.0})."
+        ));
+    }
+    Ok(())
 }
 
 async fn box_of(op: &Op, target: &Target) -> Result<Clip> {

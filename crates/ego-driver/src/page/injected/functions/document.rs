@@ -10,8 +10,8 @@ functions! {
     /// Does nothing. Calling it is enough to get a handle for the element.
     OnElement "identify" Identify {} -> ();
     OnElement "isConnected" IsConnected {} -> bool;
-    /// True only if a snapshot would show the element. False leaves the question open.
-    OnElement "isPlainlyVisible" IsPlainlyVisible {} -> bool;
+    /// Whether a snapshot would show any of the elements. Nothing, where only a capture can tell.
+    OnDocument "isAnyVisible" IsAnyVisible { handles: Vec<Handle> } -> Option<bool>;
     OnElement "isPresented" IsPresented {} -> bool;
     /// For each element, whether it lies in one of the containers.
     OnDocument "areInside" AreInside { handles: Vec<Handle>, containers: Vec<Handle> } -> Vec<bool>;
@@ -21,6 +21,8 @@ functions! {
     OnDocument "nextTask" NextTask {} -> ();
     OnDocument "nextFrame" NextFrame {} -> ();
     OnDocument "twoFrames" TwoFrames {} -> ();
+    /// Waits until the page has no script left to run.
+    OnDocument "awaitIdle" AwaitIdle { cap_ms: f64 } -> ();
     OnDocument "awaitScrollEnd" AwaitScrollEnd {} -> ();
     /// Waits until the page has stopped changing in answer to the last action.
     OnDocument "awaitStillness" AwaitStillness {
@@ -38,6 +40,10 @@ functions! {
         /// No frame, socket, worker or open request can send the page anything.
         is_self_contained: bool,
     } -> ();
+
+    OnDocument "declinePasskey" DeclinePasskey {} -> ();
+    /// Whether the probe key has come since the last call. Also true while the focus is where we cannot tell.
+    OnDocument "takeProbe" TakeProbe {} -> bool;
 
     OnDocument "scrollMainPane" ScrollMainPane { dx: f64, dy: f64 } -> ScrollState;
     /// Without `top`, it only reads the position.

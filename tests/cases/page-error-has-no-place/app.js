@@ -1,0 +1,1 @@
+globalThis.discount = coupon => coupon.rule.percent
