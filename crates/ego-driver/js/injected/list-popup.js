@@ -49,13 +49,23 @@ export function newBoxes({ control, frame }, before) {
   const around = selfAndAncestors(control)
   const fresh = new Set([...now].filter(element => !before.has(element) && !around.includes(element)))
   const isInField = (/** @type {Element} */ box) =>
-    encloses(frame, box) && liesWithin(boxOf(box), boxOf(frame)) && boxOf(box).height < TALLEST_TAG
+    encloses(frame, box) &&
+    liesWithin(boxOf(box), boxOf(frame)) &&
+    boxOf(box).height < TALLEST_TAG &&
+    !unfoldsBelowValue(box, frame)
   return [...fresh].filter(
     box =>
       !selfAndAncestors(box).some(each => each !== box && fresh.has(each)) &&
       (is(box, LIST) || !isInField(box)) &&
       !closestDeep(box, ANNOUNCEMENT),
   )
+}
+
+/** A short list in the page's flow makes its field grow, and lies under the field's words. @param {Element} box @param {Element} frame */
+function unfoldsBelowValue(box, frame) {
+  const { texts } = shownIn(frame)
+  const lines = new Set(texts.filter(({ parent }) => encloses(box, parent)).map(({ parent }) => boxOf(parent).top))
+  return lines.size > 1 && texts.some(({ parent }) => boxOf(parent).bottom <= boxOf(box).top + 1)
 }
 
 /**
