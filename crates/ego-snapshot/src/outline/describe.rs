@@ -31,7 +31,7 @@ impl Page {
             role: role.to_owned(),
             name: self.name(id).text.clone(),
             details,
-            after: if self.dom.tag(id) == "select" { self.describe_options(id) } else { String::new() },
+            after: self.list_of(id).map_or_else(String::new, |list| self.describe_options(list)),
             has_ref: self.usage[id].usable || scroll.is_some() || self.roles[id] == "iframe",
             is_bare: role::is_cell(self.roles[id]),
             ..Item::default()
@@ -85,13 +85,29 @@ impl Page {
         details
     }
 
+    /// The element that holds a control's options: a `<select>` itself, or the `<datalist>` of a field.
+    fn list_of(&self, id: Id) -> Option<Id> {
+        match self.dom.tag(id) {
+            "select" => Some(id),
+            "input" => self.labels.listed(&self.dom, id, "list").pop().filter(|&list| self.dom.tag(list) == "datalist"),
+            _ => None,
+        }
+    }
+
     fn describe_options(&self, select: Id) -> String {
+        // A suggestion is shown by its value, which is what the field would get.
+        let suggested = |option: Id| self.dom.filled(option, "value").filter(|_| self.dom.tag(select) == "datalist");
+        let label = |option: Id| suggested(option).map_or_else(|| self.option_label(option), collapse);
         let options: Vec<Id> = self.select_options(select).collect();
-        let limit = if self.roles[select] == "listbox" { options.len() } else { MAX_OPTIONS };
+        let limit = if self.roles[select] == "listbox" && self.dom.tag(select) == "select" {
+            options.len()
+        } else {
+            MAX_OPTIONS
+        };
         let listed = &options[..limit.min(options.len())];
         let mut text = if listed.is_empty() { String::new() } else { " options".to_owned() };
         for run in listed.chunk_by(|&a, &b| self.dom.parent(a) == self.dom.parent(b)) {
-            let labels = run.iter().map(|&option| quote(&self.option_label(option))).collect::<Vec<_>>().join(" ");
+            let labels = run.iter().map(|&option| quote(&label(option))).collect::<Vec<_>>().join(" ");
             let parent = self.dom.parent(run[0]);
             match self.dom.filled(parent, "label").filter(|_| self.dom.tag(parent) == "optgroup") {
                 Some(group) => text += &format!(" group {} ({labels})", quote(&collapse(group))),
