@@ -300,6 +300,8 @@ interface Arrival {
   /** The URL was a file, which `waitForDownload` gives. */
   download?: string
   dialog?: Dialog
+  /** The page that was left warned of unsaved changes. */
+  leftUnsaved?: boolean
 }
 
 /** An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or permission. */
@@ -391,6 +393,8 @@ interface Receipt {
   failure?: string
   /** The field that the page found invalid, with the browser's words. Its form was not sent. */
   invalid?: string
+  /** Fields that the page has changed since they were filled, with what they hold now. */
+  changed?: string
   /** A navigation whose server has not answered yet. Do not repeat the action. */
   loading?: string
   newTab?: NewTab

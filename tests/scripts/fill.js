@@ -160,3 +160,72 @@ test('text that leaves the page, or opens a dialog, goes in once', async () => {
   await handleDialog({ accept: true })
   assert.deepEqual(await js('seen'), ['Ada', true])
 })
+
+test('a field that commits on blur is committed, and keeps the focus for Enter', async () => {
+  await open(`<input id="a" onblur="seen.push(value)" onkeydown="event.key === 'Enter' && seen.push('Enter')">
+    <input id="b" onblur="value = value.slice(0, 3)">`)
+  await fillInput('#a', 'Ada')
+  await pressKey('Enter')
+  assert.deepEqual(await js('seen'), ['Ada', 'Enter'])
+  await assert.rejects(fillInput('#b', 'Lovelace'), /holds "Lov"/)
+})
+
+test('suggestions, and an edit that the page began, are not ended by a blur', async () => {
+  await open(`<input id="now" oninput="cities.hidden = false" onblur="seen.push(id)"><ul id="cities" hidden><li>Paris</ul>
+    <input id="later" oninput="setTimeout(() => {}, 200)" onblur="seen.push(id)">
+    <input id="asks" oninput="fetch('/_slow?ms=20')" onblur="seen.push(id)"><input id="cell" onblur="seen.push(id)">`)
+  for (const id of ['now', 'later', 'asks', 'cell']) {
+    if (id === 'cell') await click('#cell')
+    await fillInput(`#${id}`, 'Par')
+    assert.ok(!(await js('seen')).includes(id), id)
+  }
+})
+
+test('a value that the server or a timer changes is reported', async () => {
+  await open(`<input id="a" onchange="fetch('/_slow?ms=50').then(() => value = 3)">
+    <input id="b" oninput="setTimeout(() => value = 'other', 200)"><button>Save</button>`)
+  await assert.rejects(fillInput('#a', 9), /holds "3"/)
+  await fillInput('#b', 'mine')
+  await snapshotText()
+  assert.equal((await click('button')).changed, 'input#b holds "other", not "mine"')
+})
+
+test('text that becomes a tag goes in once', async () => {
+  await open(`<p id="tags"></p><input id="a" oninput="
+    const parts = value.split(','); value = parts.pop(); for (const part of parts) tags.append(new Option(part))">`)
+  await fillInput('#a', 'red,green,')
+  assert.deepEqual(await js('[...tags.children].map(tag => tag.text)'), ['red', 'green'])
+})
+
+test('a code is spread over its boxes, and sent once', async () => {
+  await open(`<p id="code" oninput="event.target.value && event.target.nextElementSibling?.focus();
+    const all = [...children].map(box => box.value).join(''); if (all.length === 4) seen.push(all)">
+    ${'<input maxlength="1" size="1" value="0">'.repeat(4)}</p>`)
+  assert.equal((await fillInput('#code', '4829')).value, '4829')
+  await fillInput('input', '1177', { nth: 0 })
+  assert.deepEqual(await js('seen'), ['4829', '1177'])
+})
+
+test('a date whose change opens a dialog is set once', async () => {
+  await open(`<input id="a" type="date" onchange="seen.push(value); confirm('Book?')">`)
+  assert.equal((await fillInput('#a', '2031-03-09')).dialog.message, 'Book?')
+  await handleDialog({ accept: true })
+  assert.deepEqual(await js('seen'), ['2031-03-09'])
+})
+
+test('thousands of lines go in within the usual timeout', async () => {
+  await open('<textarea id="a" oninput="seen.push(value.length)"></textarea><div id="b" contenteditable>old</div>')
+  const text = Array.from({ length: 5000 }, (_, line) => `<line> number ${line}`).join('\n')
+  await fillInput('#a', text)
+  await paste({ text })
+  await fillInput('#b', text)
+  assert.deepEqual(await js('seen'), [text.length, 2 * text.length])
+  assert.ok((await js('b.innerText')) === text)
+})
+
+test('a part of a rich text is replaced, or added to', async () => {
+  await open('<div id="a" contenteditable><h2>Terms</h2><p>Pay <b>soon</b>.</p><ul><li>One</li></ul></div>')
+  await fillInput('#a p', 'Pay now.')
+  await fillInput('#a li', ' more', { clearFirst: false })
+  assert.equal(await js('a.innerHTML'), '<h2>Terms</h2><p>Pay now.</p><ul><li>One more</li></ul>')
+})

@@ -68,3 +68,17 @@ test('a paste goes to the handler, else into the field', async () => {
   await click('#d')
   await assert.rejects(paste({ text: 'x' }), /takes no paste/)
 })
+
+test('a code is typed across boxes that look alike', async () => {
+  await open(`<p oninput="event.target.nextElementSibling?.focus()">${'<input maxlength="1" size="1">'.repeat(4)}</p>`)
+  await click('input', { nth: 0 })
+  assert.equal((await typeText('4829')).value, '4829')
+})
+
+test('a dialog that takes the focus while text is typed is not answered', async () => {
+  await open(`<input id="a" oninput="value.length === 2 && trust.showModal()">
+    <dialog id="trust"><button onclick="seen.push('trusted')">Trust</button></dialog>`)
+  await click('#a')
+  await assert.rejects(typeText('tax rate\n'), /took the focus/)
+  assert.deepEqual(await js('seen'), [])
+})

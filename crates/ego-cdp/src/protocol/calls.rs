@@ -77,6 +77,10 @@ calls! {
     "Runtime.evaluate" Evaluate {
         expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String
     } -> Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
+    // The last field is spelt so that it becomes `includeCommandLineAPI`.
+    "Runtime.evaluate" EvaluateInConsole {
+        expression: String, unique_context_id: String, include_command_line_a_p_i: bool
+    } -> EvaluatedInConsole { result: RemoteObject }
     "Runtime.callFunctionOn" CallFunctionOn {
         function_declaration: String, arguments: Vec<Value>, return_by_value: bool, await_promise: bool;
         object_id: ObjectId, unique_context_id: String, serialization_options: Value

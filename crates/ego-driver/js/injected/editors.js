@@ -2,10 +2,11 @@
 
 import { isTextControl } from './controls.js'
 import { is } from './dom.js'
-import { isEditorProxy } from './find-field.js'
+import { fieldFor, isEditorProxy } from './find-field.js'
 import { takeFocus, textInterceptor } from './focus.js'
 import { intercept } from './input-interceptor.js'
-/** @import { OfferPaste, PasteIntoEditor } from './protocol.js' */
+import { nextFrame } from './timers.js'
+/** @import { HoldsInPart, InsertLines, OfferPaste, PasteIntoEditor, SelectPart } from './protocol.js' */
 
 /** @param {Element} field */
 export function focusEditor(field) {
@@ -33,10 +34,12 @@ function dispatchPaste(element, { text, html }) {
   return clipboardEvent(element, 'paste', clipboard)
 }
 
+/** @param {string} text */
+const escapeMarkup = text => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
+
 /** @param {Element} field @param {PasteIntoEditor} args */
 export function pasteIntoEditor(field, { text, asParagraphs }) {
-  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
-  const html = escaped
+  const html = escapeMarkup(text)
     .split('\n')
     .map(line => `<p style="white-space:pre-wrap">${line}</p>`)
     .join('')
@@ -90,3 +93,55 @@ export function readEditor(field) {
     handled || clipboard.types.length ? clipboard.getData('text/plain') : isTextControl(field) ? field.value : null
   return { copied, shown: isEditorProxy(field) ? null : linesOf(field) }
 }
+
+/** @param {Element} field @param {InsertLines} args */
+export function insertLines(field, { text }) {
+  const init = { inputType: 'insertFromPaste', data: text, bubbles: true, composed: true }
+  if (!field.dispatchEvent(new InputEvent('beforeinput', { ...init, cancelable: true }))) return
+  if (isTextControl(field)) {
+    const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0]
+    const room = field.maxLength < 0 ? Infinity : field.maxLength - field.value.length + end - start
+    field.setRangeText(text.slice(0, Math.max(room, 0)), start, end, 'end')
+    field.dispatchEvent(new InputEvent('input', init))
+  } else {
+    document.execCommand('insertHTML', false, `<span style="white-space:pre-wrap">${escapeMarkup(text)}</span>`)
+  }
+}
+
+/** Editors change white space as they see fit. @param {string | null} text */
+const squeezed = text => (text ?? '').replace(/[\s\u200b\ufeff]/g, '')
+
+/** Whether the editor holds text beside the element's. @param {Element} element @param {Element} editor */
+export const isPartOf = (element, editor) =>
+  editor.contains(element) && squeezed(element.textContent) !== squeezed(editor.textContent)
+
+/** The editor whose part is selected, and its text around the selection. @type {{editor?: Element, before: string, after: string}} */
+let around = { before: '', after: '' }
+
+/** @param {Element} part @param {SelectPart} args */
+export async function selectPart(part, { append }) {
+  const editor = fieldFor(part) ?? part
+  takeFocus(editor)
+  // An editor may put its own selection back just after it gets the focus.
+  await nextFrame()
+  const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT)
+  const texts = []
+  while (walker.nextNode()) if (walker.currentNode.nodeValue?.trim()) texts.push(walker.currentNode)
+  const last = texts.at(-1) ?? part
+  const range = new Range()
+  range.setStart(texts[0] ?? part, 0)
+  range.setEnd(last, last.nodeValue?.length ?? 0)
+  if (append) range.collapse()
+  const [before, after] = [new Range(), new Range()]
+  for (const side of [before, after]) side.selectNodeContents(editor)
+  before.setEnd(range.startContainer, range.startOffset)
+  after.setStart(range.endContainer, range.endOffset)
+  around = { editor, before: String(before), after: String(after) }
+  getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset)
+  await nextFrame()
+  intercept(textInterceptor(editor), editor)
+}
+
+/** @param {Element} _part It may have been drawn anew. @param {HoldsInPart} args */
+export const holdsInPart = (_part, { text }) =>
+  squeezed(around.editor?.textContent ?? '') === squeezed(around.before + text + around.after)

@@ -1,19 +1,28 @@
 // Fills a text field, and reads what it holds afterwards.
 
 import { centreOf, checkNotBehindModal } from './click-point.js'
+import { boxesFrom, codeIn, firstBoxIn, splitOverBoxes } from './code-boxes.js'
 import { isDisabled, isTextControl } from './controls.js'
+import { beginDateEntry, pickerFor } from './date-fields.js'
+import { languageOf, parseIso } from './date-text.js'
 import { focusedElement, is } from './dom.js'
+import { awaitAnswer, beginEdit, gotInput, hasAppeared, leaveAndReturn, noteReported, suggests } from './edit.js'
+import { isPartOf } from './editors.js'
 import { SET_DIRECTLY, fieldFor, isEditorProxy } from './find-field.js'
 import { takeFocus, textInterceptor } from './focus.js'
 import { hold } from './handles.js'
 import { intercept, stopIntercepting } from './input-interceptor.js'
+import { sendMessage } from './messages.js'
 import { blocked, unsuitable } from './refusal.js'
+import { isOneSegment, segmentsFor } from './segments.js'
 import { factsOf } from './sensitive.js'
+import { announceRelease, isPlainSlider, moveNextTo, prepareSlider, sliderFor } from './sliders.js'
 import { watchChanges } from './stillness.js'
-import { countFrameRequests, nextFrame, nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
 /** @import { TextControl } from './controls.js' */
-/** @import { FillPlan, InputResult, PrepareFill } from './protocol.js' */
+/** @import { CommitField, FieldKind, FieldState, FillPlan, InputResult, PrepareFill, ReadField } from './protocol.js' */
+
+const NEVER_A_DATE = [...SET_DIRECTLY, 'search', 'password', 'number'].map(type => `[type=${type}]`).join()
 
 /** @type {Record<string, string>} */
 const EXAMPLES = {
@@ -28,22 +37,24 @@ const EXAMPLES = {
 }
 
 /** @param {Element} field */
-function checkWritable(field) {
+function checkReachable(field) {
   if (!(isEditorProxy(field) ? field.checkVisibility({ visibilityProperty: true }) : isRendered(field)))
     throw blocked('hidden')
   if (isDisabled(field)) throw blocked('disabled')
   if (!isEditorProxy(field)) checkNotBehindModal(field, centreOf(field, { scroll: true }))
+}
+
+/** @param {Element} field */
+function isReadOnly(field) {
   // Some fields are read-only until they have the focus, to keep autofill out.
   if (isTextControl(field) && field.readOnly) field.focus()
-  if ((isTextControl(field) && field.readOnly) || field.ariaReadOnly === 'true') throw blocked('readOnly')
+  return (isTextControl(field) && field.readOnly) || field.ariaReadOnly === 'true'
 }
 
 /** Refuses a value that the field would drop or cut, before the old one is lost. @param {TextControl} field @param {string} value */
 function checkFits(field, value) {
   if (field.maxLength >= 0 && value.length > field.maxLength && !(field.type in EXAMPLES)) {
-    throw unsuitable(
-      `holds at most ${field.maxLength} characters, not ${value.length}. For a code spread over several boxes, click the first and use typeText.`,
-    )
+    throw unsuitable(`holds at most ${field.maxLength} characters, not ${value.length}.`)
   }
   if (field instanceof HTMLTextAreaElement) return
   if (value.includes('\n')) throw unsuitable('holds one line, and the value has several.')
@@ -68,53 +79,105 @@ export function announceChange(element) {
   element.dispatchEvent(new Event('change', { bubbles: true }))
 }
 
-let framesBeforeEdit = 0
+/** @param {Element} element */
+function refuseAsField(element) {
+  if (is(element, '[contenteditable=false]')) return blocked('readOnly')
+  const helpers = { select: 'selectOption', '[type=file]': 'uploadFile', '[type=checkbox], [type=radio]': 'check' }
+  const helper = Object.entries(helpers).find(([selector]) => is(element, selector))?.[1]
+  return unsuitable(`is not a text field, and does not hold exactly one.${helper ? ` Use ${helper}.` : ''}`)
+}
+
+/** @param {Element} field */
+function decimalMarkOf(field) {
+  const language = languageOf(field)
+  return language ? (1.5).toLocaleString(language, { numberingSystem: 'latn' })[1] : null
+}
+
+/** @param {Element} field @param {FieldKind} kind @param {Partial<FillPlan>} [details] @returns {FillPlan} */
+function planFor(field, kind, details) {
+  const usual = { before: '', text: '', decimalMark: null, suggests: false }
+  return { field: hold([field]), facts: factsOf(field), kind, ...usual, ...details }
+}
 
 /**
- * Focuses the field that the element stands for, and says how text gets in.
+ * Focuses the field that the element stands for, and says how the value gets in.
  * @param {Element} element @param {PrepareFill} args @returns {FillPlan}
  */
-export function prepareFill(element, { value, append, byKeys }) {
+export function prepareFill(element, args) {
+  const { value, append, mode } = args
   const field = fieldFor(element)
-  if (!field) {
-    const hint = is(element, 'select')
-      ? 'selectOption'
-      : is(element, '[type=file]')
-        ? 'uploadFile'
-        : is(element, '[type=checkbox], [type=radio]')
-          ? 'check'
-          : ''
-    if (is(element, '[contenteditable=false]')) throw blocked('readOnly')
-    throw unsuitable(`is not a text field, and does not hold exactly one.${hint && ` Use ${hint}.`}`)
+  const isNew = mode === 'whole' && !append
+  const widget = isNew ? prepareWidget(element, field, value) : undefined
+  if (widget) return widget
+  if (!field) throw refuseAsField(element)
+  if (field instanceof HTMLIFrameElement) return planFor(field, 'frame')
+  checkReachable(field)
+  const takesDate = isNew && is(field, 'input') && !is(field, NEVER_A_DATE) && !!parseIso(value)
+  const text = takesDate ? beginDateEntry(field, value) : value
+  if (isReadOnly(field)) {
+    if (takesDate) return planFor(field, 'datePicker')
+    throw blocked('readOnly')
   }
-  const isFrame = field instanceof HTMLIFrameElement
-  if (!isFrame) checkWritable(field)
-  const plan = { field: hold([field]), facts: factsOf(field), before: '' }
-  if (isFrame) return { ...plan, kind: 'frame' }
-  const plain = isTextControl(field) && !isEditorProxy(field)
-  const direct = plain && SET_DIRECTLY.includes(field.type)
-  const before = plain && append && !direct ? field.value : ''
-  if (plain) checkFits(field, before + value)
-  takeFocus(field)
-  framesBeforeEdit = countFrameRequests()
-  if (direct) {
-    watchChanges(field)
-    field.value = value
-    const normal = field.value
-    announceChange(field)
-    return { ...plan, kind: 'direct', before: normal }
-  }
-  if (!plain) {
+  if (!isTextControl(field) || isEditorProxy(field)) {
+    if (isPartOf(element, field)) return planFor(element, 'richPart')
+    takeFocus(field)
     intercept(textInterceptor(field), field)
-    return { ...plan, kind: isEditorProxy(field) ? 'code' : 'rich' }
+    return planFor(field, isEditorProxy(field) ? 'code' : 'rich')
   }
-  intercept(
-    { ...textInterceptor(field), isLast: ({ type }) => type === 'keyup' && !byKeys, finish: () => commitFill(field) },
-    field,
-  )
+  if (SET_DIRECTLY.includes(field.type)) return setDirectly(field, value)
+  const before = append ? field.value : ''
+  checkFits(field, before + text)
+  beginEdit(field, () => takeFocus(field))
+  const isLast = (/** @type {Event} */ { type }) => type === 'keyup' && mode === 'whole'
+  intercept({ ...textInterceptor(field), isLast, finish: () => finishFill(field) }, field)
   field.select()
   if (append) getSelection()?.modify('move', 'forward', 'documentboundary')
-  return { ...plan, kind: 'plain', before }
+  const decimalMark = /\d/.test(value) ? decimalMarkOf(field) : null
+  const details = { before, text: takesDate ? text : '', decimalMark, suggests: suggests(field) }
+  return planFor(field, takesDate ? 'dateText' : 'plain', details)
+}
+
+/**
+ * Plans for what takes its value in another way than as one text.
+ * @param {Element} element @param {Element | undefined} field @param {string} value
+ */
+function prepareWidget(element, field, value) {
+  const slider = sliderFor(element, field)
+  if (slider && isPlainSlider(slider)) return undefined
+  if (slider) {
+    if (slider instanceof HTMLInputElement) checkFits(slider, value)
+    prepareSlider(slider, value)
+    if (slider instanceof HTMLInputElement) moveNextTo(slider, Number(value))
+    return planFor(slider, 'slider')
+  }
+  const isDate = !!parseIso(value)
+  const segments = isDate ? (segmentsFor(element) ?? (field && segmentsFor(field))) : undefined
+  const box = field ?? firstBoxIn(element)
+  const overflows = box instanceof HTMLInputElement && (!field || (box.maxLength > 0 && value.length > box.maxLength))
+  const [segment] = segments?.values() ?? (field && isOneSegment(field) ? [field] : [])
+  const part = segment ?? (overflows && splitOverBoxes(box, value) ? box : undefined)
+  if (part) {
+    checkReachable(part)
+    return planFor(part, 'parts')
+  }
+  const picker = isDate && !field && pickerFor(element)
+  if (!picker) return undefined
+  checkReachable(picker)
+  beginDateEntry(picker, value)
+  return planFor(picker, 'datePicker')
+}
+
+/** @param {TextControl} field @param {string} value */
+function setDirectly(field, value) {
+  checkFits(field, value)
+  beginEdit(field, () => takeFocus(field))
+  watchChanges(field)
+  field.value = value
+  const plan = planFor(field, 'direct', { text: field.value })
+  sendMessage('landed')
+  announceChange(field)
+  if (field.type === 'range') announceRelease(field)
+  return plan
 }
 
 /** The field whose `change` we have sent, with the value that it was sent for. @type {WeakMap<EventTarget, string>} */
@@ -128,7 +191,7 @@ function dropRepeatedChange(event) {
 }
 
 /** Ends the edit of a plain field, and reads it back. @param {TextControl} field @returns {Promise<InputResult>} */
-function commitFill(field) {
+function finishFill(field) {
   const outcome = stopIntercepting()
   if (outcome.kind !== 'missed' && focusedElement() === field) {
     announced.set(field, field.value)
@@ -139,16 +202,34 @@ function commitFill(field) {
   return readBack(field).then(value => ({ outcome, value }))
 }
 
-/** The value, once the page has had the frames that it asked for in answer. @param {Element} field */
-export async function readBack(field) {
-  await nextTask()
-  for (let served = framesBeforeEdit, frames = 0; frames < 2 && countFrameRequests() > served; frames++) {
-    served = countFrameRequests()
-    await nextFrame()
-  }
+/** The value, once the page has answered the edit. @param {Element} field */
+async function readBack(field) {
+  await awaitAnswer()
   const id = field.getAttribute('id')
   const successor = field.isConnected ? field : id && /** @type {Document} */ (document).getElementById(id)
-  return (successor && isTextControl(successor) ? successor : /** @type {TextControl} */ (field)).value
+  const current = successor && isTextControl(successor) ? successor : /** @type {TextControl} */ (field)
+  noteReported(current)
+  return current.value
+}
+
+/** @param {Element} field @param {CommitField} args */
+export async function commitFill(field, args) {
+  const onceLeft = await leaveAndReturn(field, args, () => readBack(field))
+  return onceLeft ?? readBack(field)
+}
+
+/** @param {Element} field @param {ReadField} args @returns {Promise<FieldState>} */
+export async function readField(field, { wanted }) {
+  const value = await readBack(field)
+  const [firstItem] = wanted.split(/[,;]/)
+  return {
+    value,
+    hasFocus: focusedElement() === field,
+    gotInput: gotInput(),
+    hasAppeared: hasAppeared(firstItem.trim()),
+    boxes: codeIn(boxesFrom(field)),
+    fitsBoxes: !!splitOverBoxes(field, wanted),
+  }
 }
 
 export const holdBody = () => hold([document.body ?? document.documentElement])

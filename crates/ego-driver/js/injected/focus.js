@@ -1,8 +1,10 @@
 // The keyboard focus: reading it, moving it, and keeping text to it.
 
+import { codeIn, rowOfBoxes } from './code-boxes.js'
 import { isDisabled, isEditable, isTextControl } from './controls.js'
 import { describe } from './describe.js'
 import { closestDeep, encloses, focusedElement, is } from './dom.js'
+import { returnFocus } from './edit.js'
 import { SET_DIRECTLY, fieldFor, isEditorProxy } from './find-field.js'
 import { hold } from './handles.js'
 import { TEXT_EVENTS, stopEvent } from './input-interceptor.js'
@@ -14,14 +16,32 @@ import { isRendered } from './visibility.js'
 /** @import { Interceptor } from './input-interceptor.js' */
 /** @import { DispatchKey, Focus, InputOutcome } from './protocol.js' */
 
+const BUTTON = 'button, a[href], [role=button], input:is([type=button], [type=submit])'
+
+/** @type {WeakMap<Element, number>} */
+const ids = new WeakMap()
+let lastId = 0
+
+/** @param {Element} element */
+function idOf(element) {
+  if (!ids.has(element)) ids.set(element, ++lastId)
+  return ids.get(element) ?? 0
+}
+
 /** @returns {Focus} */
 export function readFocus() {
+  returnFocus()
   const focus = focusedElement() ?? document.documentElement
   const plain = isTextControl(focus) && !isEditorProxy(focus) && !SET_DIRECTLY.includes(focus.type)
+  const dialog = closestDeep(focus, 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]')
   watchChanges(focus)
   return {
     handle: hold([focus]),
     label: describe(focus),
+    id: idOf(focus),
+    dialog: dialog ? idOf(dialog) : null,
+    isButton: is(focus, BUTTON) && !is(focus, '[role=combobox], [aria-haspopup]'),
+    boxes: codeIn(rowOfBoxes(focus)),
     isFrame: is(focus, 'iframe, frame'),
     isPage: is(focus, 'html, body') && !isEditable(focus),
     editable: isTextControl(focus) || isEditable(focus),

@@ -3,13 +3,31 @@
 import { takeAlerts } from './alerts.js'
 import { readChecked } from './checkboxes.js'
 import { isPresented } from './controls.js'
+import {
+  findCalendarOpeners,
+  findDateConfirmer,
+  findDay,
+  isMarkedInvalid,
+  leaveDateField,
+  readDate,
+} from './date-fields.js'
 import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
 import { checkDropTarget, readDrag, watchDrag } from './drag.js'
 import { drawRefs } from './draw-refs.js'
-import { dispatchChange, focusEditor, offerPaste, pasteIntoEditor, readEditor } from './editors.js'
+import { endEditing, trackFilledFields } from './edit.js'
+import {
+  dispatchChange,
+  focusEditor,
+  holdsInPart,
+  insertLines,
+  offerPaste,
+  pasteIntoEditor,
+  readEditor,
+  selectPart,
+} from './editors.js'
 import { fetchAsPage } from './fetch.js'
-import { holdBody, prepareFill, readBack } from './fields.js'
+import { commitFill, holdBody, prepareFill, readField } from './fields.js'
 import { findFileInput, giveFiles } from './file-inputs.js'
 import { dispatchKey, focusElement, readFocus } from './focus.js'
 import { areInside, heldElement, heldElements, hold } from './handles.js'
@@ -36,7 +54,9 @@ import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
+import { focusPart, leaveParts, planParts, readParts } from './segments.js'
 import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
+import { readSlider } from './sliders.js'
 import { awaitStillness, trackEdits } from './stillness.js'
 import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
@@ -47,30 +67,45 @@ import { hasUnsavedState, trackUnsavedInput } from './unsaved.js'
 /** @type {FunctionsOnElement} */
 const onElement = {
   checkDropTarget,
+  commitFill,
   dispatchChange,
   dispatchKey,
+  findCalendarOpeners,
   findCentre,
   findCorners,
+  findDateConfirmer,
+  findDay,
   findFileInput,
   findHoverHost,
   focusEditor,
   focusElement,
+  focusPart,
   giveFiles,
+  holdsInPart,
   identify: () => {},
+  insertLines,
   isConnected: element => element.isConnected,
+  isMarkedInvalid,
   isPresented,
+  leaveDateField,
+  leaveParts,
   mapOutOfFrame,
   offerPaste,
   pasteIntoEditor,
+  planParts,
   prepareFill,
   preparePointer,
   preparePointerThroughFrame,
   prepareSelect,
-  readBack,
   readChecked,
+  readDate,
   readEditor,
+  readField,
+  readParts,
   readSelected,
+  readSlider,
   scrollPaneTo,
+  selectPart,
   shownText,
 }
 
@@ -84,6 +119,7 @@ const onDocument = {
   declinePasskey,
   describePoint,
   drawRefs,
+  endEditing,
   extract,
   fetchAsPage,
   findCloser,
@@ -174,4 +210,5 @@ trackMotion()
 trackUnsavedInput()
 trackEdits()
 trackFields()
+trackFilledFields()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))

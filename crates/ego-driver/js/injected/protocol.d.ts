@@ -39,6 +39,7 @@ export interface FunctionsOnDocument {
   extract: OnDocument<Extract, string | null>;
   drawRefs: OnDocument<DrawRefs, void>;
   fetchAsPage: OnDocument<FetchAsPage, FetchOutcome>;
+  endEditing: OnDocument<EndEditing, LastEdit | null>;
   readFocus: OnDocument<ReadFocus, Focus>;
   holdBody: OnDocument<HoldBody, [number, number]>;
   describePoint: OnDocument<DescribePoint, PointDescription>;
@@ -61,7 +62,11 @@ export interface FunctionsOnElement {
   scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
   shownText: OnElement<ShownText, string>;
   prepareFill: OnElement<PrepareFill, FillPlan>;
-  readBack: OnElement<ReadBack, string>;
+  commitFill: OnElement<CommitField, string>;
+  readField: OnElement<ReadField, FieldState>;
+  insertLines: OnElement<InsertLines, void>;
+  selectPart: OnElement<SelectPart, void>;
+  holdsInPart: OnElement<HoldsInPart, boolean>;
   focusElement: OnElement<FocusElement, void>;
   dispatchKey: OnElement<DispatchKey, void>;
   focusEditor: OnElement<FocusEditor, void>;
@@ -76,6 +81,17 @@ export interface FunctionsOnElement {
   mapOutOfFrame: OnElement<MapOutOfFrame, PointInView>;
   findCorners: OnElement<FindCorners, [PointInView, PointInView]>;
   checkDropTarget: OnElement<CheckDropTarget, void>;
+  readSlider: OnElement<ReadSlider, SliderState>;
+  planParts: OnElement<PlanParts, Array<Part>>;
+  focusPart: OnElement<FocusPart, void>;
+  leaveParts: OnElement<LeaveParts, void>;
+  readParts: OnElement<ReadParts, ShownValue>;
+  findDay: OnElement<FindDay, DayLookup>;
+  findCalendarOpeners: OnElement<FindCalendarOpeners, Array<[number, number]>>;
+  findDateConfirmer: OnElement<FindDateConfirmer, [number, number] | null>;
+  leaveDateField: OnElement<LeaveDateField, boolean>;
+  readDate: OnElement<ReadDate, ShownValue>;
+  isMarkedInvalid: OnElement<IsMarkedInvalid, boolean>;
 }
 
 export type Answer = { handle?: [number, number], label?: string, value?: unknown,
@@ -132,6 +148,10 @@ checked: boolean | null, radio: boolean, };
 
 export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
 
+export type CommitField = { madeRequest: boolean, };
+
+export type DayLookup = { "kind": "noCalendar" } | { "kind": "turning" } | { "kind": "chosen" } | { "kind": "day", "handle": [number, number] };
+
 export type DeclinePasskey = Record<symbol, never>;
 
 export type DescribePoint = { point: Point, };
@@ -160,11 +180,15 @@ copied: string | null,
  */
 shown: string | null, };
 
+export type EndEditing = Record<symbol, never>;
+
 export type Extract = { what: string, };
 
 export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null, timeoutMs: number, };
 
 export type FetchOutcome = { "kind": "answered", status: number, contentType: string, base64: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
+
+export type FieldChange = { label: string, facts: FieldFacts, was: string, now: string, };
 
 export type FieldEdit = { field: FieldFacts, value: string,
 /**
@@ -178,15 +202,45 @@ inCode: boolean, };
 
 export type FieldFacts = { attributes: Array<[string, string]>, labels: Array<string>, masked: boolean, };
 
-export type FieldKind = "plain" | "direct" | "rich" | "code" | "frame";
+export type FieldKind = "plain" | "direct" | "parts" | "slider" | "dateText" | "datePicker" | "rich" | "richPart" | "code" | "frame";
+
+export type FieldState = { value: string, hasFocus: boolean, gotInput: boolean,
+/**
+ * The page has drawn the text elsewhere, as a tag or a message.
+ */
+hasAppeared: boolean,
+/**
+ * What the field and the boxes after it hold together, if it is one of a row.
+ */
+boxes: string | null,
+/**
+ * The text has one share for each of those boxes.
+ */
+fitsBoxes: boolean, };
 
 export type FileContent = { name: string, mimeType: string, base64: string, };
 
+export type FillMode = "whole" | "keys";
+
 export type FillPlan = { field: [number, number], kind: FieldKind, facts: FieldFacts,
 /**
- * The text that stays in front. For a field that is set directly, this is its whole new value.
+ * The text that stays in front.
  */
-before: string, };
+before: string,
+/**
+ * The value as the field writes it.
+ */
+text: string,
+/**
+ * That of the field's language, if the page declares one.
+ */
+decimalMark: string | null,
+/**
+ * The field says that it offers suggestions.
+ */
+suggests: boolean, };
+
+export type FindCalendarOpeners = Record<symbol, never>;
 
 export type FindCentre = { offset: Point | null, scroll: boolean, };
 
@@ -195,6 +249,10 @@ export type FindCloser = { way: WayToClose, };
 export type FindConfirmButton = Record<symbol, never>;
 
 export type FindCorners = Record<symbol, never>;
+
+export type FindDateConfirmer = Record<symbol, never>;
+
+export type FindDay = { afterTyping: boolean, };
 
 export type FindFileInput = { count: number, folder: boolean, };
 
@@ -208,7 +266,19 @@ export type FindViewportCentre = Record<symbol, never>;
 
 export type FinishInput = Record<symbol, never>;
 
-export type Focus = { handle: [number, number], label: string, isFrame: boolean, isPage: boolean, editable: boolean, readOnly: boolean, facts: FieldFacts,
+export type Focus = { handle: [number, number], label: string,
+/**
+ * It tells this element from the others of its document.
+ */
+id: number,
+/**
+ * The id of the dialog that it is in.
+ */
+dialog: number | null, isButton: boolean,
+/**
+ * What the row of boxes that it is in holds.
+ */
+boxes: string | null, isFrame: boolean, isPage: boolean, editable: boolean, readOnly: boolean, facts: FieldFacts,
 /**
  * Only a plain field has one.
  */
@@ -218,6 +288,8 @@ export type FocusEditor = Record<symbol, never>;
 
 export type FocusElement = Record<symbol, never>;
 
+export type FocusPart = Record<symbol, never>;
+
 export type GiveFiles = { files: Array<FileContent>, };
 
 export type HasUnsavedState = { compareFields: boolean, };
@@ -225,6 +297,8 @@ export type HasUnsavedState = { compareFields: boolean, };
 export type HeldElements = { handles: Array<[number, number]>, };
 
 export type HoldBody = Record<symbol, never>;
+
+export type HoldsInPart = { text: string, };
 
 export type Identify = Record<symbol, never>;
 
@@ -236,9 +310,13 @@ export type InputResult = { outcome: InputOutcome,
  */
 value: string | null, };
 
+export type InsertLines = { text: string, };
+
 export type IsAnyVisible = { handles: Array<[number, number]>, };
 
 export type IsConnected = Record<symbol, never>;
+
+export type IsMarkedInvalid = Record<symbol, never>;
 
 export type IsPresented = Record<symbol, never>;
 
@@ -246,7 +324,17 @@ export type KeepOption = Record<symbol, never>;
 
 export type KeyInit = { key: string, code: string, keyCode: number, which: number, charCode: number, altKey: boolean, ctrlKey: boolean, metaKey: boolean, shiftKey: boolean, };
 
+export type LastEdit = { sinceEditMs: number,
+/**
+ * The page has set a timer since.
+ */
+hasTimers: boolean, };
+
 export type LayOutDeferred = Record<symbol, never>;
+
+export type LeaveDateField = Record<symbol, never>;
+
+export type LeaveParts = Record<symbol, never>;
 
 export type ListKind = { "kind": "native", list: [number, number], values: Array<string>, selected: Selected, } | { "kind": "suggestions", field: [number, number], value: string, } | { "kind": "custom", names: Array<string>, hidesNative: boolean, };
 
@@ -290,15 +378,19 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "inputResult": unknown };
+export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string };
 
 export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
 
+export type Part = { handle: [number, number], text: string, needsClearing: boolean, };
+
 export type PasteIntoEditor = { text: string, asParagraphs: boolean, };
 
 export type PickEffect = "none" | "changed" | "revealed" | "closed";
+
+export type PlanParts = { value: string, };
 
 export type Point = { x: number, y: number, };
 
@@ -312,7 +404,7 @@ export type PointInView = { x: number, y: number, width: number, height: number,
 
 export type PointerAction = { "kind": "click", count: number, primary: boolean, } | { "kind": "hover" } | { "kind": "dragStart" };
 
-export type PrepareFill = { value: string, append: boolean, byKeys: boolean, };
+export type PrepareFill = { value: string, append: boolean, mode: FillMode, };
 
 export type PreparePointer = { action: PointerAction, offset: Point | null,
 /**
@@ -336,15 +428,17 @@ bypassWidget: boolean, };
 
 export type PromptMessage = "passkeyAsked" | "passkeyEnded" | { "dismissed": Dismissed } | { "appLink": string };
 
-export type ReadBack = Record<symbol, never>;
-
 export type ReadChecked = Record<symbol, never>;
 
 export type ReadChoice = { inList: boolean, };
 
+export type ReadDate = Record<symbol, never>;
+
 export type ReadDrag = Record<symbol, never>;
 
 export type ReadEditor = Record<symbol, never>;
+
+export type ReadField = { wanted: string, };
 
 export type ReadFocus = Record<symbol, never>;
 
@@ -354,9 +448,13 @@ export type ReadLiveState = Record<symbol, never>;
 
 export type ReadPageSize = Record<symbol, never>;
 
+export type ReadParts = Record<symbol, never>;
+
 export type ReadPick = Record<symbol, never>;
 
 export type ReadSelected = Record<symbol, never>;
+
+export type ReadSlider = { movedFrom: number | null, };
 
 export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
 
@@ -374,6 +472,8 @@ export type ScrollPaneTo = { top: number | null, };
 
 export type ScrollState = { x: number, y: number, viewportHeight: number, scrollHeight: number, atBottom: boolean, };
 
+export type SelectPart = { append: boolean, };
+
 export type Selected = { labels: Array<string>, values: Array<string>, };
 
 export type ShownChoice = {
@@ -383,6 +483,18 @@ export type ShownChoice = {
 kept: boolean | null, shows: Array<string>, };
 
 export type ShownText = Record<symbol, never>;
+
+export type ShownValue = { text: string,
+/**
+ * It means the value that is being entered.
+ */
+isRight: boolean, };
+
+export type SliderState = { value: number,
+/**
+ * The value in the page's own words.
+ */
+text: string | null, hasFocus: boolean, isVertical: boolean, };
 
 export type StopIntercepting = Record<symbol, never>;
 

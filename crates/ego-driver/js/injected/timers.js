@@ -26,11 +26,14 @@ export function countFrameRequests() {
   return frameCallbacks.ofPage
 }
 
-/** How many timers and frame callbacks the page has asked for so far. */
-export function countScheduledWork() {
+/** How many timers the page has set so far. */
+export function countTimers() {
   clearTimeout(startTimer(() => {}))
-  return timers.ofPage + countFrameRequests()
+  return timers.ofPage
 }
+
+/** How many timers and frame callbacks the page has asked for so far. */
+export const countScheduledWork = () => countTimers() + countFrameRequests()
 
 /** A task of our own, which runs after those that the input handlers queued. @returns {Promise<void>} */
 export const nextTask = () =>

@@ -12,6 +12,7 @@ mod op;
 pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod recover;
+mod saving;
 pub(crate) mod settle;
 pub(crate) mod unsaved;
 pub(crate) mod urls;

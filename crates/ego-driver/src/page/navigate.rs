@@ -50,6 +50,10 @@ pub struct Arrival {
     pub download: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<Dialog>,
+    /// The page that was left warned of unsaved changes.
+    #[serde(rename = "leftUnsaved", skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub left_unsaved: bool,
 }
 
 impl Arrival {
@@ -59,6 +63,7 @@ impl Arrival {
         Self {
             loaded: state.has_reached(Stage::Loaded),
             url: state.top().url.clone(),
+            left_unsaved: state.effects.left_unsaved,
             status: state.status(),
             download: state.effects.download.clone(),
             dialog: tab.dialog_in(&state).or_else(|| state.prompts.sign_in_for(&state.top().document)),
@@ -140,6 +145,9 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
             Some(204 | 205) => Ok(Arrival { loaded: false, status, ..Arrival::of(tab) }),
             _ => Err(failure(tab, &url, error)),
         };
+    }
+    if tab.state().effects.left_unsaved {
+        op.observer().note("The page that you left warned of unsaved changes. They may be lost.".into());
     }
     if !how.wait {
         let has_begun = |state: &TabState| state.top().arrivals > before || state.top().navigation.is_some();

@@ -74,6 +74,7 @@ fn scripts_run_at(state: &TabState, arrived: Instant) -> Instant {
 
 /// Gives a save that the last action began the time to arrive, before we leave or close the page.
 pub(crate) async fn await_writes(op: &Op) -> Result<()> {
+    super::saving::let_fields_save(op).await?;
     let Some(since) = op.tab().state().last_action_began else { return Ok(()) };
     let is_write = |request: &Request| request.summary.method != "GET" && request.summary.status.is_none();
     op.tab().reaches(since + REQUEST_CAP, |state| busy_until(state, since, is_write)).await.map(drop)

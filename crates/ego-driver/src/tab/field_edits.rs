@@ -11,6 +11,16 @@ pub(crate) struct FieldFacts {
     masked: bool,
 }
 
+/// A filled field no longer holds the value that its receipt gave.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct FieldChange {
+    pub label: String,
+    pub facts: FieldFacts,
+    pub was: String,
+    pub now: String,
+}
+
 impl FieldFacts {
     pub fn is_sensitive(&self) -> bool {
         let attributes = self.attributes.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();

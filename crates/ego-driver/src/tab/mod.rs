@@ -216,6 +216,7 @@ impl Tab {
                 | Notice::FileChooser(_)
         );
         if matches!(&notice, Notice::DialogOpening(dialog) if dialog.r#type == "beforeunload") && self.state().leaving {
+            self.update(|state| state.effects.left_unsaved = true);
             self.send(&HandleDialog { accept: true, prompt_text: None }).forget();
         }
         if matches!(notice, Notice::Console(_) | Notice::Exception(_) | Notice::Logged(_)) {

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::Tab;
 use super::console::{self, Console};
-use super::field_edits::FieldEdit;
+use super::field_edits::{FieldChange, FieldEdit};
 use super::frames::{Frame, Frames, Navigation, Stage};
 use super::network::Requests;
 use super::prompts::{PromptMessage, Prompts};
@@ -87,6 +87,10 @@ pub(crate) struct Effects {
     pub download_promised: bool,
     pub closing: bool,
     pub invalid: Option<String>,
+    /// Fields that the page has changed since they were filled.
+    pub changed_fields: Vec<FieldChange>,
+    /// The page asked whether to leave with unsaved changes, and we said yes.
+    pub left_unsaved: bool,
     pub download: Option<String>,
     /// The name of a dialog within the page.
     pub opened_dialog: Option<String>,
@@ -115,6 +119,7 @@ pub(crate) enum PageMessage {
     Invalid(String),
     PasswordRevealed,
     FieldEdit(FieldEdit),
+    FieldChanged(FieldChange),
     DialogOpened(String),
     AlertGone(String),
     Prompt(PromptMessage),
@@ -189,6 +194,7 @@ impl TabState {
             PageMessage::InputResult(found) => self.effects.input_result = Some(found),
             PageMessage::Download => self.effects.download_promised = true,
             PageMessage::Closing => self.effects.closing = true,
+            PageMessage::FieldChanged(change) => self.effects.changed_fields.push(change),
             PageMessage::Invalid(field) => self.effects.invalid = Some(field),
             PageMessage::DialogOpened(name) => self.effects.opened_dialog = Some(name),
             PageMessage::AlertGone(text) => self.miss_alert(text),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::fill::text::{has_many_lines, insert_with_key};
 use super::input;
 use super::keys::{Key, Modifiers};
 use super::receipt::Receipt;
@@ -9,7 +10,7 @@ use crate::page::Op;
 use crate::page::injected::Element;
 use crate::page::injected::functions::document::NextFrame;
 use crate::page::injected::functions::fields::{
-    DispatchChange, EditorContents, FieldKind, FocusEditor, PasteIntoEditor, ReadEditor,
+    DispatchChange, EditorContents, FieldKind, FocusEditor, HoldsInPart, PasteIntoEditor, ReadEditor, SelectPart,
 };
 use crate::page::injected::functions::pointer::{InputOutcome, StopIntercepting};
 use crate::text::clip;
@@ -30,9 +31,18 @@ enum EntryMethod {
 pub(super) async fn fill(op: &Op, field: &Element, kind: FieldKind, value: &str, append: bool) -> Result<Receipt> {
     input::begin(op);
     select_all(op, field).await?;
-    let wanted = if append { field.call(op, &ReadEditor {}).await?.lines() + value } else { value.to_owned() };
+    let old = field.call(op, &ReadEditor {}).await?.lines();
+    // Some editors follow the removal of several paragraphs only when a key does it.
+    if kind == FieldKind::Rich && !append && !value.is_empty() && old.contains('\n') {
+        enter(op, field, EntryMethod::Insert, "").await?;
+        field.world.call(op, &NextFrame {}).await?;
+    }
+    let wanted = if append { old + value } else { value.to_owned() };
     let methods: &[_] = match kind {
         FieldKind::Code => &[EntryMethod::Paste, EntryMethod::Insert],
+        _ if has_many_lines(value) && !append => {
+            &[EntryMethod::Paste, EntryMethod::PasteParagraphs, EntryMethod::Insert]
+        }
         _ => &[EntryMethod::Insert, EntryMethod::Paste, EntryMethod::PasteParagraphs],
     };
     for (tried, method) in methods.iter().enumerate() {
@@ -56,6 +66,23 @@ pub(super) async fn fill(op: &Op, field: &Element, kind: FieldKind, value: &str,
     }
     let held = field.call(op, &ReadEditor {}).await?.lines();
     Err(field.not_applied(format!("did not keep the text: it holds {:?}.", clip(&held, 300))))
+}
+
+/// Replaces a paragraph or the like, and leaves the rest of its editor as it is.
+pub(super) async fn fill_part(op: &Op, part: &Element, value: &str, append: bool) -> Result<Receipt> {
+    input::begin(op);
+    part.call(op, &SelectPart { append }).await?;
+    match value {
+        "" if append => {}
+        "" => input::press_named(op, "Backspace").await?,
+        text => insert_with_key(op, part, text).await?,
+    }
+    check_kept_focus(op, part).await?;
+    let holds = HoldsInPart { text: value.to_owned() };
+    match input::follow_up(op, op.with_new_timeout(MODEL_TIMEOUT).eventually(|| part.call(op, &holds))).await? {
+        Some(false) => Err(part.not_applied("is in an editor that changed or refused the text. Look at it.")),
+        _ => Ok(Receipt::on(&part.label).with_value(value, false)),
+    }
 }
 
 async fn select_all(op: &Op, field: &Element) -> Result<()> {
@@ -82,7 +109,7 @@ async fn enter(op: &Op, field: &Element, method: EntryMethod, text: &str) -> Res
     field.call(op, &FocusEditor {}).await?;
     match text {
         "" => input::press_named(op, "Backspace").await?,
-        text => input::insert_text(op, text).await?,
+        text => insert_with_key(op, field, text).await?,
     }
     check_kept_focus(op, field).await.map(|()| true)
 }

@@ -2,10 +2,14 @@
 
 use ego_cdp::protocol::{Evaluate, GetEventListeners};
 
+use super::fill::meaning::letters;
+use super::fill::text::has_many_lines;
 use super::keys::{Key, Modifiers};
 use super::receipt::Receipt;
 use super::{input, lifecycle};
-use crate::page::injected::functions::fields::{DispatchKey, Focus, FocusElement, KeyInit, OfferPaste, ReadFocus};
+use crate::page::injected::functions::fields::{
+    DispatchKey, Focus, FocusElement, InsertLines, KeyInit, OfferPaste, ReadFocus,
+};
 use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::frame_in;
 use crate::page::locate::{self, Pick, Target, locate};
@@ -29,8 +33,13 @@ pub(crate) async fn press_key(op: &Op, key: &Key) -> Result<Receipt> {
 pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
     let action = async {
         let (element, before) = await_text_focus(op).await?;
+        if before.is_dialog_button() && !text.starts_with('\t') {
+            return Err(element.unsuitable(
+                "has the focus, and is a button of a dialog, so nothing was typed. Answer the dialog first.",
+            ));
+        }
         input::begin(op);
-        let typed = type_into_fields(op, text, before.facts.is_sensitive()).await?;
+        let typed = type_into_fields(op, text, &before).await?;
         if typed < text.len() {
             let count = text[..typed].chars().count();
             return Err(element.not_applied(format!(
@@ -42,27 +51,51 @@ pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
     lifecycle::perform(op, ActionKind::Text, action).await
 }
 
-/// Types key by key, and judges the field anew after each key that may move the focus. Gives the bytes typed.
-async fn type_into_fields(op: &Op, text: &str, mut sensitive: bool) -> Result<usize> {
+impl Focus {
+    fn is_dialog_button(&self) -> bool {
+        self.is_button && self.dialog.is_some()
+    }
+}
+
+fn taken_by_dialog(button: &Element, outcome: &str) -> Error {
+    button.not_applied(format!("took the focus as its dialog opened. {outcome}. Answer the dialog first."))
+}
+
+/// Types key by key. Gives the bytes typed. It looks at the focus again after each key that may move it, and before
+/// each key that would press a button.
+async fn type_into_fields(op: &Op, text: &str, first: &Focus) -> Result<usize> {
     let document = op.tab().state().top().document.clone();
-    let mut typed = 0;
+    let (mut typed, mut sensitive) = (0, first.facts.is_sensitive());
     for part in text.split_inclusive(['\t', '\n']) {
-        if typed > 0 {
-            match input::follow_up(op, read_focus(op)).await? {
-                Some((_, focus)) if op.tab().state().top().document == document => {
-                    sensitive = focus.facts.is_sensitive()
+        for (index, word) in split_before_presses(part).enumerate() {
+            if typed > 0 {
+                let focus = input::follow_up(op, read_focus(op)).await?;
+                let Some((element, focus)) = focus.filter(|_| op.tab().state().top().document == document) else {
+                    return Ok(typed);
+                };
+                if focus.is_dialog_button() && focus.dialog != first.dialog {
+                    return Err(taken_by_dialog(&element, "The rest of the text was not typed"));
                 }
-                _ => break,
+                sensitive = focus.facts.is_sensitive();
             }
-        }
-        op.observer().on_typing(part.trim_end_matches(['\t', '\n', '\r']), sensitive);
-        let count = input::type_keys(op, part).await?;
-        typed += count;
-        if count < part.len() {
-            break;
+            if index == 0 {
+                op.observer().on_typing(part.trim_end_matches(['\t', '\n', '\r']), sensitive);
+            }
+            let count = input::type_keys(op, word).await?;
+            typed += count;
+            if count < word.len() {
+                return Ok(typed);
+            }
         }
     }
     Ok(typed)
+}
+
+/// Splits the text before each space and line break.
+fn split_before_presses(text: &str) -> impl Iterator<Item = &str> {
+    let presses = text.match_indices([' ', '\r', '\n']).map(|(at, _)| at);
+    let ends = presses.filter(|&at| at > 0 && !text[..at].ends_with('\r')).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 
 pub(crate) async fn paste(op: &Op, text: Option<&str>, html: Option<&str>) -> Result<Receipt> {
@@ -80,7 +113,11 @@ pub(crate) async fn paste(op: &Op, text: Option<&str>, html: Option<&str>) -> Re
         if !before.editable || before.read_only {
             return Err(element.not_applied("has the focus and takes no paste. Click a field first."));
         }
-        input::insert_text(op, &text).await?;
+        if has_many_lines(&text) {
+            input::follow_up(op, element.call(op, &InsertLines { text: text.clone() })).await?;
+        } else {
+            input::insert_text(op, &text).await?;
+        }
         check_text_was_kept(op, element, &before, &text).await
     };
     lifecycle::perform(op, ActionKind::Text, action).await
@@ -120,7 +157,7 @@ pub(crate) async fn focus(op: &Op, target: &Target) -> Result<Receipt> {
 }
 
 /// The focused element, in whatever frame.
-async fn read_focus(op: &Op) -> Result<(Element, Focus)> {
+pub(in crate::page) async fn read_focus(op: &Op) -> Result<(Element, Focus)> {
     op.retry(|| async {
         let mut world = World::main(op).await?;
         loop {
@@ -176,17 +213,24 @@ async fn page_listens_for_keys(op: &Op, body: &Element) -> Result<bool> {
 async fn check_text_was_kept(op: &Op, element: Element, before: &Focus, text: &str) -> Result<Receipt> {
     let receipt = Receipt::on(&element.label);
     let Some((now, after)) = input::follow_up(op, read_focus(op)).await? else { return Ok(receipt) };
-    let (Some(old), Some(new), true) = (&before.value, &after.value, now.label == element.label) else {
+    let has_moved = after.id != before.id || now.world.frame != element.world.frame;
+    // Enter and a comma may turn the text into a tag or a sent message, and empty the field.
+    let was_consumed = text.contains(['\n', '\r', '\t', ',']);
+    let is_code = before.boxes.is_some() && after.boxes.is_some() && has_moved;
+    if after.is_dialog_button() && after.dialog != before.dialog && !text.contains(['\n', '\r', '\t']) {
+        return Err(taken_by_dialog(&now, "Some of the text may be missing"));
+    }
+    let (old, new) = if is_code { (&before.boxes, &after.boxes) } else { (&before.value, &after.value) };
+    // Boxes that are empty again have sent their code.
+    let is_comparable = if is_code { new.as_ref().is_some_and(|code| !code.is_empty()) } else { !has_moved };
+    let (Some(old), Some(new), true) = (old, new, is_comparable) else {
         if !before.editable && !after.editable {
             op.observer().note(format!("The keys went to {}, which is not a text field.", element.label));
         }
         return Ok(receipt);
     };
-    let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
-    let was_ignored = old == new && !before.has_selection && !text.is_empty();
+    let was_ignored = old == new && !before.has_selection && !text.is_empty() && !is_code;
     let is_missing = was_ignored || !letters(new).contains(&letters(text));
-    // Enter and a comma may turn the text into a tag or a sent message, and empty the field.
-    let was_consumed = text.contains(['\n', '\r', '\t', ',']);
     let receipt = receipt.with_value(new, before.facts.is_sensitive() || after.facts.is_sensitive());
     if is_missing && !was_consumed {
         let holds = receipt.value.unwrap_or_default();

@@ -29,6 +29,9 @@ pub struct Receipt {
     /// The field that the page found invalid, with the browser's words. Its form was not sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub invalid: Option<String>,
+    /// Fields that the page has changed since they were filled, with what they hold now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed: Option<String>,
     /// A navigation whose server has not answered yet. Do not repeat the action.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loading: Option<String>,

@@ -65,6 +65,7 @@ fn declarations_are_up_to_date() {
     functions::document::declare(&mut file);
     functions::fields::declare(&mut file);
     functions::pointer::declare(&mut file);
+    functions::widgets::declare(&mut file);
     file.visit::<(Receiver, Answer, PageMessage)>();
     let (path, text) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("js/injected/protocol.d.ts"), file.into_text());
     if std::env::var_os("UPDATE").is_some() {

@@ -60,3 +60,4 @@ pub(crate) mod choices;
 pub(crate) mod document;
 pub(crate) mod fields;
 pub(crate) mod pointer;
+pub(crate) mod widgets;

@@ -1,0 +1,55 @@
+//! The page functions for fields that take no plain text: sliders, dates, and values in several parts.
+
+use crate::page::injected::messages::Handle;
+
+functions! {
+    /// With `moved_from`, it first waits briefly for the slider to leave that value.
+    OnElement "readSlider" ReadSlider { moved_from: Option<f64> } -> SliderState;
+
+    /// Says what to type into each segment or box, in order.
+    OnElement "planParts" PlanParts { value: String } -> Vec<Part>;
+    OnElement "focusPart" FocusPart {} -> ();
+    OnElement "leaveParts" LeaveParts {} -> ();
+    OnElement "readParts" ReadParts {} -> ShownValue;
+
+    /// Turns the field's calendar towards the date that is being entered.
+    OnElement "findDay" FindDay { after_typing: bool } -> DayLookup;
+    OnElement "findCalendarOpeners" FindCalendarOpeners {} -> Vec<Handle>;
+    OnElement "findDateConfirmer" FindDateConfirmer {} -> Option<Handle>;
+    /// Takes the focus from the field, and closes its popups. False if one stays open.
+    OnElement "leaveDateField" LeaveDateField {} -> bool;
+    OnElement "readDate" ReadDate {} -> ShownValue;
+    OnElement "isMarkedInvalid" IsMarkedInvalid {} -> bool;
+}
+
+data! {
+    pub(crate) struct SliderState {
+        pub value: f64,
+        /// The value in the page's own words.
+        pub text: Option<String>,
+        pub has_focus: bool,
+        pub is_vertical: bool,
+    }
+
+    pub(crate) struct Part {
+        pub handle: Handle,
+        pub text: String,
+        pub needs_clearing: bool,
+    }
+
+    pub(crate) struct ShownValue {
+        pub text: String,
+        /// It means the value that is being entered.
+        pub is_right: bool,
+    }
+
+    #[serde(tag = "kind", content = "handle")]
+    pub(crate) enum DayLookup {
+        NoCalendar,
+        /// The calendar has not reached the month yet.
+        Turning,
+        /// The calendar shows that the field has the date.
+        Chosen,
+        Day(Handle),
+    }
+}

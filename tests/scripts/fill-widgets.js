@@ -1,0 +1,106 @@
+const open = html => openHtml(`<!doctype html><script>const seen = []</script>${html}`)
+
+/** A slider from 0 to `max` in steps of `step`, which moves by the keys, the pointer or both. */
+const slider = ({ max = 100, step = 1, keys = 1, drags = false }) => `
+  <div style="position:relative;width:400px;margin:40px"><div id="s" role="slider" tabindex="0" aria-valuemin="0"
+    aria-valuemax="${max}" aria-valuenow="0" style="position:absolute;width:16px;height:16px;background:red"></div></div>
+  <script>
+    const set = value => {
+      s.ariaValueNow = Math.min(Math.max(Math.round(value / ${step}) * ${step}, 0), ${max})
+      s.style.left = s.ariaValueNow / ${max} * 400 + 'px'
+    }
+    s.onkeydown = e => set(+s.ariaValueNow + ${keys * step} * ({ ArrowRight: 1, ArrowLeft: -1 }[e.key] ?? 0))
+    if (${drags}) s.onpointerdown = () => { onpointermove = e => e.buttons && set((e.x - 56) / 400 * ${max}) }
+  </script>`
+
+test('a slider is set by its keys, whichever way they go, or by dragging', async () => {
+  const cases = [
+    [{ step: 5 }, 65],
+    [{ keys: 0, drags: true }, 65],
+    [{ max: 10000, drags: true }, 7331],
+  ]
+  for (const [kind, value] of cases) {
+    await open(slider(kind))
+    await fillInput('#s', value)
+    assert.equal(await js('+s.ariaValueNow'), value)
+  }
+  await open(slider({ keys: -1 }))
+  await js('set(20)')
+  await fillInput('#s', 25)
+  assert.equal(await js('s.ariaValueNow'), '25')
+})
+
+test('a slider that cannot hold the value keeps its old one', async () => {
+  await open(slider({ step: 10 }))
+  await assert.rejects(fillInput('#s', 33), /does not stop at 33/)
+  await assert.rejects(fillInput('#s', 101), /from 0 to 100/)
+  assert.equal(await js('s.ariaValueNow'), '0')
+})
+
+test('a slider that saves on release is saved', async () => {
+  await open('<input id="s" type="range" onmouseup="seen.push(value)">')
+  await fillInput('#s', 65)
+  assert.deepEqual(await js('seen'), ['65'])
+})
+
+test('an ISO value is written in the format that the field asks for', async () => {
+  const cases = [
+    ['placeholder="MM/DD/YYYY"', '2031-03-07', '03/07/2031'],
+    ['placeholder="TT.MM.JJJJ"', '2031-03-07', '07.03.2031'],
+    ['aria-label="Date (jj/mm/aaaa)"', '2031-03-07', '07/03/2031'],
+    ['value="25/12/2020"', '2031-03-07', '07/03/2031'],
+    ['placeholder="MM/YY"', '2031-03', '03/31'],
+    ['placeholder="hh:mm aa"', '14:05', '02:05 PM'],
+    ['placeholder="Notes"', '2031-03-07', '2031-03-07'],
+  ]
+  await open(cases.map(([attribute]) => `<input ${attribute}>`).join(''))
+  for (const [nth, [, value]] of cases.entries()) await fillInput('input', value, { nth })
+  assert.deepEqual(
+    await js(`[...document.querySelectorAll('input')].map(field => field.value)`),
+    cases.map(([, , shown]) => shown),
+  )
+})
+
+test('a date goes into separate fields for its day, month and year', async () => {
+  await open(`<fieldset><label>Day <input id="d" value="31"></label><label>Month <input id="m"></label>
+    <label>Year <input id="y"></label></fieldset>`)
+  await fillInput('fieldset', '2031-03-07')
+  assert.deepEqual(await js('[d.value, m.value, y.value]'), ['07', '03', '2031'])
+  await assert.rejects(fillInput('fieldset', '2031-03-07T14:05'), /no place for the hour/)
+})
+
+/** A calendar with bare arrows and no ARIA, which ignores typed text and closes at a press outside it. */
+const calendar = (field, opensOn) => `${field}<div id="popup" hidden style="position:absolute;background:#fff"></div>
+  <script>
+    const shown = new Date(2029, 10, 1)
+    const turn = by => { shown.setMonth(shown.getMonth() + by); draw() }
+    const pick = day => {
+      seen.push([shown.getFullYear(), shown.getMonth() + 1, day].join('-'))
+      a[a.localName === 'input' ? 'value' : 'textContent'] = [day, shown.getMonth() + 1, shown.getFullYear()].join('/')
+    }
+    function draw() {
+      const days = [29, 30].map(day => '<span>' + day + '</span> ')
+      for (let day = 1; day <= 31; day++)
+        days.push('<span aria-disabled=' + (day === 13) + ' onclick="pick(' + day + ')">' + day + '</span>' + (day % 7 ? ' ' : '<br>'))
+      const arrow = by => '<i style="cursor:pointer;padding:0 8px" onclick="turn(' + by + ')"></i>'
+      const month = shown.toLocaleString('en', { month: 'long', year: 'numeric' })
+      popup.innerHTML = '<p>' + arrow(-1) + month + arrow(1) + '</p><div>' + days.join('') + '</div>'
+    }
+    a.on${opensOn} = () => { popup.hidden = false; draw() }
+    onmousedown = e => { if (e.target !== a && !e.composedPath().includes(popup)) popup.hidden = true }
+  </script>`
+
+test('a field that takes no typed date is set through its calendar, which is then closed', async () => {
+  const fields = [
+    ['<input id="a" readonly>', 'click'],
+    ['<input id="a">', 'focus'],
+    ['<button id="a" aria-haspopup="dialog">Pick a date</button>', 'click'],
+  ]
+  for (const [field, opensOn] of fields) {
+    await open(calendar(field, opensOn))
+    assert.equal((await fillInput('#a', '2031-03-07')).value, '7/3/2031')
+    await fillInput('#a', '2028-12-30')
+    await assert.rejects(fillInput('#a', '2029-01-13'), /does not offer that day/)
+    assert.deepEqual(await js('[seen, popup.hidden]'), [['2031-3-7', '2028-12-30'], true])
+  }
+})
