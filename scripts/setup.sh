@@ -41,6 +41,10 @@ packages_for() {
     pacman:chromedriver) echo chromium ;;
     apt-get:script) echo bsdutils ;;
     *:script | *:unshare) echo util-linux ;;
+    dnf:dbus-daemon) echo dbus-daemon ;;
+    dnf:dbus-send) echo dbus-tools ;;
+    *:dbus-daemon | *:dbus-send) echo dbus ;;
+    *:gnome-keyring-daemon) echo gnome-keyring ;;
     apt-get:xev) echo x11-utils ;;
     pacman:xev) echo xorg-xev ;;
     apt-get:Xvfb) echo xvfb ;;
@@ -100,7 +104,7 @@ need_to_build() {
 
 need_to_test() {
   local needs=(browser node npm chromedriver openssl)
-  [ "$(uname)" != Linux ] || needs+=(Xvfb xdotool xev script unshare openbox fonts)
+  [ "$(uname)" != Linux ] || needs+=(Xvfb xdotool xev script unshare openbox fonts dbus-daemon dbus-send gnome-keyring-daemon)
   ! have apt-get || needs+=(python-docs)
   need_to_build "${needs[@]}"
   npm_install .

@@ -1,5 +1,14 @@
 //! Imports from a separate Chromium, and the profiles that they make.
 
+#[cfg(target_os = "linux")]
+mod crashes;
+#[cfg(target_os = "linux")]
+mod google;
+#[cfg(target_os = "linux")]
+mod keyring;
+#[cfg(target_os = "linux")]
+mod plain_browser;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -7,7 +16,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, accounts::Accounts, browsers::Listening, eventually};
+use crate::support::{Home, accounts::Accounts, browsers::Listening, eventually, server};
 
 const HOST: &str = "127.0.0.1";
 const OTHER_HOST: &str = "localhost";
@@ -58,6 +67,23 @@ fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         .filter(|entry| entry.file_type().is_file())
         .map(|it| (it.path().into(), fs::read(it.path()).unwrap()))
         .collect()
+}
+
+/// The files under `folder` that hold `text`, in UTF-8 or UTF-16.
+fn files_with(folder: &Path, text: &str) -> Vec<PathBuf> {
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let has = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|it| it == part);
+    let found = files(folder).into_iter().filter(|(_, bytes)| has(bytes, text.as_bytes()) || has(bytes, &wide));
+    found.map(|(path, _)| path).collect()
+}
+
+/// A program that runs some shell lines, and then the browser with more flags.
+#[cfg(unix)]
+fn wrapped_browser(home: &Home, name: &str, first: &str, flags: &str) -> String {
+    let (path, browser) = (home.work.join(name), ego_driver::Config::from_env().unwrap().find_browser().unwrap());
+    fs::write(&path, format!("#!/bin/sh\n{first}\nexec '{}' \"$@\" {flags}\n", browser.display())).unwrap();
+    fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();
+    path.display().to_string()
 }
 
 #[test]
@@ -174,4 +200,78 @@ fn logins_are_shared_by_spaces_and_hidden_from_isolated_ones() {
     let restarted = home.script("run", visit("three", "{}", "me"));
     assert_eq!((restarted.ok(), restarted.stderr.as_str()), ("alice", ""));
     home.script("run", "await useOrCreateTaskSpace('x', {profile: 'carol'})").fails(1, "profile not found");
+}
+
+#[cfg(unix)]
+#[test]
+fn logins_in_sqlite_storage_are_imported_and_device_bound_ones_are_named() {
+    const SQLITE: &str = "--enable-features=DomStorageSqlite";
+    let (mut home, site) = (Home::private(), Accounts::start());
+    home.set("EGO_BROWSER_CHROMIUM", wrapped_browser(&home, "browser", "", SQLITE));
+    let folder = home.work.join("their browser");
+    let browser = Listening::chromium(&folder, &[SQLITE, &site.url(HOST, "login/alice")]);
+    browser.ask("PUT", &format!("/json/new?{}", site.url(OTHER_HOST, "login/alice")));
+    eventually("the person is signed in", || site.welcomed() == 2);
+    eventually("their storage is on disk", || {
+        let log = fs::read(folder.join("Default/LocalStorage-wal")).unwrap_or_default();
+        [HOST, OTHER_HOST].iter().all(|host| String::from_utf8_lossy(&log).contains(&format!("alice@{host}")))
+    });
+    drop(browser);
+
+    // Binding takes a hardware key, so these records are written by hand.
+    let bound = rusqlite::Connection::open(folder.join("Default/Device Bound Sessions")).unwrap();
+    bound
+        .execute_batch(
+            "CREATE TABLE IF NOT EXISTS dbsc_session_tbl (key TEXT PRIMARY KEY, proto BLOB);
+             INSERT INTO dbsc_session_tbl VALUES ('https://bank.test', ''), ('https://unwanted.test', '')",
+        )
+        .unwrap();
+    let preferences = json!({ "bound_session_credentials_bound_session_params": { "https://mail.test/": {} } });
+    fs::write(folder.join("Default/Preferences"), preferences.to_string()).unwrap();
+
+    let from = folder.to_str().unwrap();
+    let add =
+        ["import", "add", "Default", "--from", from, "--as", "a", "--site", OTHER_HOST, "www.bank.test", "mail.test"];
+    let report = home.at_terminal(&add, "y\n");
+    assert!(report.ok().contains("sites with local storage: 1"), "{report:?}");
+    assert!(report.ok().contains("need `ego-browser login`: bank.test, mail.test\r"), "{report:?}");
+    assert_eq!(files_with(&home.path.join("profiles"), HOST), [] as [PathBuf; 0]);
+    let me = site.url(OTHER_HOST, "me");
+    assert_eq!(identity(&home, "mail", json!({}), &me), "alice|alice@localhost|mail of alice");
+}
+
+#[test]
+fn logins_profile_keeps_nothing_that_was_typed() {
+    let home = Home::private();
+    let profile = home.path.join("profiles/default/Default");
+    let done = server().page("Thank you");
+    let form = server().page(&format!(
+        "<form action='{done}' method=post><input name=nickname><input name=card autocomplete=cc-number>
+         <input name=secret type=password><button>Pay</button></form>"
+    ));
+    let (nickname, card, secret, token) = ("Quillfeather", "4111111111111111", "Marzipan-Harbour", "sunflower-7Qx");
+    let icon = "data:image/png;base64,\
+                iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
+    let pay = format!(
+        "await useOrCreateTaskSpace('pay'); await gotoAndWait('{form}')
+         for (const [name, text] of [['nickname', '{nickname}'], ['card', '{card}'], ['secret', '{secret}']]) {{
+           await click(`[name=${{name}}]`); await typeText(text)
+         }}
+         await click('button'); await gotoAndWait('{}')
+         await js(`document.head.innerHTML = '<link rel=icon href=\"{icon}\">'`); await wait(1)",
+        Accounts::start().url(HOST, &format!("me?password={token}"))
+    );
+    home.script("run", &pay).ok();
+    home.ego(&["stop"]).ok();
+    for text in [nickname, card, secret, token] {
+        assert_eq!(files_with(&profile, text), [] as [PathBuf; 0], "{text}");
+    }
+
+    // A profile from when autofill was on.
+    fs::write(profile.join("Preferences"), json!({ "autofill": { "profile_enabled": true } }).to_string()).unwrap();
+    let noted = format!("INSERT INTO autofill (name, value) VALUES ('nickname', '{nickname}')");
+    rusqlite::Connection::open(profile.join("Web Data")).unwrap().execute(&noted, []).unwrap();
+    home.script("run", &pay).ok();
+    home.ego(&["stop"]).ok();
+    assert_eq!(files_with(&profile, nickname), [] as [PathBuf; 0]);
 }

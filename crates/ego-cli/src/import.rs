@@ -112,6 +112,10 @@ fn summary(report: &Report) -> String {
     if report.unreadable_cookies > 0 {
         lines.push(format!("  cookies that this system would not let move: {}", report.unreadable_cookies));
     }
+    if !report.device_bound_hosts.is_empty() {
+        let hosts = report.device_bound_hosts.join(", ");
+        lines.push(format!("  device-bound sessions, which cannot be copied and need `ego-browser login`: {hosts}"));
+    }
     lines.push("A sign-in of the last 30 s may be missing. For any that is, run `ego-browser login`.".into());
     lines.join("\n")
 }

@@ -117,5 +117,5 @@ calls! {
     "Network.getCookies" GetPageCookies { urls: Vec<String> } -> PageCookies { cookies: Vec<Value> }
     "Storage.getCookies" GetAllCookies {} -> AllCookies { cookies: Vec<Value> }
     "Storage.setCookies" SetCookies { cookies: Vec<Value> }
-    "Storage.clearCookies" ClearCookies {}
+    "Storage.clearDataForOrigin" ClearDataForOrigin { origin: String, storage_types: &'static str }
 }

@@ -217,7 +217,7 @@ impl Agent {
         }
         self.driver.save()?;
         // A note too, since few scripts print this result.
-        let next = self.driver.directions(&space);
+        let next = self.driver.directions(&space) + &super::login::plain_login_advice(&space).unwrap_or_default();
         self.note(&next);
         Ok(Completion { next: Some(next), ..DONE })
     }

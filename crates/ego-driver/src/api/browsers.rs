@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::person::status_tab;
-use crate::chromium::{BrowserOptions, Connected, CookieBackup, OwnProfile};
+use crate::chromium::{BrowserOptions, Connected, KeyStore, OwnProfile, ProfileFolder};
 use crate::config::Reserved;
 use crate::profiles::folder_of;
 use crate::space::Space;
@@ -33,7 +33,6 @@ pub(crate) type Browsers = Mutex<HashMap<String, Arc<Slot>>>;
 pub(crate) struct Slot {
     launching: tokio::sync::Mutex<()>,
     router: Mutex<Option<Arc<Router>>>,
-    cookies: Arc<CookieBackup>,
 }
 
 impl Slot {
@@ -80,6 +79,7 @@ impl Driver {
         if let Some(router) = slot.running() {
             return Ok(router);
         }
+        self.wait_for_plain_login(&space.profile).await;
         self.make_room_for_temporary(&space.profile);
         let (driver, profile) = (self.clone(), space.profile.clone());
         // A task of its own, so that a cancelled caller leaves no browser without an owner.
@@ -89,27 +89,43 @@ impl Driver {
                 return Ok(router);
             }
             slot.close_browser().await;
-            let router = driver.start_browser(&profile, slot.cookies.clone()).await?;
+            let router = driver.start_browser(&profile).await?;
             *slot.router.lock() = Some(router.clone());
             Ok(router)
         });
         launch.await.map_err(|_| Error::BrowserGone)?
     }
 
-    async fn start_browser(&self, name: &str, cookies: Arc<CookieBackup>) -> Result<Arc<Router>> {
+    async fn start_browser(&self, name: &str) -> Result<Arc<Router>> {
+        let (config, home) = (self.config(), &self.0.home);
+        if let Some(reserved) = Reserved::named(name) {
+            return self.start_router(Connected::reserved(config, home, reserved)).await;
+        }
+        self.check_no_plain_login(name)?;
+        let profile = self.0.profiles.lock().get(name);
+        let folder = ProfileFolder::open(home.dir(folder_of(name))?).await?;
+        let start_with = |key_store: &KeyStore| {
+            let (folder, allowed_sites) = (folder.clone(), profile.confinement.clone());
+            self.start_router(Connected::launch(
+                config,
+                OwnProfile { folder, key_store: key_store.clone(), allowed_sites },
+            ))
+        };
+        // The first is nearly always right, so it gets no trial.
+        let key_stores = folder.key_stores(config, profile.program.as_deref())?;
+        match start_with(&key_stores[0]).await {
+            Err(Error::Refused(_)) => start_with(folder.find_key_store(&key_stores[1..]).await?).await,
+            started => started,
+        }
+    }
+
+    async fn start_router(&self, connecting: impl Future<Output = Result<Connected>>) -> Result<Arc<Router>> {
         let (config, home) = (self.config(), &self.0.home);
         let incoming_downloads = home.dir("downloads/.incoming")?;
-        let connected = match Reserved::named(name) {
-            Some(reserved) => Connected::reserved(config, home, reserved).await?,
-            None => {
-                let profile = self.0.profiles.lock().get(name);
-                let (program, user_data) = (profile.program(config)?, home.dir(folder_of(name))?);
-                Connected::launch(config, OwnProfile { program, user_data, allowed_sites: profile.confinement }).await?
-            }
-        };
+        let connected = connecting.await?;
         let driver = Arc::downgrade(&self.0);
         let serve_status_tab = move |space, window| drop(tokio::spawn(status_tab::run(driver.clone(), space, window)));
-        let options = BrowserOptions { cookies, incoming_downloads, headless: config.is_headless() };
+        let options = BrowserOptions { incoming_downloads, headless: config.is_headless() };
         Router::start(connected, options, Desktop::new(home.clone(), Box::new(serve_status_tab))).await
     }
 
@@ -131,7 +147,6 @@ impl Driver {
         let slot = self.slot(profile.to_owned());
         self.all_spaces().iter().filter(|space| space.profile == profile).for_each(|space| space.unload());
         let _closed = slot.close().await;
-        slot.cookies.forget();
         change.await
     }
 

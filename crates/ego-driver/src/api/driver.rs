@@ -88,7 +88,9 @@ impl Driver {
         if let Some(idle) = shared.config.idle_timeout() {
             tokio::spawn(idle::keep_freeing(Arc::downgrade(&shared), idle));
         }
-        Ok(Self(shared))
+        let driver = Self(shared);
+        driver.watch_open_logins();
+        Ok(driver)
     }
 
     pub fn config(&self) -> &Config {

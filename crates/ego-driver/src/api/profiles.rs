@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Reserved;
 use crate::profiles::import::Staged;
+use crate::profiles::login_lock::LoginLock;
 use crate::profiles::{FIRST, FOLDER, Profile, Profiles, check_profile_name, folder_of};
 use crate::{Driver, Error, Ownership, Result, Sites, SpaceInfo};
 
@@ -86,6 +87,7 @@ impl Driver {
         if !check()? {
             return Ok(());
         }
+        self.check_not_signing_in(name).await?;
         let is_held = |space: &SpaceInfo| space.profile == name && space.ownership != Ownership::Agent;
         if let Some(held) = self.spaces().into_iter().find(is_held).filter(|_| !may_loosen) {
             return Err(Error::UserInControl(format!(
@@ -103,6 +105,7 @@ impl Driver {
     async fn install(&self, name: &str, copy: Staged, replace: bool) -> Result<()> {
         let root = &self.0.home.root;
         let folder = root.join(folder_of(name));
+        self.check_not_signing_in(name).await?;
         let check = || match !replace && folder.exists() {
             true => {
                 Err(Error::Refused(format!("Profile {name:?} exists. Choose another with --as, or add --replace.")))
@@ -116,6 +119,16 @@ impl Driver {
             swap_in(&root.join(FOLDER).join(copy.folder), &folder, register)
         })
         .await
+    }
+
+    /// A plain browser would go on with the old folder, or the old list of sites.
+    async fn check_not_signing_in(&self, name: &str) -> Result<()> {
+        if !LoginLock::is_held(&self.0.home.root, name) {
+            self.wait_for_plain_login(name).await;
+        }
+        self.check_no_plain_login(name).map_err(|_| {
+            Error::Refused(format!("`ego-browser login` is open on {name:?}. Finish it first. Nothing was changed."))
+        })
     }
 
     pub(super) fn add_profile(&self, name: &str, fill: impl FnOnce(&mut Profile)) -> Result<()> {

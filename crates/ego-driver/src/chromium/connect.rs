@@ -8,8 +8,9 @@ use ego_cdp::{Connection, Transport};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-use super::launch::{Launch, Process};
-use super::{profile_lock, remote};
+use super::launch::{Launch, Process, delete_page_records};
+use super::profile_folder::key_store_of_user_folder;
+use super::{KeyStore, ProfileFolder, profile_lock, remote};
 use crate::config::Reserved;
 use crate::home::Home;
 use crate::{Config, Error, Result, Sites};
@@ -20,8 +21,8 @@ const WINDOW_FLAG: &str = "--enable-unsafe-extension-debugging";
 
 /// What a profile of our home needs for its browser to start.
 pub(crate) struct OwnProfile {
-    pub program: PathBuf,
-    pub user_data: PathBuf,
+    pub folder: ProfileFolder,
+    pub key_store: KeyStore,
     pub allowed_sites: Option<Sites>,
 }
 
@@ -34,7 +35,9 @@ pub(crate) struct Connected {
 
 pub(super) enum BrowserKind {
     /// We started it, on a profile of our home.
-    Own(Mutex<Process>),
+    Own(Mutex<Process>, Box<OwnProfile>),
+    /// We started it only to read a copy of some cookies.
+    Trial(Mutex<Process>),
     /// We started it, on a user-data folder that is the person's.
     UserFolder(Mutex<Process>),
     /// WebDriver started it for one space.
@@ -44,14 +47,18 @@ pub(super) enum BrowserKind {
 }
 
 impl Connected {
-    pub async fn launch(config: &Config, OwnProfile { program, user_data, allowed_sites }: OwnProfile) -> Result<Self> {
-        let headless = config.is_headless();
-        profile_lock::clear(&user_data).await;
-        let mut flags: Vec<_> = allowed_sites.iter().flat_map(|sites| sites.flags()).collect();
-        flags.extend((!headless).then(|| WINDOW_FLAG.into()));
-        let flags = forbidding(config.forbidden_port, flags);
-        let (process, transport) = Launch { flags, ..Launch::own(&program, &user_data, headless)? }.start()?;
-        Ok(Self { kind: BrowserKind::Own(process.into()), transport, allowed_sites })
+    pub async fn launch(config: &Config, profile: OwnProfile) -> Result<Self> {
+        let (folder, allowed_sites, headless) = (&profile.folder, profile.allowed_sites.clone(), config.is_headless());
+        if folder.cookies.needs_key() {
+            let cookies = folder.cookies.clone();
+            let copying = tokio::task::spawn_blocking(move || cookies.keep_copy());
+            copying.await.map_err(|error| Error::storage(&folder.path, error))??;
+        }
+        let mut launch = Launch::own(&profile.key_store, &folder.path, headless)?;
+        launch.flags.extend(network_flags(allowed_sites.as_ref(), config.forbidden_port));
+        launch.flags.extend((!headless).then(|| WINDOW_FLAG.into()));
+        let (process, transport) = launch.start()?;
+        Ok(Self { kind: BrowserKind::Own(process.into(), Box::new(profile)), transport, allowed_sites })
     }
 
     /// Reaches a browser that the operator supplies.
@@ -86,12 +93,13 @@ impl BrowserKind {
             })?;
             return Ok((Self::Attached, transport));
         }
-        let (program, log) = (&config.find_browser()?, home.root.join("user-attached.log"));
+        let key_store = &key_store_of_user_folder(config, user_data, home.root.join("user-attached-trial")).await?;
+        let log = home.root.join("user-attached.log");
         let launch = Launch {
-            program,
+            key_store,
             user_data,
             headless: config.is_headless(),
-            flags: forbidding(config.forbidden_port, Vec::new()),
+            flags: network_flags(None, config.forbidden_port),
             log,
         };
         let (process, transport) = launch.start()?;
@@ -100,7 +108,7 @@ impl BrowserKind {
 
     pub fn process(&self) -> Option<&Mutex<Process>> {
         match self {
-            Self::Own(process) | Self::UserFolder(process) => Some(process),
+            Self::Own(process, _) | Self::Trial(process) | Self::UserFolder(process) => Some(process),
             Self::WebDriver(_) | Self::Attached => None,
         }
     }
@@ -121,6 +129,9 @@ impl BrowserKind {
         }
         cdp.close();
         self.reap().await;
+        if let Self::Own(_, profile) = self {
+            delete_page_records(&profile.folder.path);
+        }
     }
 
     pub async fn reap(&self) {
@@ -146,10 +157,12 @@ impl BrowserKind {
     }
 }
 
-/// Has the browser's resolver refuse a loopback port, whatever asks for it. The browser reads only one such flag.
-fn forbidding(port: Option<u16>, mut flags: Vec<String>) -> Vec<String> {
+/// Keeps a browser to these sites, and has its resolver refuse a loopback port, whatever asks for it.
+pub(super) fn network_flags(allowed_sites: Option<&Sites>, forbidden_port: Option<u16>) -> Vec<String> {
+    // The browser reads only one such flag.
     const RULES: &str = "--host-resolver-rules=";
-    let Some(port) = port else { return flags };
+    let mut flags: Vec<_> = allowed_sites.iter().flat_map(|sites| sites.flags()).collect();
+    let Some(port) = forbidden_port else { return flags };
     let ours = ["127.0.0.1", "localhost"].map(|host| format!("MAP {host}:{port} ^NOTFOUND")).join(",");
     match flags.iter_mut().find(|flag| flag.starts_with(RULES)) {
         Some(others) => others.insert_str(RULES.len(), &format!("{ours},")),

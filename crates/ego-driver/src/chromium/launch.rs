@@ -7,18 +7,21 @@ use std::process::{Command, Stdio};
 use ego_cdp::Transport;
 use tokio::process::Child;
 
+use super::KeyStore;
 use crate::{Error, Result};
 
-const START_FLAGS: &[&str] = &[
-    "--remote-debugging-pipe=cbor",
-    "--no-startup-window",
-    // Keeps session cookies over a restart.
-    "--restore-last-session",
+const PIPE_FLAGS: &[&str] = &["--remote-debugging-pipe=cbor", "--no-startup-window"];
+/// Keeps session cookies over a restart.
+const RESTORE_FLAG: &str = "--restore-last-session";
+/// For our own folders only, since the browser writes the first of these into the profile's settings.
+const OWN_FOLDER_FLAGS: &[&str] = &[
+    // Chrome would otherwise log out of Google any account that it has cookies for but no token.
+    "--allow-browser-signin=false",
+    // Saves local storage within a second, where it could take a minute.
+    "--enable-aggressive-domstorage-flushing",
 ];
+const NO_PROMPT_FLAGS: &[&str] = &["--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble"];
 const FLAGS: &[&str] = &[
-    "--no-first-run",
-    "--no-default-browser-check",
-    "--hide-crash-restore-bubble",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
@@ -42,11 +45,11 @@ const HEADLESS_FLAGS: &[&str] = &["--headless", "--screen-info={1920x1080}", "--
 
 /// What any browser that we drive is started with, by us or by WebDriver.
 pub(crate) fn behaviour_flags(headless: bool) -> Vec<&'static str> {
-    [FLAGS, if headless { HEADLESS_FLAGS } else { &[] }].concat()
+    [NO_PROMPT_FLAGS, FLAGS, if headless { HEADLESS_FLAGS } else { &[] }].concat()
 }
 
 pub(crate) struct Launch<'a> {
-    pub program: &'a Path,
+    pub key_store: &'a KeyStore,
     pub user_data: &'a Path,
     pub headless: bool,
     pub flags: Vec<String>,
@@ -60,45 +63,75 @@ pub(super) struct Process {
 
 impl<'a> Launch<'a> {
     /// For a user-data folder of ours.
-    pub fn own(program: &'a Path, user_data: &'a Path, headless: bool) -> Result<Self> {
-        // We reopen tabs ourselves: the browser's own restore would open them outside any space.
-        let _ = fs::remove_dir_all(user_data.join("Default/Sessions"));
+    pub fn own(key_store: &'a KeyStore, user_data: &'a Path, headless: bool) -> Result<Self> {
+        delete_page_records(user_data);
         super::preferences::apply(user_data).map_err(|error| Error::storage(user_data, error))?;
-        Ok(Self { program, user_data, headless, flags: Vec::new(), log: user_data.join("browser.log") })
+        let flags = OWN_FOLDER_FLAGS.iter().map(|flag| flag.to_string()).collect();
+        Ok(Self { key_store, user_data, headless, flags, log: user_data.join("browser.log") })
     }
 
     pub(super) fn start(self) -> Result<(Process, Transport)> {
-        let Self { program, user_data, headless, flags, log } = self;
+        let mut command = self.command(&[PIPE_FLAGS, &behaviour_flags(self.headless)].concat())?;
+        let transport = connect(&mut command).map_err(|error| self.failed(&error))?;
+        Ok((self.spawn(command)?, transport))
+    }
+
+    /// Starts a browser that nothing can drive, and that behaves as the person's own would.
+    pub(super) fn start_plain(self, url: &str) -> Result<Process> {
+        let mut command = self.command(NO_PROMPT_FLAGS)?;
+        command.args(["--disable-sync", "--disable-background-mode", url]);
+        self.spawn(command)
+    }
+
+    fn command(&self, flags: &[&str]) -> Result<Command> {
         let mut user_data_flag = std::ffi::OsString::from("--user-data-dir=");
-        user_data_flag.push(user_data);
-        let mut command = Command::new(program);
-        command.args(START_FLAGS).args(behaviour_flags(headless)).args(flags).arg(user_data_flag);
+        user_data_flag.push(self.user_data);
+        let mut command = self.key_store.command();
+        command.args(flags).arg(RESTORE_FLAG).args(&self.flags).arg(user_data_flag);
         // Else these go to the folder of the person's own browser.
-        command.env("BREAKPAD_DUMP_LOCATION", user_data.join("Crash Reports"));
+        command.env("BREAKPAD_DUMP_LOCATION", self.user_data.join("Crash Reports"));
         command.stdin(Stdio::null()).stdout(Stdio::null());
-        command.stderr(File::create(&log).map_err(|error| Error::storage(&log, error))?);
-        let failed = |error| Error::Launch(format!("{}: {error}", program.display()));
-        let transport = connect(&mut command).map_err(failed)?;
-        let child = tokio::process::Command::from(command).spawn().map_err(failed)?;
-        Ok((Process { child, log }, transport))
+        command.stderr(File::create(&self.log).map_err(|error| Error::storage(&self.log, error))?);
+        #[cfg(unix)]
+        {
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
+            command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        }
+        Ok(command)
+    }
+
+    fn spawn(self, command: Command) -> Result<Process> {
+        let child = tokio::process::Command::from(command).spawn().map_err(|error| self.failed(&error))?;
+        Ok(Process { child, log: self.log })
+    }
+
+    fn failed(&self, error: &std::io::Error) -> Error {
+        Error::Launch(format!("{}: {error}", self.key_store.program.display()))
+    }
+}
+
+/// The browser's record of its tabs holds what was typed into their forms, and its own restore would open them
+/// outside any space. Its store of icons lists the URL of every page. No setting turns either off.
+pub(super) fn delete_page_records(user_data: &Path) {
+    let profile = user_data.join("Default");
+    for folder in ["Sessions", "Sessions_Encrypted"] {
+        let _ = fs::remove_dir_all(profile.join(folder));
+    }
+    for file in ["Favicons-journal", "Favicons-wal", "Favicons"] {
+        let _ = fs::remove_file(profile.join(file));
     }
 }
 
 #[cfg(unix)]
 fn connect(command: &mut Command) -> std::io::Result<Transport> {
-    use std::os::unix::process::CommandExt;
-
     use command_fds::{CommandFdExt, FdMapping};
 
-    if rustix::process::geteuid().is_root() {
-        command.arg("--no-sandbox");
-    }
     let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
     let ends = vec![
         FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 },
         FdMapping { parent_fd: theirs.into(), child_fd: 4 },
     ];
-    command.process_group(0).fd_mappings(ends).map_err(std::io::Error::other)?;
+    command.fd_mappings(ends).map_err(std::io::Error::other)?;
     ours.set_nonblocking(true)?;
     let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
     Ok(Transport::pipe(reader, writer))

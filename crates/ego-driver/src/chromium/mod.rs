@@ -1,14 +1,17 @@
 //! One running Chromium: how it is started or reached, and the calls that concern it as a whole.
 
 mod connect;
-mod cookie_backup;
+mod cookie_file;
+mod cookie_flush;
+mod key_store;
 pub(crate) mod launch;
+pub(crate) mod plain;
 mod preferences;
+mod profile_folder;
 mod profile_lock;
 pub(crate) mod remote;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use ego_cdp::protocol::*;
 use ego_cdp::{Connection, Event};
@@ -16,14 +19,17 @@ use serde_json::{Value, json};
 
 use self::connect::BrowserKind;
 pub(crate) use self::connect::{Connected, OwnProfile};
-pub(crate) use self::cookie_backup::CookieBackup;
+pub(crate) use self::cookie_file::COOKIE_FILES;
+use self::cookie_flush::CookieFlusher;
+pub(crate) use self::key_store::KeyStore;
 use self::launch::Launch;
+pub(crate) use self::profile_folder::ProfileFolder;
 use crate::{Result, Sites};
 
 pub(crate) struct Browser {
     pub cdp: Connection,
     pub pid: Option<u32>,
-    pub cookies: Arc<CookieBackup>,
+    pub cookies: CookieFlusher,
     pub allowed_sites: Option<Sites>,
     /// We started it on a display.
     pub has_windows: bool,
@@ -34,7 +40,6 @@ pub(crate) struct Browser {
 
 /// What a browser needs from its home, however it was reached.
 pub(crate) struct BrowserOptions {
-    pub cookies: Arc<CookieBackup>,
     pub incoming_downloads: PathBuf,
     pub headless: bool,
 }
@@ -42,7 +47,7 @@ pub(crate) struct BrowserOptions {
 /// Starts a browser only to read its profile's cookies.
 pub(crate) async fn read_cookies(launch: Launch<'_>) -> Result<Vec<Value>> {
     let (process, transport) = launch.start()?;
-    let (kind, cdp) = (BrowserKind::Own(process.into()), Connection::open(transport, |_, _| {}));
+    let (kind, cdp) = (BrowserKind::Trial(process.into()), Connection::open(transport, |_, _| {}));
     match cdp.call(None, &GetAllCookies {}).await {
         Ok(all) => {
             kind.close(&cdp).await;
@@ -56,24 +61,32 @@ impl Browser {
     /// Call [`Self::prepare`] next.
     pub fn new(
         Connected { mut kind, transport, allowed_sites }: Connected,
-        BrowserOptions { cookies, incoming_downloads, headless }: BrowserOptions,
+        BrowserOptions { incoming_downloads, headless }: BrowserOptions,
         on_event: impl Fn(&Event, Option<Notice>) + Send + Sync + 'static,
     ) -> Self {
         let pid = match &mut kind {
-            BrowserKind::Own(process) | BrowserKind::UserFolder(process) => process.get_mut().child.id(),
+            BrowserKind::Own(process, _) | BrowserKind::Trial(process) | BrowserKind::UserFolder(process) => {
+                process.get_mut().child.id()
+            }
             BrowserKind::WebDriver(_) | BrowserKind::Attached => None,
         };
-        let has_windows = matches!(kind, BrowserKind::Own(_)) && !headless;
+        let has_windows = matches!(kind, BrowserKind::Own(..)) && !headless;
         let cdp = Connection::open(transport, on_event);
-        Self { cdp, pid, cookies, allowed_sites, has_windows, incoming_downloads, kind }
+        Self { cdp, pid, cookies: CookieFlusher::default(), allowed_sites, has_windows, incoming_downloads, kind }
     }
 
     /// Makes the first calls. A browser that fails them is ended.
+    /// [`Refused`](crate::Error::Refused) means that it lacked the key to its cookies, which are then as they were.
     pub async fn prepare(&self) -> Result<()> {
         if let Err(error) = self.subscribe().await {
             return Err(self.kind.abandon(&self.cdp, error).await);
         }
-        self.cookies.restore(&self.cdp).await;
+        let BrowserKind::Own(_, profile) = &self.kind else { return Ok(()) };
+        if let Err(error) = profile.folder.check_key(&self.cdp).await {
+            self.close().await;
+            return profile.folder.cookies.restore_copy().and(Err(error));
+        }
+        profile.folder.remember(&profile.key_store);
         Ok(())
     }
 
@@ -113,7 +126,7 @@ impl Browser {
 
     /// Whether we started it, on a profile of our home.
     pub fn is_own(&self) -> bool {
-        matches!(self.kind, BrowserKind::Own(_))
+        matches!(self.kind, BrowserKind::Own(..))
     }
 
     /// Whether it may hold tabs, downloads and settings of someone else.
@@ -122,13 +135,16 @@ impl Browser {
     }
 
     /// Does the browser's background work, until the connection closes.
-    pub async fn run_until_closed(&self) {
+    /// `pages` gives the sessions of the tabs that use the profile's cookies.
+    pub async fn run_until_closed(&self, pages: impl Fn() -> Vec<SessionId>) {
         let background = async {
             match &self.kind {
-                BrowserKind::Own(_) => self.cookies.follow(&self.cdp).await,
+                BrowserKind::Own(..) => self.cookies.run(&self.cdp, pages).await,
                 BrowserKind::WebDriver(session) => session.keep_alive().await,
-                // The backup stays empty, so their cookies are never read, cleared or set.
-                BrowserKind::UserFolder(_) | BrowserKind::Attached => std::future::pending().await,
+                // Their cookies are never read, cleared or set.
+                BrowserKind::Trial(_) | BrowserKind::UserFolder(_) | BrowserKind::Attached => {
+                    std::future::pending().await
+                }
             }
         };
         tokio::select! {

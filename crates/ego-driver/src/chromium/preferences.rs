@@ -6,13 +6,20 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-/// Section, name and value.
-fn required() -> [(&'static str, &'static str, Value); 2] {
+/// Each setting's path and value.
+fn required() -> [(&'static str, Value); 7] {
     [
         // "Continue where you left off": else session cookies go when the last window closes.
-        ("session", "restore_on_startup", json!(1)),
+        ("session.restore_on_startup", json!(1)),
         // Its warning is a modal that takes the tab's input.
-        ("profile", "password_manager_leak_detection", json!(false)),
+        ("profile.password_manager_leak_detection", json!(false)),
+        // With these on, what is typed into a form is written to the profile.
+        ("credentials_enable_service", json!(false)),
+        ("credentials_enable_autosignin", json!(false)),
+        ("autofill.profile_enabled", json!(false)),
+        ("autofill.credit_card_enabled", json!(false)),
+        // A URL can hold a password or a token. Going back and forward does not need this record.
+        ("history.saving_disabled", json!(true)),
     ]
 }
 
@@ -22,17 +29,33 @@ pub(super) fn apply(user_data: &Path) -> io::Result<()> {
     let path = folder.join("Preferences");
     let text = if path.exists() { fs::read(&path)? } else { b"{}".to_vec() };
     let Ok(mut preferences @ Value::Object(_)) = serde_json::from_slice(&text) else { return Ok(()) };
-    if required().iter().all(|(section, name, value)| preferences[section][name] == *value) {
+    let before = preferences.clone();
+    for (name, value) in required() {
+        *name.split('.').fold(&mut preferences, entry) = value;
+    }
+    if preferences == before {
         return Ok(());
     }
-    for (section, name, value) in required() {
-        if !preferences[section].is_object() {
-            preferences[section] = json!({});
-        }
-        preferences[section][name] = value;
+    if let Err(error) = forget_typed_fields(&folder.join("Web Data")) {
+        tracing::warn!(%error, "the profile's autofill entries were not removed");
     }
     fs::create_dir_all(&folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(preferences.to_string().as_bytes())?;
     file.persist(path).map(drop).map_err(Into::into)
+}
+
+fn entry<'a>(section: &'a mut Value, name: &str) -> &'a mut Value {
+    if !section.is_object() {
+        *section = json!({});
+    }
+    &mut section[name]
+}
+
+/// Removes what the browser noted of forms while autofill was on. Cards and addresses that the person saved stay.
+fn forget_typed_fields(web_data: &Path) -> rusqlite::Result<()> {
+    if !web_data.exists() {
+        return Ok(());
+    }
+    rusqlite::Connection::open(web_data)?.execute_batch("DELETE FROM autofill; VACUUM")
 }

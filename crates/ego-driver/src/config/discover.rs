@@ -43,8 +43,13 @@ pub(crate) fn find(named: Option<&Path>) -> Result<PathBuf> {
 
 /// The first installed browser whose usual name or place has `part` in it.
 pub(crate) fn find_with(part: &str) -> Option<PathBuf> {
+    installed_with(part).next()
+}
+
+/// Every installed browser whose usual name or place has `part` in it. One may come under several names.
+pub(crate) fn installed_with(part: &str) -> impl Iterator<Item = PathBuf> {
     let names = ON_PATH.iter().map(PathBuf::from).chain(usual_places());
-    names.filter(|name| name.to_string_lossy().contains(part)).find_map(|name| which::which(name).ok())
+    names.filter(move |name| name.to_string_lossy().contains(part)).filter_map(|name| which::which(name).ok())
 }
 
 fn usual_places() -> Vec<PathBuf> {

@@ -1,6 +1,7 @@
 //! The named profiles of a home. Each is a Chromium user-data folder under `profiles/`.
 
 pub mod import;
+pub(crate) mod login_lock;
 pub(crate) mod temporary;
 
 use std::collections::BTreeMap;
@@ -34,16 +35,16 @@ pub(crate) struct Profile {
     /// The browser that it was imported from, which alone has the key to its cookies.
     pub program: Option<PathBuf>,
     pub confinement: Option<Sites>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub login: Option<OpenLogin>,
 }
 
-impl Profile {
-    pub fn program(&self, config: &Config) -> Result<PathBuf> {
-        let Some(program) = &self.program else { return config.find_browser() };
-        which::which(program).map_err(|_| {
-            let program = program.display();
-            Error::NoBrowser(format!("This profile needs {program}, which is gone. Install it, or import again."))
-        })
-    }
+/// A `login` command that has not been seen to end.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct OpenLogin {
+    pub space: u64,
+    /// It has a browser of its own on the profile, so ours must not start.
+    pub plain: bool,
 }
 
 /// Relative to the home.
@@ -74,6 +75,13 @@ impl Profiles {
         let mut changed = self.clone();
         change(&mut changed);
         home.save(FILE, &changed).map(|()| *self = changed)
+    }
+
+    /// Holds even if it cannot be saved, since the next daemon would find the same sign-in ended.
+    pub fn forget_login(&mut self, home: &Home, name: &str, ended: OpenLogin) {
+        if self.entry(name).login.take_if(|login| *login == ended).is_some() {
+            let _ = home.save(FILE, self);
+        }
     }
 
     pub fn entry(&mut self, name: &str) -> &mut Profile {

@@ -144,7 +144,7 @@ async fn dispatch(tab: &Tab, method: &str, event: Map<String, Value>) {
 }
 
 /// As an address bar would have it.
-fn with_scheme(address: &str) -> String {
+pub(crate) fn with_scheme(address: &str) -> String {
     let is_local = ["localhost", "127.0.0.1", "[::1]"]
         .iter()
         .any(|host| address.strip_prefix(host).is_some_and(|rest| rest.is_empty() || rest.starts_with([':', '/'])));

@@ -1,7 +1,7 @@
 //! The person's side: taking and giving spaces, watching them, and driving them from afar.
 
 mod control;
-mod input;
+pub(super) mod input;
 mod overview;
 pub(super) mod status_tab;
 mod view;

@@ -6,11 +6,11 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::Report;
-use super::copy::copy_together;
+use super::copy::copy_database;
 use crate::chromium::launch::Launch;
+use crate::chromium::{COOKIE_FILES, KeyStore, ProfileFolder};
 use crate::{Error, Result, Sites};
 
-const PLACES: [&str; 2] = ["Cookies", "Network/Cookies"];
 /// Chromium counts microseconds from 1601.
 const DELETE_EXPIRED: &str =
     "DELETE FROM cookies WHERE has_expires AND expires_utc < (unixepoch() + 11644473600) * 1000000";
@@ -18,12 +18,11 @@ const DELETE_EXPIRED: &str =
 /// Gives the number of cookies in the copy.
 pub(super) fn copy(from: &Path, to: &Path, sites: Option<&Sites>) -> Result<usize> {
     let mut count = 0;
-    for place in PLACES {
-        copy_together(from, to, &[place, &format!("{place}-journal"), &format!("{place}-wal")])?;
-        if to.join(place).exists() {
+    for place in COOKIE_FILES {
+        if let Some(copy) = copy_database(from, to, place)? {
             let damaged =
                 |error| Error::storage(from.join(place), format!("is damaged ({error}). Nothing was imported."));
-            count = narrow(&to.join(place), sites).map_err(damaged)?;
+            count = narrow(&copy, sites).map_err(damaged)?;
         }
     }
     Ok(count)
@@ -48,7 +47,9 @@ fn narrow(file: &Path, sites: Option<&Sites>) -> rusqlite::Result<usize> {
 
 /// Opens the copy in a browser, which drops without a word each cookie that it has no key for.
 pub(super) async fn count_readable(program: &Path, user_data: &Path, report: &mut Report) -> Result<()> {
-    let cookies = crate::chromium::read_cookies(Launch::own(program, user_data, true)?).await?;
+    let key_store = KeyStore::current(program);
+    let cookies = crate::chromium::read_cookies(Launch::own(&key_store, user_data, true)?).await?;
+    ProfileFolder::open(user_data.into()).await?.remember(&key_store);
     let mut counts = BTreeMap::<&str, usize>::new();
     for domain in cookies.iter().filter_map(|cookie| cookie["domain"].as_str()) {
         *counts.entry(domain.trim_start_matches('.')).or_default() += 1;

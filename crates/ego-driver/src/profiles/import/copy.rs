@@ -32,6 +32,12 @@ pub(super) fn copy_together(from: &Path, to: &Path, names: &[&str]) -> Result<()
     Err(Error::storage(busy, "keeps changing, so nothing was imported. Close that browser and try again."))
 }
 
+/// Copies an SQLite database with its journals. Gives the copy's path, if there is such a database.
+pub(super) fn copy_database(from: &Path, to: &Path, name: &str) -> Result<Option<PathBuf>> {
+    copy_together(from, to, &[name, &format!("{name}-journal"), &format!("{name}-wal")])?;
+    Ok(Some(to.join(name)).filter(|copy| copy.exists()))
+}
+
 fn list(root: &Path, names: &[&str]) -> Result<Listing> {
     let mut files = Vec::new();
     for entry in names.iter().flat_map(|name| WalkDir::new(root.join(name)).sort_by_file_name()) {

@@ -3,6 +3,7 @@
 //! [`sources`] lists what there is. [`Import::stage`] makes the copy and proves that a browser can read it, and
 //! [`ProfileChange::Install`](crate::ProfileChange::Install) makes it a profile.
 
+mod bound_sessions;
 mod cookies;
 mod copy;
 mod sources;
@@ -47,6 +48,8 @@ pub struct Report {
     pub unreadable_cookies: usize,
     pub local_storage_origins: usize,
     pub indexed_db_origins: usize,
+    /// Hosts that tie their session to the source's device key. Their cookies came over, but will soon lapse.
+    pub device_bound_hosts: Vec<String>,
 }
 
 impl Import {
@@ -93,6 +96,7 @@ fn copy_logins(source: &Source, user_data: &Path, sites: Option<&Sites>) -> Resu
         unreadable_cookies: cookies::copy(&from, &to, sites)?,
         local_storage_origins: storage::copy_local_storage(&from, &to, sites)?,
         indexed_db_origins: storage::copy_indexed_db(&from, &to, sites)?,
+        device_bound_hosts: bound_sessions::hosts(&from, &to, sites)?,
         ..Report::default()
     })
 }

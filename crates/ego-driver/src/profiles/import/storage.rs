@@ -4,31 +4,38 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use rusqlite::Connection;
 use rusty_leveldb::{DB, LdbIterator, Options};
 use url::Url;
 
-use super::copy::{copy_together, unreadable};
+use super::copy::{copy_database, copy_together, unreadable};
 use crate::{Error, Result, Sites};
 
-const LOCAL_STORAGE: &str = "Local Storage/leveldb";
+/// A browser keeps local storage in one of these two, by its version and its experiments.
+const LEVELDB: &str = "Local Storage/leveldb";
+const SQLITE: &str = "LocalStorage";
 
 /// Gives the number of origins copied.
 pub(super) fn copy_local_storage(from: &Path, to: &Path, sites: Option<&Sites>) -> Result<usize> {
+    let damaged = |place: &str, error: String| {
+        Error::storage(from.join(place), format!("is damaged ({error}). Nothing was imported."))
+    };
     let scratch = tempfile::tempdir_in(to).map_err(|error| Error::storage(to, error))?;
-    copy_together(from, scratch.path(), &[LOCAL_STORAGE])?;
-    let whole = scratch.path().join(LOCAL_STORAGE);
-    if !whole.exists() {
-        return Ok(0);
+    let mut origins = BTreeSet::new();
+    copy_together(from, scratch.path(), &[LEVELDB])?;
+    let (whole, kept) = (scratch.path().join(LEVELDB), to.join(LEVELDB));
+    if whole.exists() {
+        fs::create_dir_all(&kept).map_err(|error| Error::storage(&kept, error))?;
+        origins.extend(rewrite(&whole, &kept, sites).map_err(|error| damaged(LEVELDB, error.to_string()))?);
     }
-    let kept = to.join(LOCAL_STORAGE);
-    fs::create_dir_all(&kept).map_err(|error| Error::storage(&kept, error))?;
-    rewrite(&whole, &kept, sites).map_err(|error| {
-        Error::storage(from.join(LOCAL_STORAGE), format!("is damaged ({error}). Nothing was imported."))
-    })
+    if let Some(copy) = copy_database(from, to, SQLITE)? {
+        origins.extend(narrow(&copy, sites).map_err(|error| damaged(SQLITE, error.to_string()))?);
+    }
+    Ok(origins.len())
 }
 
 /// All origins share one database, so the wanted ones go into a new one, which has no trace of the rest.
-fn rewrite(whole: &Path, kept: &Path, sites: Option<&Sites>) -> rusty_leveldb::Result<usize> {
+fn rewrite(whole: &Path, kept: &Path, sites: Option<&Sites>) -> rusty_leveldb::Result<BTreeSet<String>> {
     let (mut whole, mut kept) = (DB::open(whole, Options::default())?, DB::open(kept, Options::default())?);
     let (mut entries, mut origins) = (whole.new_iter()?, BTreeSet::new());
     while let Some((key, value)) = entries.next() {
@@ -38,7 +45,22 @@ fn rewrite(whole: &Path, kept: &Path, sites: Option<&Sites>) -> rusty_leveldb::R
             kept.put(&key, &value)?;
         }
     }
-    kept.close().map(|()| origins.len())
+    kept.close().map(|()| origins)
+}
+
+/// Deletes the origins that are not wanted, and gives the others.
+fn narrow(file: &Path, sites: Option<&Sites>) -> rusqlite::Result<Vec<String>> {
+    let database = Connection::open(file)?;
+    let mut select = database.prepare("SELECT CAST(storage_key AS TEXT) FROM maps")?;
+    let origins: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let (wanted, unwanted): (Vec<_>, Vec<_>) = origins.into_iter().partition(|origin| is_wanted(origin, sites));
+    database.execute_batch("BEGIN")?;
+    for origin in unwanted {
+        database.execute("DELETE FROM maps WHERE storage_key = CAST(? AS BLOB)", [origin])?;
+    }
+    // Without the vacuum, deleted rows would stay in the file.
+    database.execute_batch("DELETE FROM map_entries WHERE map_id NOT IN (SELECT row_id FROM maps); COMMIT; VACUUM")?;
+    Ok(wanted)
 }
 
 /// Keys are `_ORIGIN\0KEY`, `META:ORIGIN` and `METAACCESS:ORIGIN`. Any other is about the database itself.
@@ -71,7 +93,7 @@ pub(super) fn copy_indexed_db(from: &Path, to: &Path, sites: Option<&Sites>) -> 
 
 /// The databases of embedded sites, in numbered buckets, and their index. The caches beside them hold no logins.
 fn copy_buckets(from: &Path, to: &Path) -> Result<()> {
-    copy_together(from, to, &["QuotaManager", "QuotaManager-journal", "QuotaManager-wal"])?;
+    copy_database(from, to, "QuotaManager")?;
     let names = names_in(from)?;
     let mut buckets = names.iter().filter(|name| name.parse::<u64>().is_ok());
     buckets.try_for_each(|bucket| copy_together(from, to, &[&format!("{bucket}/IndexedDB")]))

@@ -57,7 +57,7 @@ impl Router {
 
     /// Runs as long as the browser does, then ends its tabs and downloads.
     async fn run(self: Arc<Self>) {
-        self.browser.run_until_closed().await;
+        self.browser.run_until_closed(|| self.sessions_on_profile()).await;
         let routes = std::mem::take(&mut *self.routes.lock());
         for tab in routes.tabs.values() {
             tab.end();
@@ -83,6 +83,9 @@ impl Router {
 
     /// A blank tab of the space.
     pub async fn open_tab(self: &Arc<Self>, space: &Arc<Space>, context: Option<BrowserContextId>) -> Result<Arc<Tab>> {
+        if context.is_none() {
+            self.browser.cookies.page_opened();
+        }
         let (router, space) = (self.clone(), space.clone());
         // A task of its own, so that a cancelled caller leaves no tab without a space.
         let opening = tokio::spawn(async move {
@@ -123,6 +126,12 @@ impl Router {
 
     pub fn tabs(&self) -> Vec<Arc<Tab>> {
         self.routes.lock().tabs.values().cloned().collect()
+    }
+
+    /// The sessions of the tabs that are not isolated.
+    fn sessions_on_profile(&self) -> Vec<SessionId> {
+        let is_on_profile = |tab: &&Arc<Tab>| self.space_of(tab).is_some_and(|space| !space.isolated);
+        self.tabs().iter().filter(is_on_profile).filter_map(|tab| tab.session()).collect()
     }
 
     fn space_of(&self, tab: &Tab) -> Option<Arc<Space>> {
