@@ -40,7 +40,8 @@ fn is_inline_markup(before: &str, c: char, after: &str) -> bool {
         '`' => true,
         '*' => !stands_alone(),
         '_' => {
-            !stands_alone() && !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
+            let is_inside_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+            !stands_alone() && !is_inside_word
         }
         '\\' => after.is_empty() || after.starts_with(|next: char| next.is_ascii_punctuation() || next.is_control()),
         '[' => ["x]", "X]", " ]"].iter().any(|checkbox| after.starts_with(checkbox)),

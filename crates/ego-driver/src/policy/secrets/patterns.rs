@@ -49,7 +49,8 @@ pub(super) fn hide_tokens(text: String) -> String {
 
 /// Hides the values in queries and fragments for which `is_secret` holds. It gets each name and value decoded.
 pub(super) fn hide_parameters(text: String, is_secret: impl Fn(&str, &str) -> bool) -> String {
-    if !text.contains(['?', '#']) && !(text.contains('&') && text.contains('=')) {
+    let may_have_parameters = text.contains(['?', '#']) || (text.contains('&') && text.contains('='));
+    if !may_have_parameters {
         return text;
     }
     let decode = |text: &str| percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned();
