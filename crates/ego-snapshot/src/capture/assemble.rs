@@ -221,6 +221,9 @@ impl<'a> Assembler<'a> {
 
     fn queue_children(&mut self, frame: usize, index: usize, parent: Id) {
         let source = &self.sources[frame];
+        if source.last_child[index].is_none() {
+            return;
+        }
         let mut children = std::mem::take(&mut self.children);
         children.extend(source.children_last_first(index));
         children.reverse();
@@ -230,15 +233,24 @@ impl<'a> Assembler<'a> {
         if let Some(after) = children.iter().take(4).position(is_after) {
             children[after..].rotate_left(1);
         }
-        self.sort_as_shown(frame, parent, &mut children);
+        let is_text = |&child: &usize| {
+            source.document.nodes.node_type.get(child) == Some(&TEXT_NODE)
+                && source.rect(child).is_some_and(|rect| rect.area() > 0.0)
+        };
+        let has_words = children.iter().any(is_text);
+        // A paragraph's words are never reordered, and are most of a page.
+        if children.len() > 1 && (self.dom.style(parent).arranges_children || !has_words) {
+            self.sort_as_shown(frame, parent, &mut children);
+        }
         self.pending.extend(children.drain(..).rev().map(|index| Pending { frame, index, parent }));
         self.children = children;
     }
 
     fn sort_as_shown(&mut self, frame: usize, parent: Id, children: &mut [usize]) {
         let source = &self.sources[frame];
-        let rects = || children.iter().filter_map(|&child| source.rect(child)).filter(|rect| rect.area() > 0.0);
-        if !rects().zip(rects().skip(1)).any(|(first, next)| visual_order::is_drawn_before(next, first)) {
+        let mut rects = children.iter().filter_map(|&child| source.rect(child)).filter(|rect| rect.area() > 0.0);
+        let Some(mut last) = rects.next() else { return };
+        if !rects.any(|next| visual_order::is_drawn_before(next, std::mem::replace(&mut last, next))) {
             return;
         }
         let layouts =

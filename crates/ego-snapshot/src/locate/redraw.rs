@@ -29,7 +29,11 @@ struct Landmark {
 
 /// The landmarks of one capture.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Landmarks(Vec<Landmark>);
+pub(crate) struct Landmarks {
+    all: Vec<Landmark>,
+    /// The dialogs and main contents, in reading order.
+    regions: Vec<Range<Id>>,
+}
 
 /// What a redrawn control must have in common with the original.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,12 +60,19 @@ fn is_row(page: &Page, id: Id) -> bool {
 impl Landmarks {
     pub fn of(page: &Page) -> Landmarks {
         let Page { dom, roles, usage, .. } = page;
-        let mut landmarks = Vec::new();
+        let top = &dom.frames[0];
+        let address =
+            Landmark { id: 0, hash: hash_of((&top.url, &top.title)), is_heading: true, is_in_row: false, field: None };
+        let mut landmarks = vec![address];
+        let has_live_regions = dom.has_any_attribute(|name| name == "aria-live");
+        let has_keys = dom.has_any_attribute(|name| row_marks::is_key_attribute(name) || name == "action");
         let (mut next, mut heading_end, mut control_end, mut row_end) = (0, 0, 0, 0);
         while next < dom.nodes.len() {
             let id = next;
             next += 1;
-            if matches!(roles[id], "status" | "timer" | "alert" | "log") || dom.has(id, "aria-live") {
+            if matches!(roles[id], "status" | "timer" | "alert" | "log")
+                || (has_live_regions && dom.has(id, "aria-live"))
+            {
                 next = dom.nodes[id].end;
                 continue;
             }
@@ -80,23 +91,26 @@ impl Landmarks {
                 (is_heading || id >= control_end || usage[id].in_field).then(|| dom.drawn(id))
             } else if is_field || dom.input_type(id) == "hidden" {
                 Some(dom.value(id))
-            } else {
+            } else if has_keys && dom.is_element(id) {
                 row_marks::key(page, id).or_else(|| dom.attribute(id, "action"))
+            } else {
+                None
             };
             if let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) {
                 let field = is_field.then_some(dom.nodes[id].backend_id);
                 landmarks.push(Landmark { id, hash: hash_of(text), is_heading, is_in_row: id < row_end, field });
             }
         }
-        Landmarks(landmarks)
+        let regions = (0..roles.len()).filter(|&id| matches!(roles[id], "dialog" | "alertdialog" | "main"));
+        Landmarks { all: landmarks, regions: regions.map(|id| dom.subtree(id)).collect() }
     }
 }
 
 impl Fingerprint {
     pub fn of(page: &Page, id: Id, has_row_identity: bool, landmarks: Arc<Landmarks>) -> Fingerprint {
         let dom = &page.dom;
-        let region = dom.ancestors(id).find(|&outer| matches!(page.roles[outer], "dialog" | "alertdialog" | "main"));
-        let region = dom.subtree(region.unwrap_or(dom.frame(id).root));
+        let region = landmarks.regions.iter().rfind(|region| region.contains(&id)).cloned();
+        let region = region.unwrap_or(dom.subtree(dom.frame(id).root));
         Fingerprint {
             backend_id: dom.nodes[id].backend_id,
             own: Self::own_hash(page, id, has_row_identity),
@@ -110,10 +124,12 @@ impl Fingerprint {
     fn own_hash(page: &Page, id: Id, has_row_identity: bool) -> u64 {
         let dom = &page.dom;
         let mut hasher = DefaultHasher::new();
-        (&dom.frame(id).url, &dom.frame(id).title, dom.tag(id), page.roles[id], &page.name(id).text).hash(&mut hasher);
-        (dom.attribute(id, "name"), dom.attribute(id, "href"), dom.attribute(id, "onclick")).hash(&mut hasher);
-        (dom.tag(id) == "button").then(|| dom.attribute(id, "value")).hash(&mut hasher);
-        let row = dom.lineage(id).find(|&outer| is_row(page, outer)).filter(|_| !has_row_identity);
+        (dom.tag(id), page.roles[id], &page.name(id).text).hash(&mut hasher);
+        (dom.nodes[id].frame != 0).then_some(&dom.frame(id).url).hash(&mut hasher);
+        let is_identifying =
+            |name| matches!(name, "name" | "href" | "onclick") || (name == "value" && dom.tag(id) == "button");
+        dom.attributes(id).filter(|&(name, _)| is_identifying(name)).for_each(|attribute| attribute.hash(&mut hasher));
+        let row = if has_row_identity { None } else { dom.lineage(id).find(|&outer| is_row(page, outer)) };
         for inner in row.into_iter().flat_map(|row| dom.subtree(row)).take(MAX_ROW_NODES) {
             (dom.drawn(inner), row_marks::key(page, inner)).hash(&mut hasher);
         }
@@ -136,6 +152,6 @@ impl Fingerprint {
     }
 
     fn relevant_landmarks(&self) -> impl Iterator<Item = &Landmark> {
-        self.landmarks.0.iter().filter(|landmark| landmark.is_heading || self.region.contains(&landmark.id))
+        self.landmarks.all.iter().filter(|landmark| landmark.is_heading || self.region.contains(&landmark.id))
     }
 }

@@ -110,11 +110,12 @@ pub(super) fn key(page: &Page, id: Id) -> Option<&str> {
     if dom.input_type(id) == "checkbox" {
         return dom.filled(id, "value").filter(|value| *value != "on");
     }
-    let is_key = |name: &str| {
-        (name.ends_with("-id") || name.ends_with("-key") || matches!(name, "data-uuid" | "data-pk" | "data-path"))
-            && !["col-id", "comp-id", "data-test-id"].contains(&name)
-    };
-    dom.attributes(id).find(|(name, _)| is_key(name)).map(|(_, value)| value)
+    dom.attributes(id).find(|(name, _)| is_key_attribute(name)).map(|(_, value)| value)
+}
+
+pub(super) fn is_key_attribute(name: &str) -> bool {
+    (name.ends_with("-id") || name.ends_with("-key") || matches!(name, "data-uuid" | "data-pk" | "data-path"))
+        && !["col-id", "comp-id", "data-test-id"].contains(&name)
 }
 
 /// `None` for counters, times and row numbers.

@@ -91,6 +91,8 @@ pub(crate) struct Dom {
     pub frames: Vec<Frame>,
     pub attributes: Vec<[Symbol; 2]>,
     pub has_undrawn_content: bool,
+    /// Each name in `attributes`, once.
+    attribute_names: Vec<Symbol>,
     strings: Vec<String>,
     styles: Vec<Style>,
 }
@@ -103,6 +105,7 @@ impl Default for Dom {
             frames: Vec::new(),
             attributes: Vec::new(),
             has_undrawn_content: false,
+            attribute_names: Vec::new(),
             strings: vec![String::new()],
             styles: vec![Style::default()],
         }
@@ -135,6 +138,9 @@ impl Dom {
             let Node { parent, end, .. } = self.nodes[id];
             self.nodes[parent].end = self.nodes[parent].end.max(end);
         }
+        let mut is_listed = vec![false; self.strings.len()];
+        let names = self.attributes.iter().map(|&[name, _]| name);
+        self.attribute_names = names.filter(|&name| !std::mem::replace(&mut is_listed[name as usize], true)).collect();
         self.guess_deferred_layout();
         self.drop_icon_ligatures();
         self
@@ -170,6 +176,11 @@ impl Dom {
 
     pub fn attribute(&self, id: Id, name: &str) -> Option<&str> {
         self.attributes(id).find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    /// Whether any element has an attribute with such a name. This saves asking each.
+    pub fn has_any_attribute(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.attribute_names.iter().any(|&name| is_wanted(self.string(name)))
     }
 
     /// The attribute, unless it is blank.

@@ -49,7 +49,7 @@ impl Page {
         };
         // The accessible name does not say what is struck out or raised.
         let has_marks = without_marks(&seen) != seen && !item.name.contains(&seen);
-        if self.value(id).as_ref() == Some(&seen) {
+        if item.name == seen || self.value(id).as_ref() == Some(&seen) {
             return item;
         }
         if contains_loosely(&item.name, &seen) && !(has_marks && self.name(id).from_content) {

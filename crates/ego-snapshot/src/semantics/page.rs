@@ -29,6 +29,7 @@ pub struct Page {
     pub(crate) mixed: HashSet<Id>,
     /// Hidden controls that appear under the pointer.
     pub(crate) on_hover: HashSet<Id>,
+    pub(crate) has_disabled_elements: bool,
     device_pixel_ratio: f32,
 }
 
@@ -62,6 +63,7 @@ impl Page {
         let names = std::iter::repeat_with(OnceLock::new).take(dom.nodes.len()).collect();
         let (invalid, mixed, on_hover) = Default::default();
         Page {
+            has_disabled_elements: dom.has_any_attribute(|name| name.ends_with("disabled")),
             dom,
             visibility,
             roles,

@@ -92,6 +92,9 @@ impl Page {
     /// disabled widget can opt out with `aria-disabled="false"`.
     pub(crate) fn is_disabled(&self, id: Id) -> bool {
         let dom = &self.dom;
+        if !self.has_disabled_elements {
+            return false;
+        }
         let lineage = || dom.lineage(id).take(MAX_DISABLING_DEPTH);
         let is_form_control = |id| matches!(dom.tag(id), "input" | "button" | "select" | "textarea" | "option");
         let is_in_control_within = |fieldset| lineage().take_while(|&outer| outer != fieldset).any(is_form_control);
