@@ -170,6 +170,29 @@ test('a field that commits on blur is committed, and keeps the focus for Enter',
   await assert.rejects(fillInput('#b', 'Lovelace'), /holds "Lov"/)
 })
 
+test('a field in a popup commits, and the popup, which closes when the focus leaves it, stays open', async () => {
+  const fields = `<input id="a" onblur="seen.push(value)" onkeydown="event.key === 'Enter' && seen.push('Enter')">
+    <button>Done</button>`
+  const closesAtOnce = `panel.addEventListener('focusout', event => panel.contains(event.relatedTarget) || panel.remove())`
+  const closesUnlessRefocused = `let timer
+    panel.addEventListener('focusout', () => (timer = setTimeout(() => panel.remove())))
+    panel.addEventListener('focusin', () => clearTimeout(timer))`
+  const passesFocusOn = `${closesAtOnce}; panel.onfocus = () => panel.querySelector('button').focus()`
+  for (const [popup, script] of [
+    [`<div id="panel" style="position: absolute">${fields}</div>`, closesAtOnce],
+    [`<div id="panel" style="position: absolute" tabindex="-1">${fields}</div>`, closesUnlessRefocused],
+    [`<div style="position: fixed"><div id="panel">${fields}</div></div>`, closesAtOnce],
+    [`<div id="panel" style="position: fixed" tabindex="-1">${fields}</div>`, passesFocusOn],
+  ]) {
+    await open(`${popup}<script>${script}</script>`)
+    const markup = await js('panel.outerHTML')
+    await fillInput('#a', 'Ada')
+    assert.equal(await js('window.panel?.outerHTML'), markup)
+    await pressKey('Enter')
+    assert.deepEqual(await js('seen'), ['Ada', 'Enter'])
+  }
+})
+
 test('suggestions, and an edit that the page began, are not ended by a blur', async () => {
   await open(`<input id="now" oninput="cities.hidden = false" onblur="seen.push(id)"><ul id="cities" hidden><li>Paris</ul>
     <input id="later" oninput="setTimeout(() => {}, 200)" onblur="seen.push(id)">

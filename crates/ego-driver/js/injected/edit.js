@@ -1,8 +1,8 @@
 // Follows one edit of a field: what the page does in answer, and whether the field can be left so that it commits.
 
-import { isTextControl } from './controls.js'
+import { CONTROLS, isTextControl } from './controls.js'
 import { describe } from './describe.js'
-import { closestDeep, collapse, encloses, focusedElement, is, textOf } from './dom.js'
+import { closestDeep, collapse, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { sendMessage } from './messages.js'
 import { isFloating } from './popups.js'
 import { factsOf } from './sensitive.js'
@@ -25,6 +25,8 @@ let watchTimer = 0
 const reported = new Map()
 /** A field that we took the focus from, and that the next key is still meant for. @type {Element | undefined} */
 let leftField
+/** Where we put the focus in the meantime, if not on the page itself. @type {Element | null | undefined} */
+let standIn
 let lastInput = { at: -Infinity, timersBeforeBurst: 0 }
 
 const observer = new MutationObserver(records => {
@@ -139,15 +141,44 @@ export async function leaveField(field) {
   edit.frames = countFrameRequests()
   if (focus instanceof HTMLElement && encloses(field, focus)) {
     leftField = focus
-    focus.blur()
+    standIn = focusPopupAround(field)
+    if (focusedElement() === focus) focus.blur()
   }
   await awaitAnswer()
 }
 
+/**
+ * Many popups close when the focus leaves them, so a field in one hands it to the box around the popup's controls.
+ * @param {Element} field @returns {Element | null | undefined} What has the focus then, as the box may pass it on.
+ */
+function focusPopupAround(field) {
+  const ancestors = selfAndAncestors(field).slice(1)
+  const popup = ancestors.find(isFloating)
+  if (!popup) return undefined
+  const controls = queryDeep(popup, CONTROLS).filter(control => control.ariaHidden !== 'true')
+  const box = ancestors.find(each => controls.every(control => encloses(each, control)))
+  if (!(box instanceof HTMLElement)) return undefined
+
+  const needsTabIndex = !is(box, '[tabindex]')
+  if (needsTabIndex) box.setAttribute('tabindex', '-1')
+  let tookFocus = false
+  const noteFocus = () => (tookFocus = true)
+  box.addEventListener('focus', noteFocus)
+  // A form's `focus` may be a field of that name.
+  HTMLElement.prototype.focus.call(box, { preventScroll: true })
+  box.removeEventListener('focus', noteFocus)
+
+  const restore = () => needsTabIndex && box.removeAttribute('tabindex')
+  if (focusedElement() === box) box.addEventListener('blur', restore, { once: true })
+  else restore()
+  return tookFocus ? focusedElement() : undefined
+}
+
 /** Gives the focus back to the field that we took it from, unless the page has put it elsewhere. */
 export function returnFocus() {
-  const isOnPage = is(focusedElement() ?? document.documentElement, 'html, body')
-  if (isOnPage && leftField instanceof HTMLElement) leftField.focus({ preventScroll: true })
+  const focus = focusedElement() ?? document.documentElement
+  const isWhereWeLeftIt = focus === standIn || is(focus, 'html, body')
+  if (isWhereWeLeftIt && leftField instanceof HTMLElement) leftField.focus({ preventScroll: true })
   leftField = undefined
 }
 
