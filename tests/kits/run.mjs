@@ -77,13 +77,13 @@ function printTable(verdicts, cells) {
 await runMain(async () => {
   const options = {
     widget: { type: 'string' },
-    timeout: { type: 'string', default: '2' },
+    timeout: { type: 'string' },
     verbose: { type: 'boolean' },
     serve: { type: 'boolean' },
   }
   const { values, positionals } = parseArgs({ options, allowPositionals: true })
-  const timeout = Number(values.timeout)
-  if (!(timeout > 0)) throw new UsageError(`--timeout takes seconds above 0, not "${values.timeout}".`)
+  const timeout = values.timeout === undefined ? undefined : Number(values.timeout)
+  if (timeout !== undefined && !(timeout > 0)) throw new UsageError(`--timeout takes seconds above 0, not "${values.timeout}".`)
   const kits = choose(KITS, positionals).filter(kit => positionals.length || !kit.heldBack)
   const namedCells = CELLS.map(name => ({ name }))
   const cells = choose(namedCells, values.widget?.split(',') ?? []).map(cell => cell.name)

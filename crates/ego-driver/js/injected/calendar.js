@@ -7,6 +7,8 @@ import { finiteAnimations } from './motion.js'
 import { nextFrame, nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
 
+/** @typedef {{months: Element[][], first: number}} Shown The days of each month in view, and the index of the first month. */
+
 const SHORTEST_MONTH = 28
 /** How long a calendar may take to show another month. */
 const TURN_TIMEOUT_MS = 700
@@ -29,7 +31,15 @@ export function monthsIn(scope) {
     else if (day === run.length && day > 0 && !isBelowLast()) run[run.length - 1] = cell
   }
   // A longer run is a list of minutes.
-  return runs.filter(run => run.length >= SHORTEST_MONTH && run.length <= 31)
+  const months = runs.filter(run => run.length >= SHORTEST_MONTH && run.length <= 31)
+  return months.length > 1 ? months.filter(days => !isOffToTheSide(days[14], scope)) : months
+}
+
+/** A calendar that slides keeps the months beside the shown one out of view. @param {Element} day @param {Element} scope */
+function isOffToTheSide(day, scope) {
+  const { left, right } = day.getBoundingClientRect()
+  const panes = selfAndAncestors(day).filter(box => encloses(scope, box) && getComputedStyle(box).overflowX !== 'visible')
+  return panes.map(pane => pane.getBoundingClientRect()).some(pane => right <= pane.left || left >= pane.right)
 }
 
 /** What a person reads in the box before they come to `end`. @param {Element} box @param {Element} end */
@@ -136,12 +146,34 @@ function chooseYear(scope, year) {
   return true
 }
 
+/** Shift with Page Up or Page Down turns an accessible calendar by a year. False if the page ignores the key.
+ * @param {Element} day @param {number} direction */
+function pressYearKey(day, direction) {
+  const focusable = /** @type {HTMLElement | undefined} */ (closestDeep(day, 'button, [tabindex]'))
+  focusable?.focus({ preventScroll: true })
+  const key = direction < 0 ? 'PageUp' : 'PageDown'
+  const init = { key, code: key, shiftKey: true, bubbles: true, cancelable: true, composed: true }
+  return focusable?.dispatchEvent(new KeyboardEvent('keydown', init)) === false
+}
+
+/** The calendars that the year keys did not turn by a year. @type {WeakSet<Element>} */
+const withoutYearKeys = new WeakSet()
+
+/** Gives whether the calendar turned. @param {Element} scope @param {Shown} shown @param {number} direction */
+async function turnByYearKey(scope, shown, direction) {
+  if (withoutYearKeys.has(scope)) return false
+  const now = pressYearKey(shown.months[0][14], direction) ? await awaitTurn(scope, shown) : shown
+  const turned = (now ?? shown).first - shown.first
+  if (turned !== 12 * direction) withoutYearKeys.add(scope)
+  return turned !== 0
+}
+
 /** How many months each arrow has been seen to turn, by its place among the arrows. @type {WeakMap<Element, number[]>} */
 const turnsByScope = new WeakMap()
 
 /**
  * Turns the calendar one step towards a month. False if nothing leads there.
- * @param {Element} scope @param {NonNullable<ReturnType<typeof readCalendar>>} shown @param {number} wanted
+ * @param {Element} scope @param {Shown} shown @param {number} wanted
  */
 export async function turnTowards(scope, shown, wanted) {
   if (chooseYear(scope, Math.floor(wanted / 12)) && (await awaitTurn(scope, shown))?.first !== shown.first) return true
@@ -156,6 +188,8 @@ export async function turnTowards(scope, shown, wanted) {
   const [best] = usable.filter(at => left(at) < Math.abs(distance)).sort((a, b) => left(a) - left(b))
   const untried = usable.find(at => Number.isNaN(turns[at]) && arrows[at].direction !== -Math.sign(distance))
   const chosen = best === undefined || Math.abs(distance) > 12 ? (untried ?? best) : best
+  const turnsOnlyMonths = chosen === best && !(Math.abs(turns[chosen ?? -1]) >= 12)
+  if (Math.abs(distance) > 6 && turnsOnlyMonths && (await turnByYearKey(scope, shown, Math.sign(distance)))) return true
   if (chosen === undefined) return false
   press(arrows[chosen].button)
   const now = await awaitTurn(scope, shown)
