@@ -90,6 +90,28 @@ const calendar = (field, opensOn) => `${field}<div id="popup" hidden style="posi
     onmousedown = e => { if (e.target !== a && !e.composedPath().includes(popup)) popup.hidden = true }
   </script>`
 
+test('a calendar that keeps other months out of view is read by the shown one, and turned by its year keys', async () => {
+  await open(`<button id="a" aria-haspopup="dialog" onclick="popup.hidden = false; draw()">Pick a date</button>
+    <div id="popup" hidden style="position:absolute;background:#fff"></div>
+    <script>
+      let shown = 2029 * 12
+      const turn = by => { shown += by; seen.push(by); draw() }
+      const dateOf = (month, day) => new Date(Date.UTC(0, month - 1900 * 12, day))
+      const pick = (month, day) => { a.textContent = dateOf(month, day).toISOString().slice(0, 10); popup.hidden = true }
+      const days = month => '<div style="flex:0 0 200px">' + Array.from({ length: 28 }, (_, day) =>
+        '<button style="width:28px;padding:0" onclick="pick(' + [month, day + 1] + ')">' + (day + 1) + '</button>').join('') + '</div>'
+      function draw() {
+        const title = dateOf(shown, 9).toLocaleString('en', { month: 'long', year: 'numeric' })
+        popup.innerHTML = '<p><button onclick="turn(-1)">‹</button>' + title + '<button onclick="turn(1)">›</button></p>' +
+          '<div style="display:flex;width:200px;overflow:hidden">' + [-1, 0, 1].map(by => days(shown + by)).join('') + '</div>'
+        popup.lastChild.scrollLeft = 200
+      }
+      popup.onkeydown = e => { if (e.shiftKey) { e.preventDefault(); turn(e.key === 'PageUp' ? -12 : 12) } }
+    </script>`)
+  await fillInput('#a', '2031-03-07')
+  assert.deepEqual(await js('[a.textContent, seen.sort()]'), ['2031-03-07', [1, 1, 12, 12]])
+})
+
 test('a field that takes no typed date is set through its calendar, which is then closed', async () => {
   const fields = [
     ['<input id="a" readonly>', 'click'],

@@ -139,3 +139,33 @@ test('a wait sees what a snapshot sees', async () => {
   assert.equal(await waitForElement('#toast', { gone: true }), true)
   assert.equal(await waitForElement('#shown', { ...BRIEF, gone: true }), false)
 })
+
+test('a hidden control that is used through its label gets one line in the snapshot', async () => {
+  await openHtml(`<button id="news" role="switch" aria-checked="true" onclick="this.ariaChecked = false"
+      style="position: absolute; width: 1px; height: 1px; padding: 0; border: 0; clip: rect(0 0 0 0)"></button>
+    <label for="news">Newsletter</label>
+    <p><label>Full name <input style="opacity: 0"></label>
+    <div role="checkbox" aria-checked="false" tabindex="0"><label><input type="checkbox" hidden>Accept terms</label></div>`)
+  const seen = await snapshotText()
+  assert.match(seen, /switch "Newsletter" checked/)
+  assert.match(seen, /textbox "Full name"/)
+  assert.deepEqual(seen.match(/checkbox[^[]*\[ref/g), ['checkbox "Accept terms" [ref'])
+  await uncheck(refOf(seen, 'Newsletter'))
+  await fillInput(refOf(seen, 'Full name'), 'Ada')
+  assert.deepEqual(await js('[news.ariaChecked, document.querySelector("input").value]'), ['false', 'Ada'])
+})
+
+test('a slider and the number box that repeats it are one field', async () => {
+  const pair = value => `<div><input type="range" id="s" aria-label="Volume" value="20">
+    <input type="number" aria-label="Volume" value="${value}" onchange="s.value = value"></div>`
+  await openHtml(pair(20))
+  await fillInput('text=Volume', 65)
+  assert.deepEqual(await valuesOf('input'), ['65', '65'])
+  await openHtml(pair(3))
+  await assert.rejects(fillInput('text=Volume', 65), /matched 2/)
+})
+
+test('a receipt names a list by its label, without the options', async () => {
+  await openHtml('<label>Tea <select><option>Assam<option>Sencha</select></label>')
+  assert.equal((await selectOption('text=Tea', 'Sencha')).target, 'select "Tea"')
+})

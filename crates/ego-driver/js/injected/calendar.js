@@ -38,7 +38,9 @@ export function monthsIn(scope) {
 /** A calendar that slides keeps the months beside the shown one out of view. @param {Element} day @param {Element} scope */
 function isOffToTheSide(day, scope) {
   const { left, right } = day.getBoundingClientRect()
-  const panes = selfAndAncestors(day).filter(box => encloses(scope, box) && getComputedStyle(box).overflowX !== 'visible')
+  const panes = selfAndAncestors(day).filter(
+    box => encloses(scope, box) && getComputedStyle(box).overflowX !== 'visible',
+  )
   return panes.map(pane => pane.getBoundingClientRect()).some(pane => right <= pane.left || left >= pane.right)
 }
 

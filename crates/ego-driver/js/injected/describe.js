@@ -7,9 +7,12 @@ export function describe(element) {
   const attribute = (/** @type {string} */ name) => collapse(element.getAttribute(name) ?? '')
   const mark = attribute('id') ? `#${attribute('id')}` : attribute('class') && `.${attribute('class').split(' ')[0]}`
   const hasOwnWords = !is(element, 'html, body, select, textarea') && element.querySelectorAll('*').length < 200
+  // The text of a label includes the options of a list inside it.
+  const wordsOfLabel = (/** @type {Element} */ label) =>
+    is(element, 'select') ? collapse(textOf(label).replace(textOf(element), '')) : textOf(label)
   const words =
     attribute('aria-label') ||
-    labelsOf(element).map(textOf)[0] ||
+    labelsOf(element).map(wordsOfLabel)[0] ||
     (hasOwnWords && textOf(element)) ||
     attribute('placeholder') ||
     attribute('title') ||

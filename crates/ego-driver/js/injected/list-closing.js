@@ -22,8 +22,8 @@ const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [p
 /** @param {ListState} list */
 const popupsOf = list => list.openLists().map(box => layerOf(box, list.widget) ?? box)
 
-/** Whether the list is closed. It gets `patienceMs` to begin closing, and then the time that its fading takes. @param {AwaitClosed} args */
-export async function awaitClosed({ patienceMs }) {
+/** Whether the list is closed. It gets `timeoutMs` to begin closing, and then the time that its fading takes. @param {AwaitClosed} args */
+export async function awaitClosed({ timeoutMs }) {
   const list = currentList()
   if (list.standing.length) return true
   const began = performance.now()
@@ -35,7 +35,7 @@ export async function awaitClosed({ patienceMs }) {
     if (!popups.length && !mayBeOpening) return true
     const isFading = popups.some(isAnimated)
     if (waited > FADE_TIMEOUT_MS) return list.isClosing()
-    if (frames >= 2 && waited >= patienceMs && !isFading && !list.isClosing()) return false
+    if (frames >= 2 && waited >= timeoutMs && !isFading && !list.isClosing()) return false
     await nextFrame()
   }
 }

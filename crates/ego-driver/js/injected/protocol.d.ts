@@ -102,7 +102,7 @@ matches?: Matches, refusal?: Refusal, };
 
 export type AreInside = { handles: Array<[number, number]>, containers: Array<[number, number]>, };
 
-export type AwaitClosed = { patienceMs: number, };
+export type AwaitClosed = { timeoutMs: number, };
 
 export type AwaitIdle = { capMs: number, };
 

@@ -92,7 +92,8 @@ pub(crate) fn compute(dom: &Dom, labels: &mut Labels) -> Vec<Visibility> {
     }
     modal::mark_covered(dom, &mut visibility);
     for id in 0..visibility.len() {
-        if !visibility[id].visible && matches!(dom.tag(id), "input" | "select") {
+        let is_input = || matches!(dom.tag(id), "input" | "select") || (dom.tag(id) == "button" && is_toggle(dom, id));
+        if !visibility[id].visible && is_input() {
             reveal_styled_input(dom, &mut visibility, labels, id);
         }
     }
@@ -213,10 +214,18 @@ fn reveal_styled_input(dom: &Dom, visibility: &mut [Visibility], labels: &mut La
     {
         return;
     }
-    let is_clicked = matches!(dom.input_type(input), "checkbox" | "radio" | "file");
+    let mut around = dom.ancestors(input).take(MAX_WRAPPERS);
+    let is_box = matches!(dom.input_type(input), "checkbox" | "radio");
+    if is_box && around.any(|outer| is_toggle(dom, outer) && visibility[outer].shows) {
+        return;
+    }
+    let is_clicked = matches!(dom.input_type(input), "checkbox" | "radio" | "file") || is_toggle(dom, input);
     let label = labels.of(input).iter().copied().find(|&label| is_clicked && visibility[label].shows);
     let may_be_overlay = is_clicked || dom.input_type(input) == "range" || dom.tag(input) == "select";
-    let is_overlay = may_be_overlay && visibility[input].placed && dom.style(input).transparent;
+    // An empty field may be transparent while its label floats in its place.
+    let is_in_label =
+        labels.of(input).iter().any(|&label| dom.subtree(label).contains(&input) && visibility[label].shows);
+    let is_overlay = (may_be_overlay || is_in_label) && visibility[input].placed && dom.style(input).transparent;
     let beneath = Some(dom.parent(input)).filter(|&parent| is_overlay && visibility[parent].visible);
     let Some(shown) = label.or(beneath).or_else(|| widget_around(dom, visibility, input)) else { return };
     if let Some(label) = label {
@@ -224,6 +233,10 @@ fn reveal_styled_input(dom: &Dom, visibility: &mut [Visibility], labels: &mut La
     }
     let Visibility { on_screen, covered, .. } = visibility[shown];
     visibility[input] = Visibility { shows: true, on_screen, covered, ..visibility[input] };
+}
+
+fn is_toggle(dom: &Dom, id: Id) -> bool {
+    matches!(dom.attribute(id, "role"), Some("checkbox" | "radio" | "switch"))
 }
 
 /// The visible part of a custom slider, dropdown or checkbox that keeps a real input for the keyboard, shrunk or

@@ -226,6 +226,9 @@ impl WordSearch<'_> {
         if controls.len() < 2 {
             return controls;
         }
+        if let Some(number_box) = self.box_of_slider(&controls) {
+            return vec![number_box];
+        }
         let outer = dom.common_ancestor(&controls);
         let holds_only_these = || {
             let mut inputs = dom.descendants(outer).filter(|&id| page.usage[id].usable && page.takes_input(id));
@@ -233,5 +236,15 @@ impl WordSearch<'_> {
         };
         let is_nested = outer == controls[0];
         if is_nested || (self.is_one_widget(outer, intent) && holds_only_these()) { vec![outer] } else { controls }
+    }
+
+    /// A slider and a box beside it that have one name and one value are one field. The box takes any value exactly.
+    fn box_of_slider(&self, controls: &[Id]) -> Option<Id> {
+        let (page, dom) = (self.page, &self.page.dom);
+        let &[first, second] = controls else { return None };
+        let (slider, other) = if page.roles[first] == "slider" { (first, second) } else { (second, first) };
+        let is_pair = page.roles[slider] == "slider" && matches!(page.roles[other], "spinbutton" | "textbox");
+        let is_near = dom.subtree(dom.common_ancestor(controls)).len() <= MAX_FIELD_NODES;
+        (is_pair && is_near && page.value(slider) == page.value(other)).then_some(other)
     }
 }

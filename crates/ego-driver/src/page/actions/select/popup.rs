@@ -65,7 +65,7 @@ pub(super) async fn press(op: &Op, part: &Element) -> Result<()> {
 
 /// Whether the list has closed by itself, or begins to within `timeout`.
 pub(super) async fn closes(op: &Op, widget: &Element, timeout: Duration) -> Result<bool> {
-    widget.world.call(op, &AwaitClosed { patience_ms: timeout.as_millis() as u32 }).await
+    widget.world.call(op, &AwaitClosed { timeout_ms: timeout.as_millis() as u32 }).await
 }
 
 /// Closes the list by the gentlest way that works. Says whether that took Escape, which may undo a choice.

@@ -23,7 +23,7 @@ functions! {
     OnDocument "findSurplus" FindSurplus { scrolling: bool } -> Surplus;
     OnDocument "findConfirmButton" FindConfirmButton {} -> Option<Handle>;
     /// Whether the list is closed. It gets this long to begin closing, and then the time that its fading takes.
-    OnDocument "awaitClosed" AwaitClosed { patience_ms: u32 } -> bool;
+    OnDocument "awaitClosed" AwaitClosed { timeout_ms: u32 } -> bool;
     OnDocument "findCloser" FindCloser { way: WayToClose } -> Closer;
     /// Whether the field, or else the open list, shows the options that were kept.
     OnDocument "readChoice" ReadChoice { in_list: bool } -> ShownChoice;
