@@ -169,3 +169,13 @@ test('a receipt names a list by its label, without the options', async () => {
   await openHtml('<label>Tea <select><option>Assam<option>Sencha</select></label>')
   assert.equal((await selectOption('text=Tea', 'Sencha')).target, 'select "Tea"')
 })
+
+test('the label of a dropdown with no role does not also name the next field, and its short list has options', async () => {
+  await openHtml(`<div><label>Colour</label><div id="a" tabindex="0" style="cursor: pointer; border: 1px solid"
+      onclick="list.hidden = false">Red</div></div>
+    <div><label>City</label><div><input></div></div>
+    <div><div id="list" hidden onclick="a.textContent = event.target.textContent; hidden = true"
+      style="position: absolute; top: 50px; background: white"><div tabindex="0"><p>Red<p>Dark blue<p>Blue</div></div></div>`)
+  await selectOption('text=Colour', 'Blue')
+  assert.equal(await js('a.textContent'), 'Blue')
+})

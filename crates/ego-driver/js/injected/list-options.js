@@ -7,7 +7,7 @@ import { boxOf, hasWords, phrasesOf, shownIn } from './shown.js'
 
 export const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=checkbox]'
 const BOX = 'input:is([type=checkbox], [type=radio]), [role=checkbox], [role=radio]'
-const ROW = 'li, tr, a, button, label, [role=row], [role=listitem], [tabindex]'
+const ROW = ':is(li, tr, a, button, label, [role=row], [role=listitem]):not([tabindex="-1"])'
 /** An option with no role has at most this many phrases: a name, and a few details. */
 const MAX_ROW_PHRASES = 4
 
@@ -77,7 +77,10 @@ function optionsWithoutRole(list, phrases) {
     const line = lineOf(phrase).filter(each => (held.get(each)?.length ?? 0) <= MAX_ROW_PHRASES)
     const isAlone = (/** @type {Element} */ each) =>
       held.get(each)?.length === 1 && boxOf(each).height < phrase.box.height * 4
-    const marked = line.find(each => is(each, ROW) && !is(each, 'ul, ol, [tabindex="-1"]'))
+    // A short list that takes the focus as a whole must not pass for one row.
+    const isFocusableRow = (/** @type {Element} */ each) =>
+      is(each, '[tabindex]:not(ul, ol, [tabindex="-1"])') && held.get(each)?.length !== worded.length
+    const marked = line.find(each => is(each, ROW) || isFocusableRow(each))
     const row = marked ?? line.findLast(isAlone) ?? phrase.element
     const own = (marked && held.get(marked)) || [phrase]
     if (own[0] !== phrase) return []

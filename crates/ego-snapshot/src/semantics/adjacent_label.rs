@@ -80,7 +80,8 @@ impl Page {
             let found = found.into_iter().filter_map(|words| self.read_label(words, is_shared));
             // Once there are words, only a `<label>` further out can be a better name: they may be a unit or a prefix.
             let has_nearer = !labels.is_empty();
-            labels.extend(found.filter(|label| !has_nearer || self.is_label_element(label.nodes.start)));
+            let is_free_label = |words: Id| self.is_label_element(words) && !self.usage[words].holds_usable;
+            labels.extend(found.filter(|label| !has_nearer || is_free_label(label.nodes.start)));
             let ends_search = matches!(self.roles[parent], "row" | "form" | "dialog" | "main" | "listitem");
             if ends_search || before.has_boundary || after.has_boundary {
                 break;
