@@ -25,13 +25,17 @@ const MAX_RETYPED_CHARS: usize = 200;
 const MAX_INSERTED_LINES: usize = 100;
 /// How long a fill waits for a request that it set off, whose answer may change the value.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(1);
-/// Only the console's own functions can list an element's listeners in one call.
+/// Only the console's own functions can list an element's listeners in one call. Parents are asked of a prototype,
+/// because `<input name="parentNode">` would lead from its form back to itself.
 const LISTENS_FOR_BLUR: &str = "(() => {
-    for (let node = document.activeElement; node; node = node.parentNode ?? node.defaultView) {
-        const { blur, focusout } = getEventListeners(node)
-        if (focusout || blur?.some(({ useCapture }) => useCapture || node === document.activeElement)) return true
+    const field = document.activeElement
+    const parentOf = node => Reflect.get(Reflect.getPrototypeOf(field), 'parentNode', node)
+    const hearsBlur = target => {
+        const { blur, focusout } = getEventListeners(target)
+        return !!focusout || !!blur?.some(({ useCapture }) => useCapture || target === field)
     }
-    return !!document.activeElement?.localName.includes('-') || !!document.activeElement?.shadowRoot
+    for (let node = field; node; node = parentOf(node)) if (hearsBlur(node)) return true
+    return hearsBlur(window) || field.localName.includes('-') || !!field.shadowRoot
 })()";
 
 pub(in crate::page::actions) fn has_many_lines(text: &str) -> bool {
