@@ -48,7 +48,7 @@ pub use model::dom::NodeRef;
 pub use outline::refs::{RefEntry, RefMap};
 pub use outline::{Options, RefInfo, Snapshot};
 pub use read::table::{Table, TableRow};
-pub use semantics::page::{Choice, Page, may_host_shadow_root};
+pub use semantics::page::{Page, may_host_shadow_root};
 pub use semantics::verdicts::Verdict;
 pub use sensitive::{Field, is_password_name, is_secret_name};
 pub use text::{clip, escape_refs, is_unprintable};

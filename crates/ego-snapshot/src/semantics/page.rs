@@ -33,16 +33,6 @@ pub struct Page {
     device_pixel_ratio: f32,
 }
 
-/// One visible choice of a custom select, menu, tree or radio group.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Choice {
-    pub node: NodeRef,
-    pub label: String,
-    pub value: Option<String>,
-    pub selected: bool,
-    pub disabled: bool,
-}
-
 /// Whether a page can attach a shadow root to an element with this tag.
 pub fn may_host_shadow_root(tag: &str) -> bool {
     const HOSTS: &str = "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span";
@@ -149,22 +139,6 @@ impl Page {
     /// Whether something may lie over something else. An excerpt cannot tell which is on top.
     pub fn depends_on_paint_order(&self) -> bool {
         visibility::depends_on_paint_order(&self.dom, &self.visibility)
-    }
-
-    /// The visible choices of the custom widgets now showing.
-    pub fn options(&self) -> Vec<Choice> {
-        let is_choice = |&id: &Id| {
-            let role = self.roles[id];
-            self.usage[id].usable && (matches!(role, "option" | "treeitem" | "radio") || role.starts_with("menuitem"))
-        };
-        let choice = |id| Choice {
-            node: self.dom.node_ref(id),
-            label: self.name(id).text.clone(),
-            value: ["value", "data-value"].iter().find_map(|name| self.dom.attribute(id, name)).map(str::to_owned),
-            selected: self.is_checked(id) || self.dom.is_true(id, "aria-selected"),
-            disabled: self.is_disabled(id),
-        };
-        (0..self.dom.nodes.len()).filter(is_choice).map(choice).collect()
     }
 
     /// The dialog that a person is now working in: it says that it is modal, or it holds the focus.

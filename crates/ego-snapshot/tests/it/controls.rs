@@ -114,19 +114,6 @@ fn a_password_comes_out_nowhere() {
 }
 
 #[test]
-fn a_custom_widget_offers_its_visible_choices() {
-    let options = [
-        el("li role=option data-value=fr aria-selected=true", ["France"]),
-        el("li role=option aria-disabled=true", ["Japan"]),
-        el("li role=option", ["Kenya"]).style("display: none"),
-    ];
-    let choices = page([el("ul role=listbox", options)]).options();
-    let choices: Vec<_> =
-        choices.iter().map(|c| (c.label.as_str(), c.value.as_deref(), c.selected, c.disabled)).collect();
-    assert_eq!(choices, [("France", Some("fr"), true, false), ("Japan", None, false, true)]);
-}
-
-#[test]
 fn each_closed_root_has_a_member() {
     let closed = |node: Node, id| node.extra("shadowRootType", "closed").id(id);
     let nested = closed(el("x-inner", [closed(el("button", ["Go"]), 2)]), 1);
