@@ -39,6 +39,8 @@ packages_for() {
     *:cc) echo gcc ;;
     apt-get:chromedriver) echo chromium-driver ;;
     pacman:chromedriver) echo chromium ;;
+    apt-get:ps) echo procps ;;
+    *:ps) echo procps-ng ;;
     apt-get:script) echo bsdutils ;;
     *:script | *:unshare) echo util-linux ;;
     dnf:dbus-daemon) echo dbus-daemon ;;
@@ -104,7 +106,9 @@ need_to_build() {
 
 need_to_test() {
   local needs=(browser node npm chromedriver openssl)
-  [ "$(uname)" != Linux ] || needs+=(Xvfb xdotool xev script unshare openbox fonts dbus-daemon dbus-send gnome-keyring-daemon)
+  if [ "$(uname)" = Linux ]; then
+    needs+=(ps script unshare Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon)
+  fi
   ! have apt-get || needs+=(python-docs)
   need_to_build "${needs[@]}"
   npm_install .
