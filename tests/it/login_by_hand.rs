@@ -7,13 +7,13 @@ use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message};
 
 use crate::support::{Home, Running, accounts::Accounts, eventually, server};
 
-/// Sends these wishes as the dashboard's page would. The connection lasts as long as the result.
-pub fn through_dashboard(link: &str, wishes: &[Value]) -> impl Sized + use<> {
+/// Sends these messages as the dashboard's page would. The connection lasts as long as the result.
+pub fn through_dashboard(link: &str, messages: &[Value]) -> impl Sized + use<> {
     let (origin, token) = link.split_once("/#").unwrap();
     let socket = format!("{}/live", origin.replace("http", "ws")).parse().unwrap();
     let request = ClientRequestBuilder::new(socket).with_header("Origin", origin);
     let (mut socket, _) = tungstenite::connect(request.with_sub_protocol("ego").with_sub_protocol(token)).unwrap();
-    wishes.iter().for_each(|wish| socket.send(Message::text(wish.to_string())).unwrap());
+    messages.iter().for_each(|message| socket.send(Message::text(message.to_string())).unwrap());
     socket
 }
 

@@ -107,7 +107,7 @@ test('modules of the workspace load, and are confined too', async () => {
   await fails(`await writeFile(${module}, '')`, OUTSIDE)
 })
 
-test('a tab that another door sent outside cannot be read', async () => {
+test('a tab that the command line sent outside cannot be read', async () => {
   ego('call', 'gotoAndWait', secret, '--space', 'opened before')
   assert.match(ego('call', 'snapshotText', '--space', 'opened before'), /SECRET/)
   const use = `await useOrCreateTaskSpace('opened before');`

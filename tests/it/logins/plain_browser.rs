@@ -8,31 +8,7 @@ use std::{
 use serde_json::json;
 
 use super::{HOST, OTHER_HOST};
-use crate::support::{Home, Running, accounts::Accounts, browsers::supervised, eventually, server, signal};
-
-/// A home on a display of its own, with a window manager.
-struct Desktop {
-    // In the order in which they must end.
-    home: Home,
-    _manager: Running,
-    _server: (ChildStdin, Running),
-}
-
-impl Desktop {
-    fn start() -> Self {
-        let mut home = Home::private();
-        let (xvfb, input) = Running::with_keyboard(supervised("Xvfb".as_ref()).args(["-displayfd", "1", "-terminate"]));
-        home.set("DISPLAY", format!(":{}", xvfb.line()));
-        home.set("EGO_BROWSER_HEADLESS", 0);
-        let manager = Running::start(&mut home.command_of("openbox".as_ref(), &["--startup", "echo ready"]), "");
-        while manager.line() != "ready" {}
-        Self { home, _manager: manager, _server: (input, xvfb) }
-    }
-
-    fn xdotool(&self, args: &[&str]) -> String {
-        Running::start(&mut self.home.command_of("xdotool".as_ref(), args), "").finish().stdout
-    }
-}
+use crate::support::{Home, Running, accounts::Accounts, desktop::Desktop, eventually, server, signal};
 
 /// A `login` command whose page has signed Bob in, with a session cookie.
 struct SigningIn {
@@ -135,9 +111,7 @@ fn assert_login_ends_well(end: impl FnOnce(&Desktop, &SigningIn)) {
 #[test]
 fn login_on_a_display_ends_when_its_window_is_closed() {
     assert_login_ends_well(|desktop, _| {
-        eventually("the browser is in front", || {
-            desktop.xdotool(&["getactivewindow", "getwindowname"]).contains("login/bob")
-        });
+        eventually("the browser is in front", || desktop.front().contains("login/bob"));
         desktop.xdotool(&["key", "alt+F4"]);
     });
 }

@@ -2,6 +2,8 @@
 
 pub mod accounts;
 pub mod browsers;
+#[cfg(target_os = "linux")]
+pub mod desktop;
 pub mod home;
 pub mod javascript;
 pub mod process;
