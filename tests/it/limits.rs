@@ -74,12 +74,13 @@ fn limits_refuse_a_huge_call_result_or_page_and_cut_a_huge_event() {
 
 #[test]
 fn limits_allow_200_tabs_and_no_more() {
-    let script = "for (let count = 1; count < 200; count++) await newTab()
+    // The script prints as it goes, because a long silence on a busy machine would count as a hang.
+    let script = "for (let count = 1; count < 200; count++) { await newTab(); if (count % 50 === 0) cliLog(count) }
         const tabs = await listTabs(), answers = new Set()
         for (const tab of tabs) answers.add(await js('Math.random()', tab.targetId))
         cliLog(tabs.length, answers.size)
         await cdp('Runtime.evaluate', { expression: 'window.popup = open(); 0', userGesture: true })
         while (!(await js('popup.closed'))) await wait(0.02)
         await newTab()";
-    assert_eq!(Capped::new().run(script).fails(1, "at most 200 tabs").stdout, "200 200\n");
+    assert_eq!(Capped::new().run(script).fails(1, "at most 200 tabs").stdout, "50\n100\n150\n200 200\n");
 }
