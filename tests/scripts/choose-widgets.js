@@ -156,6 +156,13 @@ test('closing a list leaves the dialog around it open', async () => {
   assert.deepEqual(await js('[chosen, list.hidden, modal.hidden]'), [['Tue'], true, false])
 })
 
+test('closing a list keeps the focus in the popup around it, which would close without it', async () => {
+  await open(`<div id="panel" style="position: absolute" tabindex="-1"
+    onfocusout="this.hidden = !this.contains(event.relatedTarget)">${tagField({ remover: '<i>×</i>' })}<button>Done</button></div>`)
+  await selectOption('text=Toppings', ['Ham', 'Egg', 'Olive'])
+  assert.deepEqual(await js('[chosen, list.hidden, panel.hidden]'), [['Ham', 'Egg', 'Olive'], true, false])
+})
+
 test('a list in a shadow root, with slotted options and a fade, is chosen from', async () => {
   await open(`<x-list id="size"><template shadowrootmode="open">
       <div style="border:1px solid;width:200px"><input readonly role="combobox" aria-controls="list" aria-expanded="false" style="border:0"></div>

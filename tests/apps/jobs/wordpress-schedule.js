@@ -18,5 +18,5 @@ await fillInput('text=Minutes', 30)
 await click('text=AM')
 
 await click('text=Schedule…')
-await click('loc=role:button[name="Schedule"]')
+await click('text=Schedule')
 if (!(await waitForElement('text=is now scheduled', { timeout: 30 }))) throw new Error('The post was not scheduled.')

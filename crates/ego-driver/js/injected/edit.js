@@ -1,8 +1,9 @@
 // Follows one edit of a field: what the page does in answer, and whether the field can be left so that it commits.
 
-import { CONTROLS, isTextControl } from './controls.js'
+import { blurWidget } from './blur.js'
+import { isTextControl } from './controls.js'
 import { describe } from './describe.js'
-import { closestDeep, collapse, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { closestDeep, collapse, encloses, focusedElement, is, textOf } from './dom.js'
 import { sendMessage } from './messages.js'
 import { isFloating } from './popups.js'
 import { factsOf } from './sensitive.js'
@@ -141,37 +142,9 @@ export async function leaveField(field) {
   edit.frames = countFrameRequests()
   if (focus instanceof HTMLElement && encloses(field, focus)) {
     leftField = focus
-    standIn = focusPopupAround(field)
-    if (focusedElement() === focus) focus.blur()
+    standIn = blurWidget(field, focus)
   }
   await awaitAnswer()
-}
-
-/**
- * Many popups close when the focus leaves them, so a field in one hands it to the box around the popup's controls.
- * @param {Element} field @returns {Element | null | undefined} What has the focus then, as the box may pass it on.
- */
-function focusPopupAround(field) {
-  const ancestors = selfAndAncestors(field).slice(1)
-  const popup = ancestors.find(isFloating)
-  if (!popup) return undefined
-  const controls = queryDeep(popup, CONTROLS).filter(control => control.ariaHidden !== 'true')
-  const box = ancestors.find(each => controls.every(control => encloses(each, control)))
-  if (!(box instanceof HTMLElement)) return undefined
-
-  const needsTabIndex = !is(box, '[tabindex]')
-  if (needsTabIndex) box.setAttribute('tabindex', '-1')
-  let tookFocus = false
-  const noteFocus = () => (tookFocus = true)
-  box.addEventListener('focus', noteFocus)
-  // A form's `focus` may be a field of that name.
-  HTMLElement.prototype.focus.call(box, { preventScroll: true })
-  box.removeEventListener('focus', noteFocus)
-
-  const restore = () => needsTabIndex && box.removeAttribute('tabindex')
-  if (focusedElement() === box) box.addEventListener('blur', restore, { once: true })
-  else restore()
-  return tookFocus ? focusedElement() : undefined
 }
 
 /** Gives the focus back to the field that we took it from, unless the page has put it elsewhere. */

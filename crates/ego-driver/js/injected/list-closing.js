@@ -1,5 +1,6 @@
 // Closes a custom list. Escape comes late, because it may also undo the choice or close the dialog around the widget.
 
+import { blurWidget } from './blur.js'
 import { closestDeep, elementAt, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { withView } from './frames.js'
 import { hold } from './handles.js'
@@ -78,7 +79,7 @@ export function findCloser({ way }) {
     const focused = focusedElement()
     const isOwn = [widget.frame, ...popupsOf(list)].some(part => encloses(part, focused))
     if (!field || !isOwn || !(focused instanceof HTMLElement)) return { kind: 'none' }
-    focused.blur()
+    blurWidget(widget.frame, focused)
     return { kind: 'done' }
   }
   if (way === 'blankSpot') return pressAt(pointsAround(list).find(point => isBlank(elementAt(point), list, dialog)))
