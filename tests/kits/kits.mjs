@@ -1,5 +1,4 @@
 // Each kit's page, the widgets that it does not have, and its popups. Only the oracle uses the popups' selectors.
-// A kit that is `heldBack` has no score at first sight yet, so it runs only when it is named.
 export const KITS = [
   { name: 'mui', page: 'mui.jsx', lacks: [], popups: '.MuiModal-root, .MuiPopper-root, .MuiPickerPopper-root' },
   {
@@ -23,44 +22,38 @@ export const KITS = [
   },
   {
     name: 'angular-material',
-    heldBack: true,
     page: 'angular-material.js',
     lacks: ['upload'],
     popups: '[role=listbox], [role=menu], mat-datepicker-content, mat-dialog-container',
   },
   {
     name: 'ionic',
-    heldBack: true,
     page: 'ionic.js',
     lacks: ['autocomplete', 'upload', 'table'],
     popups: 'ion-alert, ion-popover, ion-modal, ion-action-sheet',
   },
   {
     name: 'carbon',
-    heldBack: true,
     page: 'carbon.jsx',
     lacks: [],
     popups: '.cds--list-box__menu, .flatpickr-calendar.open, .cds--modal.is-visible, .cds--menu--open',
   },
-  { name: 'quasar', heldBack: true, page: 'quasar.js', lacks: [], popups: '.q-menu, .q-dialog' },
+  { name: 'quasar', page: 'quasar.js', lacks: [], popups: '.q-menu, .q-dialog' },
   {
     name: 'naive-ui',
-    heldBack: true,
     page: 'naive-ui.js',
     lacks: [],
     popups: '.n-base-select-menu, .n-date-panel, .n-dropdown-menu, .n-dialog',
   },
-  { name: 'chakra', heldBack: true, page: 'chakra.jsx', lacks: [], popups: '[data-part=content]' },
+  { name: 'chakra', page: 'chakra.jsx', lacks: [], popups: '[data-part=content]' },
   {
     name: 'headless-ui',
-    heldBack: true,
     page: 'headless-ui.jsx',
     lacks: ['slider', 'date', 'upload', 'table', 'toast'],
     popups: '[role=listbox], [role=menu], .dialog',
   },
   {
     name: 'jquery-ui',
-    heldBack: true,
     page: 'jquery-ui.js',
     lacks: ['text', 'switch', 'upload', 'table', 'toast'],
     popups: '.ui-menu, .ui-datepicker, .ui-dialog, .choices__list--dropdown',

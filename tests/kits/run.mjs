@@ -85,7 +85,7 @@ await runMain(async () => {
   const timeout = values.timeout === undefined ? undefined : Number(values.timeout)
   if (timeout !== undefined && !(timeout > 0))
     throw new UsageError(`--timeout takes seconds above 0, not "${values.timeout}".`)
-  const kits = choose(KITS, positionals).filter(kit => positionals.length || !kit.heldBack)
+  const kits = choose(KITS, positionals)
   const namedCells = CELLS.map(name => ({ name }))
   const cells = choose(namedCells, values.widget?.split(',') ?? []).map(cell => cell.name)
 

@@ -30,6 +30,36 @@ test('a slider is set by its keys, whichever way they go, or by dragging', async
   assert.equal(await js('s.ariaValueNow'), '25')
 })
 
+/** A slider with no role, whose value is in `seen[0]`. */
+const bareSlider = (
+  max,
+  readout = '',
+) => `<div><p>Price ${readout}</p><div style="position:relative;width:400px;height:9px">
+  <span id="s" tabindex="0" style="position:absolute;width:16px;height:16px;background:red;left:0%"></span></div></div>
+  <script>
+    seen[0] = 0
+    s.onkeydown = e => {
+      seen[0] = Math.max(0, seen[0] + ({ ArrowRight: 1, ArrowLeft: -1, PageUp: 10, PageDown: -10 }[e.key] ?? 0))
+      s.style.left = seen[0] * 100 / ${max} + '%'
+      if (window.amount) amount.textContent = '$' + seen[0]
+    }
+  </script>`
+
+test('a slider with no role is set by the number beside it, or else by a share of its length', async () => {
+  await open(bareSlider(200, '<b id="amount">$0</b>'))
+  assert.equal((await fillInput('#s', 30)).value, '30')
+  assert.equal(await js('seen[0]'), 30)
+  await open(bareSlider(200))
+  await assert.rejects(fillInput('text=Price', 30), /does not show its value or its range/)
+  assert.equal(await js('seen[0]'), 0)
+  await fillInput('text=Price', '30%')
+  assert.equal(await js('seen[0]'), 60)
+  await open(bareSlider(100))
+  assert.equal((await fillInput('text=Price', 30)).value, '30%')
+  assert.equal(await js('seen[0]'), 30)
+  assert.match(await snapshotText(), /slider "Price" = "30%"/)
+})
+
 test('a slider that cannot hold the value keeps its old one', async () => {
   await open(slider({ step: 10 }))
   await assert.rejects(fillInput('#s', 33), /does not stop at 33/)

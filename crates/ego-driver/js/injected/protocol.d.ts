@@ -494,7 +494,11 @@ export type SliderState = { value: number,
 /**
  * The value in the page's own words.
  */
-text: string | null, hasFocus: boolean, isVertical: boolean, };
+text: string | null, hasFocus: boolean, isVertical: boolean,
+/**
+ * The page shows no value, so this one is the thumb's place on its track, in percent.
+ */
+isPosition: boolean, };
 
 export type StopIntercepting = Record<symbol, never>;
 

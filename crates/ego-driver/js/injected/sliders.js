@@ -1,5 +1,6 @@
-// Sliders that the page draws itself: by ARIA, or over a hidden native one.
+// Sliders that the page draws itself: by ARIA, over a hidden native one, or as a bare thumb.
 
+import { BARE_THUMB, isPlacedFromBottom, noteNumbersNear, positionOf, shownValue } from './bare-thumbs.js'
 import { checkNotBehindModal, centreOf } from './click-point.js'
 import { controlFor, isDisabled } from './controls.js'
 import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors } from './dom.js'
@@ -9,7 +10,7 @@ import { nextFrame, nextTask } from './timers.js'
 import { isPlainlyVisible, isRendered } from './visibility.js'
 /** @import { ReadSlider, SliderState } from './protocol.js' */
 
-const SLIDER = '[role=slider], input[type=range]'
+const SLIDER = `[role=slider], input[type=range], ${BARE_THUMB}`
 /** How long a slider may take to show the value that a key gave it. */
 const MOVE_TIMEOUT_MS = 250
 
@@ -30,6 +31,7 @@ export function isPlainSlider(slider) {
 
 /** @param {Element} slider */
 function valueOf(slider) {
+  if (is(slider, BARE_THUMB)) return shownValue() ?? positionOf(slider)
   return slider instanceof HTMLInputElement ? slider.valueAsNumber : parseFloat(slider.ariaValueNow ?? '')
 }
 
@@ -39,9 +41,11 @@ export function prepareSlider(slider, value) {
   if (isDisabled(slider)) throw blocked('disabled')
   if (slider.ariaReadOnly === 'true') throw blocked('readOnly')
   checkNotBehindModal(slider, centreOf(slider, { scroll: true }))
+  if (is(slider, BARE_THUMB)) noteNumbersNear(slider)
   if (Number.isNaN(valueOf(slider))) throw unsuitable('does not say what its value is. Use dragMouse.')
   const [min, max] = [parseFloat(slider.ariaValueMin ?? ''), parseFloat(slider.ariaValueMax ?? '')]
-  const wanted = value.trim() ? Number(value) : NaN
+  const number = is(slider, BARE_THUMB) ? value.replace(/%$/, '') : value
+  const wanted = number.trim() ? Number(number) : NaN
   if (!Number.isFinite(wanted) || wanted < min || wanted > max) {
     const range = min <= max ? ` from ${min} to ${max}` : ''
     throw unsuitable(`is a slider and cannot hold ${JSON.stringify(value)}. It takes a number${range}.`)
@@ -57,11 +61,13 @@ export async function readSlider(slider, { movedFrom }) {
   const began = performance.now()
   while (valueOf(slider) === movedFrom && performance.now() - began < MOVE_TIMEOUT_MS) await nextFrame()
   if (!slider.isConnected) throw blocked('detached')
+  const isBare = is(slider, BARE_THUMB)
   return {
     value: valueOf(slider),
     text: slider.ariaValueText,
     hasFocus: encloses(slider, focusedElement()),
-    isVertical: slider.ariaOrientation === 'vertical',
+    isVertical: isBare ? isPlacedFromBottom(slider) : slider.ariaOrientation === 'vertical',
+    isPosition: isBare && shownValue() === undefined,
   }
 }
 

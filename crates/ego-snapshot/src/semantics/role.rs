@@ -1,6 +1,6 @@
 //! ARIA roles, written or implied. An element with none has the role `""`.
 
-use crate::model::dom::{Dom, Id};
+use crate::model::dom::{Dom, Id, Kind};
 
 const CONTROLS: &str = "button link checkbox radio switch textbox searchbox combobox slider spinbutton option tab \
                         menuitem menuitemcheckbox menuitemradio treeitem";
@@ -74,6 +74,20 @@ fn is_in_design_mode(dom: &Dom, body: Id) -> bool {
     is_frame_body && dom.subtree(dom.parent(body)).take(50).all(|inner| dom.nodes[inner].listens)
 }
 
+/// How far along its track the thumb of a slider with no role is, as in `65%`. Such a thumb is an empty tab stop that
+/// a script places by a percentage.
+pub(super) fn thumb_position(dom: &Dom, id: Id) -> Option<&str> {
+    if dom.attribute(id, "tabindex") != Some("0")
+        || dom.children(id).any(|child| dom.nodes[child].kind != Kind::Generated)
+    {
+        return None;
+    }
+    let mut declarations = dom.attribute(id, "style")?.split(';').filter_map(|declaration| declaration.split_once(':'));
+    let (_, position) =
+        declarations.find(|(name, value)| matches!(name.trim(), "left" | "bottom") && value.ends_with('%'))?;
+    Some(position.trim())
+}
+
 fn implied(dom: &Dom, id: Id) -> &'static str {
     match dom.tag(id) {
         "input" => input_role(dom, id),
@@ -83,6 +97,7 @@ fn implied(dom: &Dom, id: Id) -> &'static str {
         "button" | "summary" => "button",
         _ if is_editable(dom, id) => "textbox",
         "a" | "area" if dom.has(id, "href") || dom.has(id, "xlink:href") => "link",
+        _ if thumb_position(dom, id).is_some() => "slider",
         "option" => "option",
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => "heading",
         "img" => "img",

@@ -25,7 +25,8 @@ impl Page {
             "input" if dom.value(id).is_empty() => self.dropdown_value(id)?,
             "input" | "textarea" => dom.value(id).to_owned(),
             _ if matches!(role, "slider" | "spinbutton" | "progressbar" | "meter") => {
-                ["aria-valuetext", "aria-valuenow", "value"].iter().find_map(|name| dom.filled(id, name))?.to_owned()
+                let stated = ["aria-valuetext", "aria-valuenow", "value"].iter().find_map(|name| dom.filled(id, name));
+                stated.or_else(|| role::thumb_position(dom, id))?.to_owned()
             }
             _ if !role::is_field(role) || self.usage[id].holds_usable => return None,
             _ if editor::is_code_editor(dom, id) && self.text_of_region(id, false).is_empty() => return None,

@@ -29,13 +29,21 @@ struct Slider<'a> {
 }
 
 pub(super) async fn fill(op: &Op, element: &Element, value: &str) -> Result<Receipt> {
-    let wanted = value.trim().parse().map_err(|_| element.unsuitable("is a slider, and takes a number."))?;
+    let (number, is_percentage) = value.trim().strip_suffix('%').map_or((value, false), |number| (number, true));
+    let wanted = number.trim().parse().map_err(|_| element.unsuitable("is a slider, and takes a number."))?;
     input::begin(op);
     let set = async {
         let state = element.call(op, &ReadSlider { moved_from: None }).await?;
         let mut slider = Slider { op, element, state };
+        if slider.state.is_position {
+            slider.check_scale(is_percentage).await?;
+        }
         let original = slider.state.value;
         if slider.move_to(wanted).await? {
+            if slider.state.is_position {
+                op.observer().note(format!("{} shows no value. It was set to {wanted}% of its length.", element.label));
+                return Ok(format!("{wanted}%"));
+            }
             return Ok(slider.state.text.unwrap_or_else(|| wanted.to_string()));
         }
         let nearest = slider.state.value;
@@ -50,6 +58,22 @@ pub(super) async fn fill(op: &Op, element: &Element, value: &str) -> Result<Rece
 }
 
 impl Slider<'_> {
+    /// Moves a bare thumb by one step and back, which shows whether a number on the page follows it. If none does, a
+    /// plain number is taken for a percentage only where a step is one percent.
+    async fn check_scale(&mut self, is_percentage: bool) -> Result<()> {
+        let [there, back] =
+            if self.state.value < 50.0 { ["ArrowRight", "ArrowLeft"] } else { ["ArrowLeft", "ArrowRight"] };
+        let step = self.press(there).await?.abs();
+        self.press(back).await?;
+        match (self.state.is_position, is_percentage) {
+            (false, true) => Err(self.element.unsuitable("shows its value beside it. Give that, not a percentage.")),
+            (true, false) if (step - 1.0).abs() > 1e-3 => Err(self
+                .element
+                .unsuitable("does not show its value or its range. Give a share of its length, as in \"65%\".")),
+            _ => Ok(()),
+        }
+    }
+
     async fn move_to(&mut self, wanted: f64) -> Result<bool> {
         if !self.step_to(wanted, MAX_KEY_PRESSES).await? && !self.is_at(wanted) {
             self.drag_to(wanted).await?;

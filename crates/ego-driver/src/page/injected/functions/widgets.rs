@@ -29,6 +29,8 @@ data! {
         pub text: Option<String>,
         pub has_focus: bool,
         pub is_vertical: bool,
+        /// The page shows no value, so this one is the thumb's place on its track, in percent.
+        pub is_position: bool,
     }
 
     pub(crate) struct Part {
