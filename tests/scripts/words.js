@@ -179,3 +179,15 @@ test('the label of a dropdown with no role does not also name the next field, an
   await selectOption('text=Colour', 'Blue')
   assert.equal(await js('a.textContent'), 'Blue')
 })
+
+test('a widget is worked, and not the hidden list that it keeps under itself for the form', async () => {
+  await openHtml(`<label for="copy">Plan</label>
+    <div role="combobox" id="a" tabindex="0" style="position: relative; width: 200px" onclick="list.hidden = false">
+      <select id="copy" hidden tabindex="-1" style="display: block; position: absolute; inset: 0; opacity: 0;
+        pointer-events: none"><option>Basic<option>Pro</select><span id="shown">Basic</span></div>
+    <div id="list" role="listbox" hidden onclick="copy.value = shown.textContent = event.target.textContent;
+      a.setAttribute('aria-labelledby', event.target.id); hidden = true"><p role="option" id="b">Basic<p role="option" id="c">Pro</div>`)
+  await selectOption('text=Plan', 'Pro')
+  assert.deepEqual(await js('[copy.value, shown.textContent]'), ['Pro', 'Pro'])
+  assert.deepEqual((await snapshotText()).match(/combobox[^[]*\[/g), ['combobox "Plan" = "Pro" ['])
+})

@@ -63,7 +63,7 @@ const isInReach = list =>
   isRendered(list) &&
   boxOf(list).width > 3 &&
   !isClippedAway(list) &&
-  !(list.ariaHidden === 'true' && list.tabIndex < 0)
+  !((list.ariaHidden === 'true' || list.hidden) && list.tabIndex < 0)
 
 /** The widget that a script has drawn beside or around a list that it hid. @param {HTMLSelectElement} list */
 function standInFor(list) {

@@ -208,7 +208,7 @@ fn is_camouflaged(color: Color, around: Surroundings) -> bool {
 /// A hidden input shows if a person uses it through its label, or through what is drawn beneath it.
 fn reveal_styled_input(dom: &Dom, visibility: &mut [Visibility], labels: &mut Labels, input: Id) {
     // This is a custom widget's copy of its value, kept for the form. The widget has a role of its own.
-    if dom.is_true(input, "aria-hidden")
+    if (dom.is_true(input, "aria-hidden") || (dom.tag(input) == "select" && dom.has(input, "hidden")))
         && dom.attribute(input, "tabindex") == Some("-1")
         && dom.input_type(input) != "file"
     {

@@ -46,6 +46,8 @@ impl Page {
             filled(collapse(&parts.join(" ")))
         };
         let authored = join(&self.labels.listed(dom, id, "aria-labelledby"))
+            // Some dropdowns name themselves after the chosen option, which is their value.
+            .filter(|text| self.dropdown_text(id).as_ref() != Some(text))
             .or_else(|| attribute("aria-label"))
             .or_else(|| join(&self.visible_labels(id)))
             .or_else(|| self.native_name(id).map(collapse).and_then(filled));
