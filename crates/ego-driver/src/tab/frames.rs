@@ -34,6 +34,7 @@ pub(crate) struct Navigation {
 #[derive(Clone, Default)]
 pub(crate) struct Frame {
     pub session: SessionId,
+    pub is_session_lost: bool,
     pub parent: Option<FrameId>,
     /// The loader id, which names the present document.
     pub document: String,
@@ -90,6 +91,7 @@ impl Frames {
     pub fn place(&mut self, id: FrameId, parent: Option<FrameId>, session: &SessionId) -> &mut Frame {
         let frame = self.0.entry(id).or_default();
         frame.session = session.clone();
+        frame.is_session_lost = false;
         frame.parent = parent.or(frame.parent.take());
         frame
     }
@@ -101,8 +103,13 @@ impl Frames {
     }
 
     pub fn commit(&mut self, new: protocol::Frame, session: &SessionId, stage: Stage) {
+        // The cross-site frames of a restored page attach before it commits, and are announced only once.
+        let is_restored =
+            |frame: &Frame| stage == Stage::Restored && frame.session != *session && !frame.is_session_lost;
         for child in self.outside_in(&new.id).into_iter().skip(1) {
-            self.0.remove(&child);
+            if !self.get(&child).is_some_and(is_restored) {
+                self.0.remove(&child);
+            }
         }
         let frame = self.place(new.id.clone(), new.parent_id.clone(), session);
         // A later navigation may have started while this one was committing.
@@ -134,6 +141,10 @@ impl Frames {
         } else if new.name == WORLD {
             self.place(new.aux_data.frame_id, None, session).our_context = context;
         }
+    }
+
+    pub fn mark_session_lost(&mut self, session: &SessionId) {
+        self.0.values_mut().filter(|frame| frame.session == *session).for_each(|frame| frame.is_session_lost = true);
     }
 
     pub fn drop_contexts(&mut self, gone: impl Fn(&Context) -> bool) {

@@ -229,7 +229,7 @@ impl Tab {
         let private = !owner.agent_has_control();
         self.update(|state| state.apply(notice, session, private));
         if let Some(frame) = restored {
-            self.learn_restored_frames(session.clone(), frame);
+            self.learn_restored_frames(frame);
         }
         if changes_overview {
             owner.changed();

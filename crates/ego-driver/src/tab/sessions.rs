@@ -1,5 +1,6 @@
 //! Sets up the protocol sessions of a tab: its own, and those of its cross-site frames and workers.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ego_cdp::protocol::{self, *};
@@ -59,16 +60,24 @@ impl Tab {
     }
 
     /// The browser does not announce the frames of a page that comes back from its back-forward cache.
-    pub(super) fn learn_restored_frames(self: &Arc<Self>, session: SessionId, restored: protocol::Frame) {
-        let (tab, tree) = (self.clone(), self.browser.cdp.call(Some(&session), &GetFrameTree {}));
+    pub(super) fn learn_restored_frames(self: &Arc<Self>, restored: protocol::Frame) {
+        let tab = self.clone();
         tokio::spawn(async move {
-            let tree = tree.await;
+            let is_waiting = |frame: &Frame| frame.stage == Stage::Restored && frame.document == restored.loader_id;
+            // A cross-site frame attaches those inside it before it answers, so each answer may bring new sessions.
+            let mut asked = HashSet::new();
+            while let Some(session) = tab.sessions().into_iter().find(|session| !asked.contains(session)) {
+                let tree = tab.browser.cdp.call(Some(&session), &GetFrameTree {}).await;
+                if !tab.state().frames.get(&restored.id).is_some_and(is_waiting) {
+                    return;
+                }
+                tab.update(|state| tree.into_iter().for_each(|tree| state.frames.learn(tree.frame_tree, &session)));
+                asked.insert(session);
+            }
             tab.update(|state| {
-                let is_waiting =
-                    |frame: &&mut Frame| frame.stage == Stage::Restored && frame.document == restored.loader_id;
-                let Some(frame) = state.frames.get_mut(&restored.id).filter(is_waiting) else { return };
-                frame.stage = Stage::Loaded;
-                tree.into_iter().for_each(|tree| state.frames.learn(tree.frame_tree, &session));
+                if let Some(frame) = state.frames.get_mut(&restored.id).filter(|frame| is_waiting(frame)) {
+                    frame.stage = Stage::Loaded;
+                }
             });
         });
     }
@@ -92,11 +101,12 @@ impl Tab {
             // A closing tab loses its session before the browser says that it is gone.
             state.effects.closing |= state.session.take_if(|own| own == session).is_some();
             state.frames.drop_contexts(|context| context.session == *session);
+            state.frames.mark_session_lost(session);
             state.requests.abandon_worker(session);
         });
     }
 
-    pub fn sessions(&self) -> std::collections::HashSet<SessionId> {
+    pub fn sessions(&self) -> HashSet<SessionId> {
         self.state().frames.iter().map(|(_, frame)| frame.session.clone()).collect()
     }
 }
