@@ -10,8 +10,10 @@ import { isRendered } from './visibility.js'
 /** @typedef {{months: Element[][], first: number}} Shown The days of each month in view, and the index of the first month. */
 
 const SHORTEST_MONTH = 28
-/** How long a calendar may take to show another month. */
-const TURN_TIMEOUT_MS = 700
+/** How long a calendar may take to show another month, after a press on what may not be an arrow at all. */
+const TRIAL_TIMEOUT_MS = 700
+/** The same after input that is sure to turn it. A sliding month is slow on a busy machine. */
+const TURN_TIMEOUT_MS = 3000
 const BACK = /prev|back|left|zurück|vorig|précédent|anterior|^[‹«<←◀]+$/i
 const FORWARD = /next|forward|right|weiter|nächst|suivant|siguiente|^[›»>→▶]+$/i
 
@@ -123,9 +125,9 @@ function press(button) {
 }
 
 /** Waits for another month than `from`. @param {Element} scope @param {{first: number, months: unknown[]}} from */
-async function awaitTurn(scope, from) {
+async function awaitTurn(scope, from, timeout = TRIAL_TIMEOUT_MS) {
   const began = performance.now()
-  for (await nextTask(); performance.now() - began < TURN_TIMEOUT_MS; await nextFrame()) {
+  for (await nextTask(); performance.now() - began < timeout; await nextFrame()) {
     for (const animation of finiteAnimations(document)) {
       const { target } = /** @type {KeyframeEffect} */ (animation.effect)
       if (encloses(scope, target)) animation.finish()
@@ -135,6 +137,13 @@ async function awaitTurn(scope, from) {
     if (now && now.first !== from.first && now.months.length === from.months.length) return now
   }
   return readCalendar(scope)
+}
+
+/** A calendar keeps its days transparent while it sets itself up, and ignores input until then. @param {Element} day */
+async function awaitPainted(day) {
+  const began = performance.now()
+  const isTransparent = () => day.checkVisibility() && !day.checkVisibility({ opacityProperty: true })
+  while (isTransparent() && performance.now() - began < TURN_TIMEOUT_MS) await nextFrame()
 }
 
 /** Uses a list or a field of years, if the calendar has one. @param {Element} scope @param {number} year */
@@ -178,6 +187,7 @@ const turnsByScope = new WeakMap()
  * @param {Element} scope @param {Shown} shown @param {number} wanted
  */
 export async function turnTowards(scope, shown, wanted) {
+  await awaitPainted(shown.months[0][14])
   if (chooseYear(scope, Math.floor(wanted / 12)) && (await awaitTurn(scope, shown))?.first !== shown.first) return true
   const distance = wanted - shown.first
   const arrows = arrowsOf(scope)
@@ -194,7 +204,7 @@ export async function turnTowards(scope, shown, wanted) {
   if (Math.abs(distance) > 6 && turnsOnlyMonths && (await turnByYearKey(scope, shown, Math.sign(distance)))) return true
   if (chosen === undefined) return false
   press(arrows[chosen].button)
-  const now = await awaitTurn(scope, shown)
+  const now = await awaitTurn(scope, shown, arrows[chosen].direction ? TURN_TIMEOUT_MS : TRIAL_TIMEOUT_MS)
   const turned = now ? now.first - shown.first : 0
   // An arrow that stops working has reached the end of the range.
   turns[chosen] = turned
