@@ -271,3 +271,11 @@ test('a box is ticked through whatever is drawn for it', async () => {
     ['e'],
   ])
 })
+
+test('a list that is fading in again after the choice is closed', async () => {
+  await open(`<div id="box" class="field" onclick="list.hidden = !list.hidden">Choose</div>
+    <div id="list" class="popup" hidden onclick="chosen.push(box.textContent = event.target.textContent);
+      animate({ opacity: [0, 0, 0, 1] }, 300)"><p>Small<p>Large</div>`)
+  await selectOption('#box', 'Large')
+  assert.deepEqual(await js('[chosen, list.hidden]'), [['Large'], true])
+})

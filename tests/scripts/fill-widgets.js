@@ -156,3 +156,18 @@ test('a field that takes no typed date is set through its calendar, which is the
     assert.deepEqual(await js('[seen, popup.hidden]'), [['2031-3-7', '2028-12-30'], true])
   }
 })
+
+test('a calendar that fades in, opens late or opens again is closed all the same', async () => {
+  const ways = [
+    'popup.hidden = false; popup.animate({ opacity: [0, 0, 0, 1] }, 200)',
+    'setTimeout(() => popup.hidden = false, 150)',
+    'popup.hidden = false; addEventListener("mouseup", () => seen.length || setTimeout(() => a.focus(), 50, seen.push(1)))',
+  ]
+  for (const way of ways) {
+    await open(`<input id="a" placeholder="mm/dd/yyyy"><div id="popup" hidden style="position:absolute;width:99px">${'<p>Day</p>'.repeat(9)}</div>
+      <script>a.onfocus = () => { ${way} }; onmousedown = () => popup.hidden = true</script>`)
+    await fillInput('#a', '2031-03-07')
+    const afterItsTimers = 'new Promise(resolve => setTimeout(() => resolve([a.value, popup.hidden]), 150))'
+    assert.deepEqual(await js(afterItsTimers), ['03/07/2031', true], way)
+  }
+})

@@ -1,8 +1,7 @@
 // Takes the focus from a widget without closing the popup that it lies in.
 
 import { CONTROLS } from './controls.js'
-import { encloses, focusedElement, is, queryDeep, selfAndAncestors } from './dom.js'
-import { isFloating } from './popups.js'
+import { encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors } from './dom.js'
 
 /**
  * @param {Element} widget @param {HTMLElement} focus The part of the widget that has the focus.

@@ -99,3 +99,6 @@ export const textOf = element =>
 /** @param {Element} element @returns {Element[]} */
 export const labelsOf = element =>
   is(element, 'form') ? [] : [...(/** @type {HTMLInputElement} */ (element).labels ?? [])]
+
+/** @param {Element} element */
+export const isFloating = element => /absolute|fixed/.test(getComputedStyle(element).position)

@@ -8,7 +8,7 @@ import { OPTION } from './list-options.js'
 import { layerOf } from './list-popup.js'
 import { currentList } from './list-state.js'
 import { expandedState, isTypable, openerOf, textFieldOf } from './list-widget.js'
-import { finiteAnimations } from './motion.js'
+import { finiteAnimations, isFading } from './motion.js'
 import { boxOf, isShown } from './shown.js'
 import { nextFrame, startTimer } from './timers.js'
 /** @import { ListState } from './list-state.js' */
@@ -32,14 +32,17 @@ export async function awaitClosed({ timeoutMs }) {
     const popups = popupsOf(list)
     const waited = performance.now() - began
     // A popup that is only beginning to fade in shows nothing yet.
-    const mayBeOpening = frames < 2 && expandedState(list.widget) === true
+    const mayBeOpening = (frames < 2 && expandedState(list.widget) === true) || list.lists.some(isFadingIn)
     if (!popups.length && !mayBeOpening) return true
-    const isFading = popups.some(isAnimated)
+    const isChanging = !popups.length || popups.some(isAnimated)
     if (waited > FADE_TIMEOUT_MS) return list.isClosing()
-    if (frames >= 2 && waited >= timeoutMs && !isFading && !list.isClosing()) return false
+    if (frames >= 2 && waited >= timeoutMs && !isChanging && !list.isClosing()) return false
     await nextFrame()
   }
 }
+
+/** A list in a dialog that fades is not for that reason opening. @param {Element} box */
+const isFadingIn = box => box.checkVisibility() && isFading(box) && !isFading(currentList().widget.control)
 
 /** Whether the popup itself is animated. A ripple on one of its options does not count. @param {Element} popup */
 function isAnimated(popup) {

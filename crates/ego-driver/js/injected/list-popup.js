@@ -1,6 +1,6 @@
 // Where a custom list has its options: where ARIA points, or else in what has appeared since it was closed.
 
-import { closestDeep, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { closestDeep, encloses, is, isFloating, queryDeep, selfAndAncestors } from './dom.js'
 import { OPTION, optionsIn } from './list-options.js'
 import { LIST, OPENER, expandedState } from './list-widget.js'
 import { boxOf, isShown, liesWithin, shownIn } from './shown.js'
@@ -18,9 +18,7 @@ export const shownElements = () => new Set(shownIn(document.documentElement).ele
 
 /** The layer that an element floats in, apart from the widget. @param {Element} element @param {Widget} widget */
 export const layerOf = (element, { control }) =>
-  selfAndAncestors(element).findLast(
-    each => !encloses(each, control) && /absolute|fixed/.test(getComputedStyle(each).position),
-  )
+  selfAndAncestors(element).findLast(each => !encloses(each, control) && isFloating(each))
 
 /** The lists that the widget points to, and that show something. @param {Widget} widget */
 export function namedLists(widget) {

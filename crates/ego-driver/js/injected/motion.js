@@ -36,16 +36,20 @@ export async function awaitScrollEnd() {
   }
 }
 
+/** @param {Animation} animation */
+const willEnd = ({ playState, timeline, effect }) =>
+  playState === 'running' &&
+  timeline instanceof DocumentTimeline &&
+  Number(effect?.getComputedTiming().endTime) < Infinity
+
 /** Running animations that will end. @param {Document | ShadowRoot} scope */
-export const finiteAnimations = scope =>
-  scope
-    .getAnimations()
-    .filter(
-      animation =>
-        animation.playState === 'running' &&
-        animation.timeline instanceof DocumentTimeline &&
-        Number(animation.effect?.getComputedTiming().endTime) < Infinity,
-    )
+export const finiteAnimations = scope => scope.getAnimations().filter(willEnd)
+
+/** A popup that fades in is transparent until a frame has been drawn, which is late on a busy machine. @param {Element} element */
+export const isFading = element =>
+  selfAndAncestors(element)
+    .flatMap(each => Element.prototype.getAnimations.call(each).filter(willEnd))
+    .some(({ effect }) => /** @type {KeyframeEffect} */ (effect).getKeyframes().some(frame => 'opacity' in frame))
 
 /** Spends frames only on an element that shows signs of motion. @param {Element} element */
 export async function isMoving(element) {

@@ -42,6 +42,9 @@ export const nextTask = () =>
     startTimer(resolve)
   })
 
+/** The page's timers that are due earlier run first, however busy the machine is. @param {number} ms @returns {Promise<void>} */
+export const pause = ms => new Promise(resolve => startTimer(resolve, ms))
+
 /** A frame, or what one would take where the browser draws none. @returns {Promise<void>} */
 export const nextFrame = () =>
   new Promise(resolve => {
