@@ -1,14 +1,14 @@
 // Sets up one model-run trial, waits for the model to end it, then checks and counts. See docs/trials.md.
-// Usage: EGO_BROWSER=PROGRAM node bench/trials/main.mjs ego-browser|agent-browser SET FOLDER
+// Usage: EGO_BROWSER=PROGRAM node bench/trials/main.mjs TOOL GOALS.mjs FOLDER
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { startApp } from '../../scripts/lib/apps.mjs'
-import { UsageError, defer, runMain, scratchFolder } from '../../scripts/lib/cleanup.mjs'
-import { nativeBinary } from '../contenders/agent-browser.mjs'
-import { SETS } from './goals.mjs'
+import { UsageError, defer, runMain } from '../../scripts/lib/cleanup.mjs'
+import { TOOLS } from './tools.mjs'
 
 /** @type {(folder: string, env: Record<string, string>) => string} */
 const roundScript = (folder, env) => `#!/usr/bin/env bash
@@ -23,53 +23,32 @@ cd '${folder}' && bash "$log.in" > "$log.out" 2>&1 < /dev/null
 status=$?; cat "$log.out"; exit $status
 `
 
-/** @param {string} tool */
-function toolOf(tool) {
-  if (tool === 'ego-browser')
-    return {
-      program: process.env.EGO_BROWSER ?? '',
-      skill: '../../skills/ego-browser',
-      stop: ['stop'],
-      env: { EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: '1' },
-    }
-  const chromium = spawnSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).stdout.trim()
-  const env = {
-    AGENT_BROWSER_SOCKET_DIR: scratchFolder(),
-    AGENT_BROWSER_EXECUTABLE_PATH: chromium,
-    AGENT_BROWSER_NO_VERSION_CHECK: '1',
-  }
-  return {
-    program: nativeBinary(),
-    skill: '../node_modules/agent-browser/skill-data/core',
-    stop: ['close', '--all'],
-    env,
-  }
-}
-
 await runMain(async () => {
-  const [tool, set, given] = process.argv.slice(2)
-  const goals = SETS[set]?.filter(goal => !goal.oursOnly || tool === 'ego-browser')
-  if (!goals || !given || !['ego-browser', 'agent-browser'].includes(tool))
-    throw new UsageError(`Give a tool, a set (${Object.keys(SETS)}) and a new folder.`)
+  const [tool, goalsFile, given] = process.argv.slice(2)
+  if (!given || !Object.hasOwn(TOOLS, tool))
+    throw new UsageError(`Give a tool (${Object.keys(TOOLS).join(', ')}), a module of goals and a new folder.`)
+  /** @type {import('./goals.mjs').Goal[]} */
+  const allGoals = (await import(pathToFileURL(goalsFile).href)).default
+  const goals = allGoals.filter(goal => !goal.oursOnly || tool === 'ego-browser')
   const folder = path.resolve(given)
   const inFolder = (/** @type {string[]} */ ...parts) => path.join(folder, ...parts)
   for (const name of ['bin', 'rounds', 'answers']) fs.mkdirSync(inFolder(name), { recursive: true })
-  const { program, skill, stop, env } = toolOf(tool)
+  const { program, skill, stop, env } = TOOLS[tool]()
   fs.cpSync(new URL(skill, import.meta.url), inFolder('skill'), {
     recursive: true,
     filter: file => path.basename(file) !== 'learnings',
   })
   fs.symlinkSync(program, inFolder('bin', tool))
-  fs.writeFileSync(inFolder('round'), roundScript(folder, /** @type {any} */ (env)), { mode: 0o755 })
-  defer(() => spawnSync(program, stop, { env: { ...process.env, ...env } }))
+  fs.writeFileSync(inFolder('round'), roundScript(folder, env), { mode: 0o755 })
+  defer(() => spawnSync(program, stop, { cwd: folder, env: { ...process.env, ...env } }))
 
   /** @type {Record<string, import('./goals.mjs').App>} */
   const apps = {}
-  for (const { app } of goals) apps[app] ??= await startApp(app)
+  for (const { app, start = startApp } of goals) apps[app] ??= await start(app)
   const sheet = goals.map(({ app, text }, index) => {
     const { base, signIn } = apps[app]
     const login = signIn ? `, sign in at ${signIn.path} with ${Object.values(signIn.fields).join(' / ')}` : ''
-    return `## Goal ${index + 1} (${app === 'widgets' ? 'a site' : app} at ${base}${login})\n\n${text}\n`
+    return `## Goal ${index + 1} (${app} at ${base}${login})\n\n${text}\n`
   })
   fs.writeFileSync(inFolder('goals.md'), sheet.join('\n'))
   console.error(`Ready. Give the model ${inFolder('goals.md')}, and create ${inFolder('done')} when it has finished.`)

@@ -7,7 +7,7 @@ function query(app, sql) {
   return execFileSync('mariadb', args, { encoding: 'utf8' })
 }
 
-function posts(app) {
+export function posts(app) {
   const post = "json_object('title', post_title, 'status', post_status, 'date', post_date, 'content', post_content)"
   const lines = query(app, `select ${post} from wp_posts where post_type = 'post' and post_status != 'auto-draft'`)
   return lines
