@@ -320,6 +320,9 @@ test('a read waits for an answer that comes by WebSocket', async () => {
   assert.match(await snapshotText(), /READY/)
   await click('button')
   assert.match(await snapshotText(), /SAVED/)
+  await js(`void (document.querySelector('button').onclick = () => socket.send('acknowledged first?'))`)
+  await click('button')
+  assert.match(await snapshotText(), /ACKNOWLEDGED FIRST/)
 })
 
 test('a receipt names a dialog that opened within the page, and only that', async () => {

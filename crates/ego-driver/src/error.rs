@@ -211,6 +211,16 @@ impl Error {
         matches!(self, Self::NotFound { .. } | Self::Blocked { .. } | Self::DocumentGone)
     }
 
+    /// True when only a change of the page can remove the obstacle.
+    pub(crate) fn lasts_on_still_page(&self) -> bool {
+        use Obstacle::{Covered, Disabled, Hidden, NoOption, OutOfView, ReadOnly};
+        matches!(
+            self,
+            Self::NotFound { .. }
+                | Self::Blocked { obstacle: Hidden | Disabled | ReadOnly | OutOfView | Covered(_) | NoOption(_), .. }
+        )
+    }
+
     /// True for the errors of a call that our own input may have cut short.
     pub(crate) fn is_interruption(&self) -> bool {
         matches!(self, Self::DialogOpen(_) | Self::DocumentGone | Self::TabClosed)

@@ -189,10 +189,14 @@ fn basic_login(request: &Received, length: usize) -> Option<String> {
     (login.split_once(':')?.1.len() == length).then_some(login)
 }
 
-/// Answers each message of a WebSocket with its text in capitals, after `SOCKET_DELAY`.
+/// Answers each message of a WebSocket with its text in capitals, after `SOCKET_DELAY`. One that ends in a question
+/// mark is acknowledged at once with "ok".
 async fn answer_socket(upgrade: WebSocketUpgrade) -> Response<Body> {
     upgrade.on_upgrade(async |mut socket| {
         while let Some(Ok(Message::Text(text))) = socket.recv().await {
+            if text.ends_with('?') {
+                let _ = socket.send(Message::text("ok")).await;
+            }
             tokio::time::sleep(SOCKET_DELAY).await;
             let _ = socket.send(Message::text(text.to_uppercase())).await;
         }

@@ -1,5 +1,6 @@
 // The entry point: finds the receiver of the driver's request, and calls the named function on it.
 
+import { isActive } from './activity.js'
 import { takeAlerts } from './alerts.js'
 import { readChecked } from './checkboxes.js'
 import { isPresented } from './controls.js'
@@ -130,6 +131,7 @@ const onDocument = {
   finishInput,
   hasUnsavedState,
   heldElements,
+  isActive,
   isAnyVisible,
   holdBody,
   keepOption,

@@ -25,6 +25,7 @@ export interface FunctionsOnDocument {
   awaitIdle: OnDocument<AwaitIdle, void>;
   awaitScrollEnd: OnDocument<AwaitScrollEnd, void>;
   awaitStillness: OnDocument<AwaitStillness, void>;
+  isActive: OnDocument<IsActive, boolean>;
   declinePasskey: OnDocument<DeclinePasskey, void>;
   takeProbe: OnDocument<TakeProbe, boolean>;
   scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
@@ -311,6 +312,8 @@ export type InputResult = { outcome: InputOutcome,
 value: string | null, };
 
 export type InsertLines = { text: string, };
+
+export type IsActive = { waitedMs: number, leftMs: number, };
 
 export type IsAnyVisible = { handles: Array<[number, number]>, };
 

@@ -3,6 +3,7 @@
 //! Each operation is a function that takes an [`Op`]. This layer knows nothing of spaces or of who has control.
 
 pub(crate) mod actions;
+mod activity;
 mod capture;
 pub(crate) mod geometry;
 mod injected;

@@ -8,6 +8,7 @@ use ego_cdp::{FromReply, Pending};
 use ego_snapshot::RefEntry;
 use tokio::time::{Instant, sleep_until};
 
+use super::activity::Watch;
 use super::geometry::Point;
 use crate::tab::Tab;
 use crate::{Error, Result};
@@ -17,6 +18,7 @@ pub(super) const CALL_GRACE: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(4);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE_AFTER_SLOW_ATTEMPT: Duration = Duration::from_millis(500);
+const UNWATCHED_ATTEMPTS: u32 = 3;
 /// Chromium's messages for a document or node that has gone. They come with no error code of their own.
 const GONE: &[&str] = &[
     "Cannot find context",
@@ -103,6 +105,11 @@ impl Op {
         Self { deadline: Instant::now() + timeout, timeout, ..self.clone() }
     }
 
+    /// The same operation, on another tab.
+    pub fn on_tab(&self, tab: Arc<Tab>) -> Self {
+        Self { tab, ..self.clone() }
+    }
+
     /// The same operation, whose calls end at the deadline even if they were made just before it.
     pub fn without_grace(self) -> Self {
         Self { grace: Duration::ZERO, ..self }
@@ -161,14 +168,23 @@ impl Op {
         })
     }
 
-    /// Repeats an attempt for as long as waiting may help. At the deadline, the last obstacle is the error.
+    /// Repeats an attempt for as long as waiting may help. At the deadline, the last obstacle is the error. Unless the
+    /// caller gave the timeout, it is so as soon as an attempt has failed on a page that is still.
     pub async fn retry<T, F: Future<Output = Result<T>>>(&self, mut attempt: impl FnMut() -> F) -> Result<T> {
         let mut backoff = Backoff::new(self.deadline);
+        let (mut watch, mut is_still) = (None, false);
         loop {
             match attempt().await {
+                Err(error) if is_still && error.lasts_on_still_page() => return Err(error),
                 Err(error) if error.is_retryable() && !self.is_overdue() => {
                     self.observer.debug(format_args!("attempt {} failed: {error}", backoff.attempt));
                     backoff.pause().await;
+                    // Most obstacles go within a few attempts, and those should not be slowed.
+                    is_still = !self.timeout_is_given
+                        && backoff.attempt > UNWATCHED_ATTEMPTS
+                        && error.lasts_on_still_page()
+                        && Box::pin(watch.get_or_insert_with(Watch::new).is_still(self)).await;
+                    backoff.attempt_began = Instant::now();
                 }
                 outcome => return outcome,
             }

@@ -55,12 +55,15 @@ impl Tab {
         matches!(probe.until(Instant::now() + STUCK_TIMEOUT).await, Err(ego_cdp::Error::Deadline { .. }))
     }
 
-    /// A dialog in another tab that descends from the same first opener.
     fn dialog_of_related_tab(&self) -> Option<Dialog> {
-        let tabs = self.owner()?.tabs();
+        self.related_tabs().iter().find_map(|tab| Some(Dialog { tab: Some(tab.id.0.clone()), ..tab.dialog()? }))
+    }
+
+    /// The other tabs that descend from the same first opener.
+    pub fn related_tabs(&self) -> Vec<Arc<Tab>> {
+        let tabs = self.owner().map(|owner| owner.tabs()).unwrap_or_default();
         let ancestor = self.first_opener(&tabs);
-        let mut related = tabs.iter().filter(|tab| tab.id != self.id && tab.first_opener(&tabs) == ancestor);
-        related.find_map(|tab| Some(Dialog { tab: Some(tab.id.0.clone()), ..tab.dialog()? }))
+        tabs.iter().filter(|tab| tab.id != self.id && tab.first_opener(&tabs) == ancestor).cloned().collect()
     }
 
     fn first_opener<'a>(&'a self, tabs: &'a [Arc<Tab>]) -> &'a TargetId {

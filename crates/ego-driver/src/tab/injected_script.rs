@@ -5,5 +5,6 @@ pub(crate) const WORLD: &str = "ego";
 /// The function through which it sends us messages unasked.
 pub(crate) const BINDING: &str = "egoSend";
 pub(crate) const SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/injected.js"));
-/// The one part that must run in the page's own world.
-pub(crate) const PAGE_WORLD_SOURCE: &str = include_str!("../../js/page-world/prompts.js");
+/// The parts that must run in the page's own world.
+pub(crate) const PAGE_WORLD_SOURCE: &str =
+    concat!(include_str!("../../js/page-world/prompts.js"), include_str!("../../js/page-world/pending-work.js"));

@@ -41,6 +41,10 @@ pub(crate) struct Request {
     pub summary: RequestSummary,
     pub started: Instant,
     pub ended: Option<Instant>,
+    /// When it began, or when the last piece of its answer came.
+    pub heard_at: Instant,
+    /// Its answer has a `Refresh` header, so the browser will leave this document by itself.
+    pub refreshes: bool,
     /// Made while the person drove, so not for the agent to read.
     pub private: bool,
     /// Already given out by `waitForResponse`.
@@ -59,6 +63,15 @@ impl Request {
     /// Whether its answer may change what the page says.
     pub fn shapes_page(&self) -> bool {
         matches!(self.summary.resource.as_str(), "document" | "fetch" | "xhr" | "script" | "stylesheet")
+    }
+
+    /// Whether a script sent it to change something.
+    pub fn is_write(&self) -> bool {
+        self.summary.method != "GET" && matches!(self.summary.resource.as_str(), "fetch" | "xhr")
+    }
+
+    pub fn is_open_stream(&self) -> bool {
+        self.is_stream && self.ended.is_none()
     }
 
     pub fn is_script_of(&self, document: &str) -> bool {
@@ -148,6 +161,8 @@ impl Requests {
             },
             started: Instant::now(),
             ended: None,
+            heard_at: Instant::now(),
+            refreshes: false,
             unread_after: None,
             bytes_due: 0,
             private,
@@ -168,6 +183,8 @@ impl Requests {
             request.summary.status = Some(response.status);
             request.is_stream |= response.mime_type == "text/event-stream";
             let header = |name| response.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_str();
+            request.heard_at = Instant::now();
+            request.refreshes = header("refresh").is_some();
             if request.summary.resource == "fetch"
                 && header("cache-control").is_some_and(|rule| rule.contains("no-store"))
             {
@@ -178,7 +195,9 @@ impl Requests {
     }
 
     pub fn receive_data(&mut self, id: &RequestId, bytes: u64) {
-        if let Some(request) = self.get_mut(id).filter(|request| request.unread_after.is_some()) {
+        let Some(request) = self.get_mut(id) else { return };
+        request.heard_at = Instant::now();
+        if request.unread_after.is_some() {
             request.bytes_due = request.bytes_due.saturating_sub(bytes);
             request.unread_after =
                 Some(Instant::now() + if request.bytes_due == 0 { END_TIMEOUT } else { BODY_TIMEOUT });

@@ -10,16 +10,22 @@ use tokio::time::Instant;
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
 /// An answer may come in several messages. It is complete after this long without one.
 const QUIET: Duration = Duration::from_millis(200);
+/// A message that comes this soon after the page's own may only acknowledge it.
+const PROMPT: Duration = Duration::from_millis(500);
+/// How long the result may take to follow such a message.
+const RESULT_TIMEOUT: Duration = Duration::from_secs(1);
 /// Messages that go on for longer than this are a feed.
-const LONGEST_ANSWER: Duration = Duration::from_secs(1);
+const LONGEST_ANSWER: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub(crate) struct Sockets(HashMap<RequestId, Socket>);
 
 pub(crate) struct Socket {
     pub url: String,
-    /// When it was created, for as long as it is not open.
-    connecting_since: Option<Instant>,
+    pub created: Instant,
+    /// When it was created or opened, or when its last message came.
+    pub heard_at: Instant,
+    is_open: bool,
     last_sent: Option<Instant>,
     /// The oldest message of the page that nothing has followed.
     unanswered_since: Option<Instant>,
@@ -28,15 +34,23 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
+    /// When the page last asked the server for something: to connect, or by a message.
+    pub fn asked_at(&self) -> Option<Instant> {
+        if self.is_open { self.last_sent } else { Some(self.created) }
+    }
+
     /// When the answer to what the page has sent `since` is complete. `None` if it sent nothing that needs one.
     pub fn busy_until(&self, since: Instant) -> Option<Instant> {
-        if let Some(created) = self.connecting_since {
-            return (created >= since).then_some(created + ANSWER_TIMEOUT);
+        if !self.is_open {
+            return (self.created >= since).then_some(self.created + ANSWER_TIMEOUT);
         }
-        self.last_sent.filter(|sent| *sent >= since)?;
+        let sent = self.last_sent.filter(|sent| *sent >= since)?;
+        let complete_at = |(first, last): (Instant, Instant)| {
+            if last < sent + PROMPT { last + RESULT_TIMEOUT } else { (last + QUIET).min(first + LONGEST_ANSWER) }
+        };
         // The time counts from the oldest such message, so a socket that only reports holds up one read, not each.
         let unanswered = self.unanswered_since.map(|sent| sent + ANSWER_TIMEOUT);
-        unanswered.or(self.answer.map(|(first, last)| (last + QUIET).min(first + LONGEST_ANSWER)))
+        unanswered.or(self.answer.map(complete_at))
     }
 }
 
@@ -46,13 +60,14 @@ impl Sockets {
     }
 
     pub fn create(&mut self, id: RequestId, url: String) {
-        let connecting_since = Some(Instant::now());
-        self.0.insert(id, Socket { url, connecting_since, last_sent: None, unanswered_since: None, answer: None });
+        let (created, heard_at) = (Instant::now(), Instant::now());
+        let (last_sent, unanswered_since, answer) = Default::default();
+        self.0.insert(id, Socket { url, created, heard_at, is_open: false, last_sent, unanswered_since, answer });
     }
 
     pub fn open(&mut self, id: &RequestId) {
         if let Some(socket) = self.0.get_mut(id) {
-            socket.connecting_since = None;
+            (socket.is_open, socket.heard_at) = (true, Instant::now());
         }
     }
 
@@ -68,7 +83,7 @@ impl Sockets {
     pub fn receive(&mut self, id: &RequestId) {
         if let Some(socket) = self.0.get_mut(id) {
             let now = Instant::now();
-            socket.unanswered_since = None;
+            (socket.unanswered_since, socket.heard_at) = (None, now);
             socket.answer = Some((socket.answer.map_or(now, |(first, _)| first), now));
         }
     }

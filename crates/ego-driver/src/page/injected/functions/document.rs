@@ -40,6 +40,8 @@ functions! {
         /// No frame, socket, worker or open request can send the page anything.
         is_self_contained: bool,
     } -> ();
+    /// Whether the document has changed since the last call, or may yet within `left_ms`.
+    OnDocument "isActive" IsActive { waited_ms: f64, left_ms: f64 } -> bool;
 
     OnDocument "declinePasskey" DeclinePasskey {} -> ();
     /// Whether the probe key has come since the last call. Also true while the focus is where we cannot tell.
