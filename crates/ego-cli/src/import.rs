@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use ego_daemon::Client;
-use ego_driver::import::{self, Report, Source};
+use ego_driver::import::{self, ImportSummary, Source};
 use ego_driver::internal::check_profile_name;
 use ego_driver::{Config, ProfileChange};
 use ego_script::{Failure, Json};
@@ -99,7 +99,7 @@ async fn add(source: Source, Add { name, sites, replace, .. }: Add) -> Result<i3
     print(&format!("Imported {name:?}{account}:\n{}\n{}", summary(&import.report), how_to_use(&client, &name).await?))
 }
 
-fn summary(report: &Report) -> String {
+fn summary(report: &ImportSummary) -> String {
     let mut hosts = report.hosts.iter().take(HOSTS_SHOWN).cloned().collect::<Vec<_>>().join(", ");
     if report.hosts.len() > HOSTS_SHOWN {
         hosts += &format!(" and {} more", report.hosts.len() - HOSTS_SHOWN);

@@ -6,7 +6,8 @@ use std::{
 };
 
 use clap::{Args, Subcommand, ValueEnum};
-use ego_script::{Failure, replace_file};
+use ego_files::replace_file;
+use ego_script::Failure;
 use include_dir::{Dir, File, include_dir};
 
 use crate::{exit::Exit, output::print};

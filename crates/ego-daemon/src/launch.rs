@@ -11,7 +11,7 @@ use std::{
 };
 
 use ego_driver::Config;
-use ego_driver::internal::create_private_dir;
+use ego_files::create_private_dir;
 use ego_script::Failure;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
@@ -52,7 +52,7 @@ pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
 }
 
 async fn lock_start(home: &Path) -> io::Result<File> {
-    create_private_dir(home).map_err(io::Error::other)?;
+    create_private_dir(home)?;
     let lock = File::create(home.join("start.lock"))?;
     tokio::task::spawn_blocking(|| lock.lock().map(|()| lock)).await?
 }

@@ -122,7 +122,7 @@ fn address(home: &Path) -> io::Result<PathBuf> {
     // TMPDIR would not do: it differs between callers, and its path may be too long as well.
     let user = rustix::process::geteuid().as_raw();
     let folder = PathBuf::from(format!("/tmp/ego-browser-{user}"));
-    ego_driver::internal::create_private_dir(&folder).map_err(io::Error::other)?;
+    ego_files::create_private_dir(&folder)?;
     let found = folder.symlink_metadata()?;
     if found.uid() != user || found.mode() & 0o077 != 0 {
         return Err(io::Error::other(format!("{} is open to other users", folder.display())));

@@ -1,9 +1,10 @@
 //! The folder that holds all state, and the versioned files in it.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use ego_files::{create_private_dir, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +29,7 @@ pub(crate) struct Home {
 impl Home {
     pub fn open(root: &Path) -> Result<Self> {
         let root = std::path::absolute(root).map_err(|error| Error::storage(root, error))?;
-        create_private_dir(&root)?;
+        create_private_dir(&root).map_err(|error| Error::storage(&root, error))?;
         let path = root.join(LOCK_FILE);
         let lock = File::create(&path).map_err(|error| Error::storage(&path, error))?;
         match lock.try_lock() {
@@ -62,7 +63,8 @@ impl Home {
     pub fn dir(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         self.check_not_lost()?;
         let path = self.root.join(relative);
-        create_private_dir(&path).map(|()| path)
+        create_private_dir(&path).map_err(|error| Error::storage(&path, error))?;
+        Ok(path)
     }
 
     /// A missing file is the default. A damaged or newer one is an error, so that nothing overwrites it.
@@ -90,21 +92,8 @@ impl Home {
     pub fn save(&self, name: &str, content: &impl Serialize) -> Result<()> {
         self.check_not_lost()?;
         let path = self.root.join(name);
-        let write = || -> std::io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(&self.root)?;
-            file.write_all(&serde_json::to_vec_pretty(&Versioned { version: FORMAT_VERSION, content })?)?;
-            file.as_file().sync_data()?;
-            file.persist(&path)?;
-            Ok(())
-        };
+        let write =
+            || write_atomically(&path, &serde_json::to_vec_pretty(&Versioned { version: FORMAT_VERSION, content })?);
         write().map_err(|error| Error::storage(&path, format!("could not be saved: {error}")))
     }
-}
-
-/// Makes a folder, and any missing ones above it, for this user alone.
-pub fn create_private_dir(path: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).map_err(|error| Error::storage(path, error))
 }

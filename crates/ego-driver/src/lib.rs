@@ -74,7 +74,6 @@ pub mod internal {
     pub use ego_cdp::replace_lone_surrogates;
 
     pub use crate::api::trail::Recording;
-    pub use crate::home::create_private_dir;
     pub use crate::policy::redact;
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;

@@ -1,5 +1,4 @@
 use std::fs;
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -56,27 +55,12 @@ pub(crate) fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
 }
 
-/// Its parents may include ego-browser's home, which will hold logins.
-pub(crate) fn create_private_folder(path: &Path) -> std::io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
-}
-
 /// Writes `folder/relative` so that a reader sees the old text or the new, never a part.
-pub(crate) fn write_atomically(folder: &Path, relative: &str, text: &str) -> Result<PathBuf> {
+pub(crate) fn write_inside(folder: &Path, relative: &str, text: &str) -> Result<PathBuf> {
     let subfolder = Path::new(relative).parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder.join(subfolder)).map_err(Error::io(folder))?;
-    let parent = inside(folder, subfolder)?;
+    inside(folder, subfolder)?;
     let path = folder.join(relative);
-    let write = || {
-        let mut staged = tempfile::NamedTempFile::new_in(parent)?;
-        staged.write_all(text.as_bytes())?;
-        staged.as_file().sync_all()?;
-        staged.persist(&path)?;
-        Ok(())
-    };
-    write().map_err(Error::io(&path))?;
+    ego_files::write_atomically(&path, text.as_bytes()).map_err(Error::io(&path))?;
     Ok(path)
 }

@@ -194,14 +194,14 @@ impl Draft {
             return Err(Error::Invalid { faults: check.faults });
         }
         // The manifest goes last, so it never names a file that is not there.
-        let path = files::write_atomically(&self.folder, file, text)?;
-        files::write_atomically(&self.folder, MANIFEST, &format!("{:#}\n", self.json))?;
+        let path = files::write_inside(&self.folder, file, text)?;
+        files::write_inside(&self.folder, MANIFEST, &format!("{:#}\n", self.json))?;
         Ok(Saved { site_id: self.id, path, example: None })
     }
 }
 
 fn lock(learnings: &Path) -> std::io::Result<File> {
-    files::create_private_folder(learnings)?;
+    ego_files::create_private_dir(learnings)?;
     let file = File::create(learnings.join(".lock"))?;
     file.lock()?;
     Ok(file)

@@ -4,7 +4,7 @@ use std::{env, fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::{Catalog, Error, Result, ValidationReport, files, validate};
+use crate::{Catalog, Error, Result, ValidationReport, validate};
 
 /// The learnings that ship with ego-browser.
 pub static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/bundled");
@@ -95,7 +95,7 @@ impl Bundle {
         if folder.is_dir() {
             return Ok(folder);
         }
-        files::create_private_folder(&self.cache)?;
+        ego_files::create_private_dir(&self.cache)?;
         let staged = tempfile::tempdir_in(&self.cache)?;
         self.files.extract(staged.path())?;
         match fs::rename(staged.path(), &folder) {

@@ -6,13 +6,12 @@ use std::{
 };
 
 use ego_driver::AllowedFolders;
-use ego_driver::internal::create_private_dir;
+use ego_files::{create_private_dir, replace_file};
 use ego_learning::{BUNDLED, WORKSPACE_VARIABLE, Workspace};
 
 use crate::{
     Failure,
     limits::{MAX_MESSAGE_BYTES, read_at_most},
-    replace_file::replace_file,
 };
 
 const OWN_WORKSPACE: &str = "workspace";
@@ -76,7 +75,7 @@ impl Caller {
     /// A folder in the home. It is private even if the home, made by someone else, is not.
     pub fn home_folder(&self, name: &str) -> Result<PathBuf, Failure> {
         let folder = self.home.join(name);
-        create_private_dir(&folder)?;
+        create_private_dir(&folder).map_err(|error| file_failure("create", &folder, &error))?;
         Ok(folder)
     }
 

@@ -50,7 +50,6 @@ pub mod limits;
 mod local_backend;
 mod manual;
 mod output;
-mod replace_file;
 mod results;
 mod saved_tools;
 mod table;
@@ -68,6 +67,5 @@ pub use host::{Ending, Limits, Script, run_embedded, run_node};
 pub use local_backend::LocalBackend;
 pub use output::{Output, Stdio};
 #[doc(hidden)]
-pub use replace_file::replace_file;
 pub use table::{Effect, Helper, Next, Session, Side, Table};
 pub use values::{Args, Code, Seconds, TabId};

@@ -1,7 +1,7 @@
 //! The settings that a profile of ours must have, whatever it was imported with.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -40,9 +40,7 @@ pub(super) fn apply(user_data: &Path) -> io::Result<()> {
         tracing::warn!(%error, "the profile's autofill entries were not removed");
     }
     fs::create_dir_all(&folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(preferences.to_string().as_bytes())?;
-    file.persist(path).map(drop).map_err(Into::into)
+    ego_files::write_atomically(&path, preferences.to_string().as_bytes())
 }
 
 fn entry<'a>(section: &'a mut Value, name: &str) -> &'a mut Value {

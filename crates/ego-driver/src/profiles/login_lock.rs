@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::check_profile_name;
 use crate::config::Reserved;
-use crate::home::create_private_dir;
 use crate::{Error, Result};
 
 const FOLDER: &str = "logins";
@@ -23,7 +22,7 @@ impl LoginLock {
     /// Fails if another process is signing in to the profile.
     pub async fn acquire(home: &Path, profile: &str) -> Result<Self> {
         check_can_sign_in(profile)?;
-        create_private_dir(&home.join(FOLDER))?;
+        ego_files::create_private_dir(&home.join(FOLDER)).map_err(|error| Error::storage(home.join(FOLDER), error))?;
         let path = path_of(home, profile);
         let file = File::create(&path).map_err(|error| Error::storage(&path, error))?;
         for _ in 0..ATTEMPTS {

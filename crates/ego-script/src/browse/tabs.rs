@@ -51,10 +51,8 @@ impl SavedTabs {
     pub fn save(&self, id: &PlainId, tab: &SavedTab) -> Result<(), Failure> {
         let path = self.path(id);
         let write = || -> io::Result<()> {
-            ego_driver::internal::create_private_dir(&self.folder).map_err(std::io::Error::other)?;
-            let file = tempfile::NamedTempFile::new_in(&self.folder)?;
-            fs::write(&file, serde_json::to_vec(&redact(tab))?)?;
-            Ok(file.persist(&path).map(drop)?)
+            ego_files::create_private_dir(&self.folder)?;
+            ego_files::write_atomically(&path, &serde_json::to_vec(&redact(tab))?)
         };
         write().map_err(|error| file_failure("write", &path, &error))
     }

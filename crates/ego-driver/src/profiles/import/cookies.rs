@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::Report;
+use super::ImportSummary;
 use super::copy::copy_database;
 use crate::chromium::launch::Launch;
 use crate::chromium::{COOKIE_FILES, KeyStore, ProfileFolder};
@@ -46,7 +46,7 @@ fn narrow(file: &Path, sites: Option<&Sites>) -> rusqlite::Result<usize> {
 }
 
 /// Opens the copy in a browser, which drops without a word each cookie that it has no key for.
-pub(super) async fn count_readable(program: &Path, user_data: &Path, report: &mut Report) -> Result<()> {
+pub(super) async fn count_readable(program: &Path, user_data: &Path, report: &mut ImportSummary) -> Result<()> {
     let key_store = KeyStore::current(program);
     let cookies = crate::chromium::read_cookies(Launch::own(&key_store, user_data, true)?).await?;
     ProfileFolder::open(user_data.into()).await?.remember(&key_store);

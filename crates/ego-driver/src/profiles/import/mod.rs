@@ -17,14 +17,13 @@ use serde_json::json;
 use tempfile::TempDir;
 
 pub use self::sources::{Source, sources};
-use crate::home::create_private_dir;
 use crate::profiles::FOLDER;
 use crate::{Config, Error, Result, Sites};
 
 /// A copy that waits beside the profiles. Dropping it before it is installed removes it.
 pub struct Import {
     pub staged: Staged,
-    pub report: Report,
+    pub report: ImportSummary,
     _folder: TempDir,
 }
 
@@ -39,7 +38,7 @@ pub struct Staged {
 /// What came over.
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Report {
+pub struct ImportSummary {
     /// Cookies that the browser could read in the copy.
     pub cookies: usize,
     /// Their hosts, those with the most cookies first.
@@ -57,7 +56,7 @@ impl Import {
     pub async fn stage(config: &Config, source: &Source, sites: Option<&Sites>) -> Result<Self> {
         let program = source.program.clone().map_or_else(|| config.find_browser(), Ok)?;
         let profiles = config.home.join(FOLDER);
-        create_private_dir(&profiles)?;
+        ego_files::create_private_dir(&profiles).map_err(|error| Error::storage(&profiles, error))?;
         let folder =
             TempDir::with_prefix_in(".import-", &profiles).map_err(|error| Error::storage(&profiles, error))?;
         let (from, sites_to_keep) = (source.clone(), sites.cloned());
@@ -87,17 +86,17 @@ impl Import {
 }
 
 /// The report counts every cookie as unreadable, until a browser has read it.
-fn copy_logins(source: &Source, user_data: &Path, sites: Option<&Sites>) -> Result<Report> {
+fn copy_logins(source: &Source, user_data: &Path, sites: Option<&Sites>) -> Result<ImportSummary> {
     let (from, to) = (source.user_data_dir.join(&source.id), user_data.join("Default"));
-    create_private_dir(&to)?;
+    ego_files::create_private_dir(&to).map_err(|error| Error::storage(&to, error))?;
     let (state, key) = (user_data.join(sources::STATE_FILE), sources::key_settings(&source.user_data_dir)?);
     fs::write(&state, json!({ "os_crypt": key }).to_string()).map_err(|error| Error::storage(state, error))?;
-    Ok(Report {
+    Ok(ImportSummary {
         unreadable_cookies: cookies::copy(&from, &to, sites)?,
         local_storage_origins: storage::copy_local_storage(&from, &to, sites)?,
         indexed_db_origins: storage::copy_indexed_db(&from, &to, sites)?,
         device_bound_hosts: bound_sessions::hosts(&from, &to, sites)?,
-        ..Report::default()
+        ..ImportSummary::default()
     })
 }
 

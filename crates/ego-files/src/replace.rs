@@ -23,11 +23,9 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Opening it refuses a read-only file, which a rename would not.
     let old = File::options().write(true).open(path)?;
     let Some(target) = link_target(path) else { return overwrite(old, bytes) };
-    let Some(mut staged) = stage_beside(&target, &old) else { return overwrite(old, bytes) };
-    staged.as_file_mut().write_all(bytes)?;
-    staged.as_file().sync_data()?;
+    let Some(staged) = stage_beside(&target, &old) else { return overwrite(old, bytes) };
     // A file that is a mount point, as in a container, cannot be renamed over.
-    staged.persist(&target).map(drop).map_err(drop).or_else(|()| overwrite(old, bytes))
+    crate::fill(staged, bytes)?.persist(&target).map(drop).map_err(drop).or_else(|()| overwrite(old, bytes))
 }
 
 fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
