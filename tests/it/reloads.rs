@@ -51,11 +51,15 @@ fn reload_is_not_seen_through_calls_that_show_nothing_of_the_page() {
     let script = format!(
         "{SPACE} await openOrReuseTab('{page}'); await pageInfo(); await waitForLoad(); await waitForElement('button')
          await js('void 0')
-         const inputs = [() => click('button'), () => click('button'), () => pressKey('Enter'), () => cdp('Input.insertText', {{text: 'x'}})]
+         const inputs = [() => click('button'), () => click('button'), () => pressKey('Enter'), () => cdp('Input.insertText', {{text: 'x'}}),
+           () => js('document.forms[0].submit()'), () => js('await 0; document.querySelector(`button`).click(); return 1'),
+           () => elementEval('form', form => form.requestSubmit()), () => cdp('Runtime.evaluate', {{expression: 'document.forms[0].submit()'}})]
          for (const input of inputs) cliLog(await input().catch(error => error.code))"
     );
-    assert_eq!(home.script("nodejs", script).ok(), ["page_reloaded"; 4].join("\n"));
+    assert_eq!(home.script("nodejs", script).ok(), ["page_reloaded"; 8].join("\n"));
     assert_eq!(sent(mark), [""; 0]);
+    home.script("run", format!("{SPACE} await js('document.forms[0].submit()')")).ok();
+    eventually("the next round's script sends the form", || sent(mark).len() == 1);
 }
 
 #[test]
@@ -63,7 +67,8 @@ fn reload_is_seen_by_reading_or_navigating() {
     let (home, page) = (Home::private(), form("seen-reload"));
     fill_form(&home, &page);
     let goto = format!("gotoAndWait('{page}')");
-    for look in ["snapshotText()", "js('document.querySelector(`input`).value')", "reload()", &goto] {
+    for look in ["snapshotText()", "js('document.querySelector(`input`).closest(`form`)[0].value')", "reload()", &goto]
+    {
         home.script("run", format!("{SPACE} await cdp('Page.crash')")).fails(1, "crashed");
         home.script("run", format!("{SPACE} await {look}; await fillInput('input', '30')")).ok();
     }

@@ -1,6 +1,6 @@
 //! Secrets reach the page, and come out in no result and in none of our files.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use serde_json::json;
 
@@ -86,9 +86,14 @@ fn secrets_are_found_wherever_the_keys_or_a_script_put_them() {
     let script = format!(
         "await gotoAndWait('{page}'); await click('#name'); await typeText('adaqzone').catch(() => {{}})
          await js(`other.value = 'qztwo'`); cliLog(await js('pin.value + other.value'))
-         await js(`void fetch('/_echo', {{ method: 'POST', body: JSON.stringify({{ password: 'qzthree' }}) }})`)"
+         await js(`void fetch('/_echo', {{ method: 'POST', body: JSON.stringify({{ password: 'qzthree' }}) }})`)
+         await js(`window.signIn = (name, word) => {{ throw Error(word) }}; signIn('ada', 'qzfour')`).catch(() => {{}})
+         await elementEval('#name', (field, word) => word.length, 'qzfive'); await js(`btoa('qzsix-2031')`)
+         cliLog(await saveSiteTool('encode', {{ site: 'shop', last: 1 }}).catch(error => error.message))"
     );
-    assert!(printed(&home, &script).starts_with("qzoneqztwo"));
+    let said = printed(&home, &script);
+    assert!(said.starts_with("qzoneqztwo") && said.contains("may be a secret"), "{said}");
+    assert_none_in(home.ego(&["spaces", "log", "work"]).ok(), &["qz"]);
     assert_none_in(&our_files(&home), &["qz"]);
 }
 
@@ -131,6 +136,54 @@ fn secrets_include_what_the_person_types_into_a_get_form() {
     printed(&home, "await click('button'); await pageInfo()");
     assert!(server().received("by-person")[0].url.ends_with("q=qz+rash"));
     assert_none_in(&our_files(&home), &["qz"]);
+}
+
+#[test]
+fn secrets_stay_hidden_after_the_daemon_has_ended() {
+    let page = server().page(
+        "<input type=password oninput='localStorage.word = value'><p id=echo></p>
+         <script>echo.textContent = document.title = `Yours is ${localStorage.word}.`</script>",
+    );
+    let home = Home::private();
+    printed(&home, &format!("await gotoAndWait('{page}'); await fillInput('input', 'qz-tr0ub4dor&3')"));
+    for _ in 0..2 {
+        home.ego(&["stop"]).ok();
+        let ask_for_ours = "cdp('Network.getCookies', { urls: ['http://ego-browser.invalid/'] })";
+        let said = printed(&home, &format!("cliLog(await {ask_for_ours}, await readPage(), await listTabs())"));
+        assert!(said.starts_with(r#"{"cookies":[]}"#) && said.contains("Yours is (hidden)."), "{said}");
+        assert_none_in(&said, &["qz"]);
+    }
+    assert_none_in(&our_files(&home), &["qz"]);
+}
+
+#[test]
+fn secrets_in_urls_stay_out_of_the_profile() {
+    let home = Home::private();
+    let files_with = |text: &str| {
+        let has_it = |path: &PathBuf| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text));
+        let files = walkdir::WalkDir::new(home.path.join("profiles")).into_iter().flatten();
+        files.filter(|file| file.file_type().is_file()).map(|file| file.into_path()).filter(has_it).collect::<Vec<_>>()
+    };
+    let earlier = home.path.join("profiles/default/Default");
+    fs::create_dir_all(&earlier).unwrap();
+    let history = rusqlite::Connection::open(earlier.join("Top Sites")).unwrap();
+    history.execute_batch("CREATE TABLE earlier AS SELECT 'http://a.test/?p=qz-earlier' AS url").unwrap();
+    drop(history);
+
+    let is_cached = |text| files_with(text).iter().any(|file| file.starts_with(earlier.join("Cache")));
+    printed(&home, &format!("await gotoAndWait('{}')", server().url("cached.html?ordinary-address")));
+    eventually("the page is in the cache", || is_cached("ordinary-address"));
+    printed(&home, "await fillInput('input', 'qz-password1'); await click('button'); await pageInfo()");
+    eventually("the cache is empty", || !is_cached("ordinary-address") && !is_cached("qz-password1"));
+    printed(
+        &home,
+        "await gotoAndWait('?access_token=qz-token')
+         await gotoAndWait('/_download?name=a.txt&token=qz-download'); await waitForDownload()",
+    );
+    home.ego(&["stop"]).ok();
+    for secret in ["qz-earlier", "qz-password1", "qz-token", "qz-download"] {
+        assert_eq!(files_with(secret), [] as [PathBuf; 0], "{secret}");
+    }
 }
 
 #[test]

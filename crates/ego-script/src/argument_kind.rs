@@ -42,7 +42,7 @@ pub enum ArgumentKind {
     Target,
     /// Paths of files that the helper reads.
     Files,
-    /// JavaScript. A saved tool never puts its arguments inside it.
+    /// JavaScript. The trail hides the data in it, and in the `Text` arguments beside it. A saved tool never puts its arguments inside it.
     Code,
     /// The id of a frame, which a later run cannot use.
     FrameId,

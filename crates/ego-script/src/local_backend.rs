@@ -42,16 +42,23 @@ impl LocalBackend {
 
     fn begin_recording(agent: &Agent, helper: &Helper, args: &Args) -> Recording {
         let (mut typed, mut keys, mut opaque) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut code, mut code_inputs) = (Vec::new(), Vec::new());
         for name in args.keys() {
             match helper.argument_kind(name) {
                 // An argument that the helper does not know may be a secret under a misspelt name.
                 None | Some(ArgumentKind::Opaque) => opaque.push(name.as_str()),
                 Some(ArgumentKind::TypedText | ArgumentKind::TypedHtml) => typed.push(name.as_str()),
                 Some(ArgumentKind::Key) => keys.push(name.as_str()),
+                Some(ArgumentKind::Code) => code.push(name.as_str()),
+                Some(ArgumentKind::Text) if helper.find_argument(args, ArgumentKind::Code).is_some() => {
+                    code_inputs.push(name.as_str())
+                }
                 Some(_) => {}
             }
         }
-        agent.record(helper.name(), args, &ArgumentKinds { typed: &typed, keys: &keys, opaque: &opaque })
+        let kinds =
+            ArgumentKinds { typed: &typed, keys: &keys, opaque: &opaque, code: &code, code_inputs: &code_inputs };
+        agent.record(helper.name(), args, &kinds)
     }
 }
 

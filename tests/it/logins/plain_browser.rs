@@ -3,6 +3,7 @@
 use std::{
     io::Write,
     process::{ChildStdin, Command},
+    time::{Duration, Instant},
 };
 
 use serde_json::json;
@@ -113,6 +114,24 @@ fn login_on_a_display_ends_when_its_window_is_closed() {
     assert_login_ends_well(|desktop, _| {
         eventually("the browser is in front", || desktop.front().contains("login/bob"));
         desktop.xdotool(&["key", "alt+F4"]);
+    });
+}
+
+#[test]
+fn login_on_a_display_saves_cookies_at_once_until_our_tab_is_closed() {
+    assert_login_ends_well(|desktop, _| {
+        let (signed_in, profile) = (Instant::now(), desktop.home.path.join("profiles/default/Default"));
+        eventually("the cookie is on disk", || {
+            let file = ["Cookies", "Network/Cookies"].iter().find_map(|name| std::fs::read(profile.join(name)).ok());
+            String::from_utf8_lossy(&file.unwrap_or_default()).contains(HOST)
+        });
+        // By itself, the browser takes 30 s. The rest is room for a busy machine.
+        assert!(signed_in.elapsed() < Duration::from_secs(20), "{:?}", signed_in.elapsed());
+        eventually("our tab is in front", || {
+            desktop.xdotool(&["key", "ctrl+2"]);
+            desktop.front().contains("Close this tab")
+        });
+        desktop.xdotool(&["key", "ctrl+w"]);
     });
 }
 

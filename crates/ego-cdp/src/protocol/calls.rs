@@ -75,7 +75,8 @@ calls! {
     "Runtime.releaseObject" ReleaseObject { object_id: ObjectId }
     "Runtime.releaseObjectGroup" ReleaseObjectGroup { object_group: &'static str }
     "Runtime.evaluate" Evaluate {
-        expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String
+        expression: String, return_by_value: bool, await_promise: bool; context_id: i64, unique_context_id: String,
+        throw_on_side_effect: bool
     } -> Evaluated { result: RemoteObject, exception_details: Option<ExceptionDetails> }
     // The last field is spelt so that it becomes `includeCommandLineAPI`.
     "Runtime.evaluate" EvaluateInConsole {
@@ -83,7 +84,7 @@ calls! {
     } -> EvaluatedInConsole { result: RemoteObject }
     "Runtime.callFunctionOn" CallFunctionOn {
         function_declaration: String, arguments: Vec<Value>, return_by_value: bool, await_promise: bool;
-        object_id: ObjectId, unique_context_id: String, serialization_options: Value
+        object_id: ObjectId, unique_context_id: String, serialization_options: Value, throw_on_side_effect: bool
     } -> Called { result: RemoteObject, exception_details: Option<ExceptionDetails> }
 
     "DOM.resolveNode" ResolveNode { backend_node_id: i64; execution_context_id: i64 } -> Resolved { object: RemoteObject }
@@ -113,6 +114,7 @@ calls! {
     "Log.enable" EnableLog {}
     "Log.clear" ClearLog {}
     "Network.enable" EnableNetwork { max_post_data_size: u32 }
+    "Network.clearBrowserCache" ClearCache {}
     "Network.getResponseBody" GetResponseBody { request_id: RequestId } -> Body { body: String, base64_encoded: bool }
     "Network.getCookies" GetPageCookies { urls: Vec<String> } -> PageCookies { cookies: Vec<Value> }
     "Storage.getCookies" GetAllCookies {} -> AllCookies { cookies: Vec<Value> }

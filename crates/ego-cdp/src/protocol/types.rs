@@ -23,7 +23,7 @@ types! {
     "Runtime.ObjectPreview" ObjectPreview { properties: Vec<PropertyPreview> }
     "Runtime.PropertyPreview" PropertyPreview { name: String, value: String }
     "Runtime.ExceptionDetails" ExceptionDetails {
-        text: String, exception: Option<RemoteObject>, url: Option<String>, line_number: u32, column_number: u32
+        text: String, exception: Option<RemoteObject>, url: Option<String>, line_number: i32, column_number: i32
     }
     "Runtime.ExecutionContextDescription" ExecutionContext {
         id: i64, unique_id: String, name: String, aux_data: ContextOwner

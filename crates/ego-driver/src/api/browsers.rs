@@ -11,9 +11,9 @@ use super::person::status_tab;
 use crate::chromium::{BrowserOptions, Connected, KeyStore, OwnProfile, ProfileFolder};
 use crate::config::Reserved;
 use crate::profiles::folder_of;
-use crate::space::Space;
 use crate::space::router::Router;
 use crate::space::window::Desktop;
+use crate::space::{Space, recall_secrets};
 use crate::tab::refresh_titles;
 use crate::{Driver, Error, Result};
 
@@ -90,6 +90,7 @@ impl Driver {
             }
             slot.close_browser().await;
             let router = driver.start_browser(&profile).await?;
+            driver.recall_secrets(&router, profile).await;
             *slot.router.lock() = Some(router.clone());
             Ok(router)
         });
@@ -116,6 +117,19 @@ impl Driver {
         match start_with(&key_stores[0]).await {
             Err(Error::Refused(_)) => start_with(folder.find_key_store(&key_stores[1..]).await?).await,
             started => started,
+        }
+    }
+
+    /// Only a space from an earlier process must wait for this, so a first start does not.
+    async fn recall_secrets(&self, router: &Router, profile: String) {
+        if !router.browser.is_own() {
+            return;
+        }
+        let has_earlier_space = self.spaces_on(&profile).iter().any(|space| space.id <= self.0.last_earlier_id);
+        let (driver, browser) = (self.clone(), router.browser.clone());
+        let recalling = tokio::spawn(async move { recall_secrets(&browser, || driver.spaces_on(&profile)).await });
+        if has_earlier_space {
+            let _ = recalling.await;
         }
     }
 

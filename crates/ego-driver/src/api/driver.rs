@@ -32,6 +32,8 @@ pub(crate) struct Shared {
     pub profiles: Mutex<Profiles>,
     pub trails: TrailStore,
     registry: Mutex<Registry>,
+    /// Spaces up to this id were made by an earlier process.
+    pub(super) last_earlier_id: u64,
     pub browsers: Browsers,
     pub(super) closed_at: Mutex<idle::ClosedAt>,
     changes: watch::Sender<()>,
@@ -75,6 +77,7 @@ impl Driver {
             profiles: Mutex::new(Profiles::load(&home)?),
             home,
             registry: Mutex::new(Registry { last_id, all_stopped, spaces }),
+            last_earlier_id: last_id,
             trails: TrailStore::default(),
             browsers: Browsers::default(),
             closed_at: Mutex::default(),

@@ -61,7 +61,7 @@ impl Agent {
     /// The steps of the chosen space, oldest first, while the agent holds it.
     pub async fn trail(&self) -> Result<Vec<TrailStep>> {
         let space = self.space_for_pages()?;
-        space.as_agent(async { Ok(space.trail.latest(MAX_STEPS, &space.secrets)) }).await
+        space.as_agent(async { Ok(space.trail.for_saving(&space.secrets)) }).await
     }
 
     /// Begins a step of the trail. Do its work through [`Recording::agent`].

@@ -8,9 +8,9 @@ use ego_cdp::{Connection, Transport};
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-use super::launch::{Launch, Process, delete_page_records};
+use super::launch::{Launch, Process};
 use super::profile_folder::key_store_of_user_folder;
-use super::{KeyStore, ProfileFolder, profile_lock, remote};
+use super::{KeyStore, ProfileFolder, page_records, profile_lock, remote};
 use crate::config::Reserved;
 use crate::home::Home;
 use crate::{Config, Error, Result, Sites};
@@ -130,7 +130,8 @@ impl BrowserKind {
         cdp.close();
         self.reap().await;
         if let Self::Own(_, profile) = self {
-            delete_page_records(&profile.folder.path);
+            let user_data = profile.folder.path.clone();
+            let _ = tokio::task::spawn_blocking(move || page_records::delete(&user_data)).await;
         }
     }
 
@@ -159,14 +160,19 @@ impl BrowserKind {
 
 /// Keeps a browser to these sites, and has its resolver refuse a loopback port, whatever asks for it.
 pub(super) fn network_flags(allowed_sites: Option<&Sites>, forbidden_port: Option<u16>) -> Vec<String> {
-    // The browser reads only one such flag.
-    const RULES: &str = "--host-resolver-rules=";
     let mut flags: Vec<_> = allowed_sites.iter().flat_map(|sites| sites.flags()).collect();
-    let Some(port) = forbidden_port else { return flags };
-    let ours = ["127.0.0.1", "localhost"].map(|host| format!("MAP {host}:{port} ^NOTFOUND")).join(",");
-    match flags.iter_mut().find(|flag| flag.starts_with(RULES)) {
-        Some(others) => others.insert_str(RULES.len(), &format!("{ours},")),
-        None => flags.push(format!("{RULES}{ours}")),
+    if let Some(port) = forbidden_port {
+        let refusals = ["127.0.0.1", "localhost"].map(|host| format!("MAP {host}:{port} ^NOTFOUND"));
+        add_resolver_rule(&mut flags, &refusals.join(","));
     }
     flags
+}
+
+/// Puts a rule before the others. The browser reads only one such flag.
+pub(super) fn add_resolver_rule(flags: &mut Vec<String>, rule: &str) {
+    const RULES: &str = "--host-resolver-rules=";
+    match flags.iter_mut().find(|flag| flag.starts_with(RULES)) {
+        Some(others) => others.insert_str(RULES.len(), &format!("{rule},")),
+        None => flags.push(format!("{RULES}{rule}")),
+    }
 }

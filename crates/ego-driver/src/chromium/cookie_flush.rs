@@ -17,9 +17,9 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const PAUSE: Duration = Duration::from_millis(100);
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 /// No site can have this host.
-const UNUSED_HOST: &str = "ego-browser.invalid";
+pub(super) const UNUSED_HOST: &str = "ego-browser.invalid";
 /// Chromium commits as soon as this many changes are pending.
-const COMMIT_BATCH: usize = 512;
+pub(super) const COMMIT_BATCH: usize = 512;
 
 #[derive(Default)]
 pub(crate) struct CookieFlusher {

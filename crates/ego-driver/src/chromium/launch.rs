@@ -64,7 +64,7 @@ pub(super) struct Process {
 impl<'a> Launch<'a> {
     /// For a user-data folder of ours.
     pub fn own(key_store: &'a KeyStore, user_data: &'a Path, headless: bool) -> Result<Self> {
-        delete_page_records(user_data);
+        super::page_records::delete(user_data);
         super::preferences::apply(user_data).map_err(|error| Error::storage(user_data, error))?;
         let flags = OWN_FOLDER_FLAGS.iter().map(|flag| flag.to_string()).collect();
         Ok(Self { key_store, user_data, headless, flags, log: user_data.join("browser.log") })
@@ -77,9 +77,9 @@ impl<'a> Launch<'a> {
     }
 
     /// Starts a browser that nothing can drive, and that behaves as the person's own would.
-    pub(super) fn start_plain(self, url: &str) -> Result<Process> {
+    pub(super) fn start_plain(self, urls: &[&str]) -> Result<Process> {
         let mut command = self.command(NO_PROMPT_FLAGS)?;
-        command.args(["--disable-sync", "--disable-background-mode", url]);
+        command.args(["--disable-sync", "--disable-background-mode"]).args(urls);
         self.spawn(command)
     }
 
@@ -107,18 +107,6 @@ impl<'a> Launch<'a> {
 
     fn failed(&self, error: &std::io::Error) -> Error {
         Error::Launch(format!("{}: {error}", self.key_store.program.display()))
-    }
-}
-
-/// The browser's record of its tabs holds what was typed into their forms, and its own restore would open them
-/// outside any space. Its store of icons lists the URL of every page. No setting turns either off.
-pub(super) fn delete_page_records(user_data: &Path) {
-    let profile = user_data.join("Default");
-    for folder in ["Sessions", "Sessions_Encrypted"] {
-        let _ = fs::remove_dir_all(profile.join(folder));
-    }
-    for file in ["Favicons-journal", "Favicons-wal", "Favicons"] {
-        let _ = fs::remove_file(profile.join(file));
     }
 }
 

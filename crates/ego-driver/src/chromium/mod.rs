@@ -5,11 +5,14 @@ mod cookie_file;
 mod cookie_flush;
 mod key_store;
 pub(crate) mod launch;
+mod notes;
+mod page_records;
 pub(crate) mod plain;
 mod preferences;
 mod profile_folder;
 mod profile_lock;
 pub(crate) mod remote;
+mod saving_tab;
 
 use std::path::PathBuf;
 
@@ -23,6 +26,7 @@ pub(crate) use self::cookie_file::COOKIE_FILES;
 use self::cookie_flush::CookieFlusher;
 pub(crate) use self::key_store::KeyStore;
 use self::launch::Launch;
+pub(crate) use self::notes::Note;
 pub(crate) use self::profile_folder::ProfileFolder;
 use crate::{Result, Sites};
 

@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::ProfileFolder;
-use super::connect::{EXIT_TIMEOUT, network_flags};
-use super::launch::{Launch, Process, delete_page_records};
+use super::connect::{EXIT_TIMEOUT, add_resolver_rule, network_flags};
+use super::launch::{Launch, Process};
 use super::profile_lock::{self, Ending};
-use crate::{Config, Result, Sites};
+use super::saving_tab::SavingTab;
+use super::{ProfileFolder, page_records};
+use crate::{Config, Error, Result, Sites};
 
 /// A page can hold up the exit with a question. By this time, the browser has saved its cookies anyway.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(35);
@@ -29,6 +30,7 @@ pub struct PlainLaunch {
 /// A browser on this process's display, which nothing drives.
 pub struct PlainBrowser {
     process: Process,
+    saving_tab: SavingTab,
     user_data: PathBuf,
 }
 
@@ -42,17 +44,22 @@ impl PlainBrowser {
         let key_store = folder.find_key_store(&candidates).await?;
         let mut launch = Launch::own(key_store, &user_data, false)?;
         launch.flags.extend(network_flags(allowed_sites.as_ref(), forbidden_port));
-        let process = launch.start_plain(&url)?;
+        let saving_tab =
+            SavingTab::serve().await.map_err(|error| Error::Launch(format!("no loopback port: {error}")))?;
+        add_resolver_rule(&mut launch.flags, &saving_tab.resolver_rule());
+        let process = launch.start_plain(&[&url, &saving_tab.url()])?;
         folder.remember(key_store);
-        Ok(Self { process, user_data })
+        Ok(Self { process, saving_tab, user_data })
     }
 
-    /// Resolves when the person has closed the browser. Fails if it could not start, or crashed.
+    /// Resolves when the person has closed the browser, or the tab that saves its cookies. Fails if it could not start,
+    /// or crashed.
     pub async fn closed(&mut self) -> Result<()> {
-        match self.process.child.wait().await {
-            Ok(status) if status.success() => Ok(()),
-            _ => Err(self.process.explain_failure()),
-        }
+        let exit = tokio::select! {
+            exit = self.process.child.wait() => exit,
+            () = self.saving_tab.closed() => return Ok(()),
+        };
+        if exit.is_ok_and(|status| status.success()) { Ok(()) } else { Err(self.process.explain_failure()) }
     }
 
     /// Ends the browser in a way that saves its cookies.
@@ -69,7 +76,7 @@ impl PlainBrowser {
         if timeout(EXIT_TIMEOUT, self.process.child.wait()).await.is_err() {
             let _ = self.process.child.kill().await;
         }
-        delete_page_records(&self.user_data);
+        page_records::delete(&self.user_data);
     }
 }
 

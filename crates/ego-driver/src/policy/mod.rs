@@ -1,5 +1,6 @@
 //! The rules on what an agent may reach and see. They need no browser, so they can be read and tested on their own.
 
+pub(crate) mod code;
 mod folders;
 pub(crate) mod raw_cdp;
 mod secrets;

@@ -8,6 +8,7 @@ mod key;
 pub(crate) mod router;
 mod runs;
 pub(crate) mod saved;
+mod secrets;
 pub(crate) mod trail;
 mod unload;
 pub(crate) mod window;
@@ -35,9 +36,10 @@ pub use self::key::SpaceKey;
 use self::router::Router;
 use self::runs::Runs;
 use self::saved::{SavedSpace, SavedTab};
+pub(crate) use self::secrets::recall_secrets;
 use self::trail::Trail;
 use self::window::SpaceWindow;
-use crate::chromium::Browser;
+use crate::chromium::{Browser, Note};
 use crate::home::Home;
 use crate::policy::{Entered, Secrets};
 use crate::tab::field_edits::FieldEdit;
@@ -81,6 +83,8 @@ pub(crate) struct Space {
     pub trail: Trail,
     pub window: Mutex<Option<Arc<SpaceWindow>>>,
     home: Arc<Home>,
+    /// Those of its secrets, as its profile has them.
+    fingerprints: Mutex<Note>,
     /// The folders of the last confined agent that worked here. They stay in force, since its pages live on.
     allowed_folders: Mutex<Option<Arc<AllowedFolders>>>,
     /// Held while tabs are opened, so that two callers do not both open the first.
@@ -138,6 +142,7 @@ impl Space {
             window: Mutex::default(),
             home,
             secrets: Secrets::default(),
+            fingerprints: Mutex::new(secrets::empty_note(saved.id)),
             allowed_folders: Mutex::default(),
             first_visits: FirstVisits::default(),
             opening: tokio::sync::Mutex::default(),
@@ -356,6 +361,7 @@ impl Space {
 
     pub async fn close(&self) {
         self.cancel_downloads();
+        self.delete_fingerprints();
         let (tabs, context) = {
             let mut state = self.state.lock();
             state.closed = true;
@@ -395,6 +401,7 @@ impl TabOwner for Space {
         if sensitive || by_person {
             let name = field.name().map(str::to_owned);
             self.secrets.remember_edit(Entered { value, name, sensitive, in_code }, continues);
+            self.save_fingerprints();
         }
     }
 

@@ -31,12 +31,20 @@ impl Tab {
     /// Refuses input to a page that was reset under the agent. The refusal lasts for that run, because a script may
     /// catch it and try again before any model has read it.
     pub fn check_reload_seen(&self, run: RunId) -> Result<()> {
+        self.forget_reload_refused_before(run);
         let mut usage = self.usage.lock();
-        if usage.reload.as_mut().is_some_and(|reload| *reload.refused.get_or_insert(run) == run) {
-            return Err(Error::Reloaded);
-        }
-        usage.reload = None;
-        Ok(())
+        let Some(reload) = &mut usage.reload else { return Ok(()) };
+        reload.refused = Some(run);
+        Err(Error::Reloaded)
+    }
+
+    /// The refusal in an earlier run has told the agent of the reload.
+    pub fn forget_reload_refused_before(&self, run: RunId) {
+        self.usage.lock().reload.take_if(|reload| reload.refused.is_some_and(|refused| refused != run));
+    }
+
+    pub fn has_unseen_reload(&self) -> bool {
+        self.usage.lock().reload.is_some()
     }
 
     pub fn mark_changed(&self) {

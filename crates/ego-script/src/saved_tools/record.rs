@@ -169,6 +169,9 @@ impl<'a> Recorder<'a> {
                     .ok_or(format!("had a {name} too long for the trail. Name it as an argument"))?
             }
             (ArgumentKind::FrameId, _) => return Err("ran in a frame that it knew only by id".into()),
+            (ArgumentKind::Code, _) if text.contains(TrailStep::HIDDEN) => {
+                return Err("has what may be a secret inside its code. Pass it as an argument of elementEval".into());
+            }
             (ArgumentKind::Code, _) => match self.parameters.name_in(&text) {
                 Some(named) => {
                     return Err(format!("has {named:?} inside its code. Pass it as an argument of elementEval"));

@@ -37,7 +37,12 @@ impl Page {
         self.in_space(|space| async move {
             let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
             space.allowed_folders().map_or(Ok(()), |allowed| tab.check_shown_files(&allowed))?;
-            let outcome = work(self.begin(access, space, tab.clone(), default).await?).await?;
+            let outcome = work(self.begin(access, space, tab.clone(), default).await?).await;
+            if matches!(outcome, Err(Error::Reloaded)) {
+                // Only the page can tell that a script would change it, so that refusal is noted here.
+                tab.check_reload_seen(self.agent.run_id)?;
+            }
+            let outcome = outcome?;
             if matches!(access, Access::Read | Access::Navigate) {
                 tab.mark_seen();
             }
@@ -80,8 +85,10 @@ impl Page {
         tab.browser.cdp.session(&tab.id).await?;
         let op = self.op(space.clone(), tab.clone(), default);
         let took_time = crate::page::recover::run(&op).await?;
-        if access == Access::Input {
-            tab.check_reload_seen(run)?;
+        match access {
+            Access::Input => tab.check_reload_seen(run)?,
+            Access::Script => tab.forget_reload_refused_before(run),
+            _ => {}
         }
         if matches!(access, Access::Input | Access::Script) {
             tab.mark_changed();

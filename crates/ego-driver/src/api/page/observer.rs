@@ -37,6 +37,7 @@ impl Observer for CallObserver {
     fn on_typing(&self, text: &str, sensitive: bool) {
         if sensitive {
             self.space.secrets.remember(text);
+            self.space.save_fingerprints();
         }
         self.agent.draft(|draft| draft.typed.went_to_field(text, sensitive));
     }

@@ -9,6 +9,7 @@ use super::Page;
 use super::access::Access;
 use super::mask::Verbatim;
 use crate::page::Op;
+use crate::page::read::evaluate::{forbids_changes, is_forbidden_change};
 use crate::policy::raw_cdp::{self, Route};
 use crate::space::Space;
 use crate::tab::TabOwner;
@@ -84,7 +85,7 @@ impl Page {
         let access = match method {
             "Page.navigate" | "Page.navigateToHistoryEntry" | "Page.reload" => Access::Navigate,
             "Page.captureScreenshot" | "Accessibility.getFullAXTree" | "DOMSnapshot.captureSnapshot" => Access::Read,
-            "DOM.setFileInputFiles" => Access::Input,
+            "DOM.setFileInputFiles" | "Runtime.runScript" => Access::Input,
             _ if method.starts_with("Input.") => Access::Input,
             _ => Access::Script,
         };
@@ -111,8 +112,21 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
             let not_found = || Error::Protocol { method: method.into(), message: "Script not found".into() };
             tab.remove_agent_script(&params["identifier"]).await.then(|| json!({})).ok_or_else(not_found)
         }
+        "Runtime.evaluate" | "Runtime.callFunctionOn" => run_code(op, method, params.clone()).await,
         _ => send(op, method, params).await,
     }
+}
+
+async fn run_code(op: &Op, method: &str, mut params: Value) -> Result<Value> {
+    let code = params["expression"].as_str().or(params["functionDeclaration"].as_str()).map(str::to_owned);
+    let Some(code) = code else { return send(op, method, &params).await };
+    let is_guarded = forbids_changes(op, &code).is_some();
+    if is_guarded {
+        params["throwOnSideEffect"] = true.into();
+    }
+    let result = send(op, method, &params).await?;
+    let thrown = result["exceptionDetails"]["exception"]["description"].as_str();
+    if is_guarded && thrown.is_some_and(is_forbidden_change) { Err(Error::Reloaded) } else { Ok(result) }
 }
 
 async fn send(op: &Op, method: &str, params: &Value) -> Result<Value> {

@@ -11,6 +11,7 @@ use crate::page::injected::{World, release, returned};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{self, Pick, Target};
 use crate::page::{Op, settle};
+use crate::policy::code::only_reads;
 use crate::tab::frames::Context;
 use crate::{Error, Result};
 
@@ -24,10 +25,17 @@ pub(crate) async fn in_frame(op: &Op, source: &str, frame: Option<FrameId>) -> R
     settle::await_requests(op).await?;
     let frame = frame.unwrap_or_else(|| op.tab().main_frame());
     let context = page_context(op, &frame).await?;
+    let throw_on_side_effect = forbids_changes(op, source);
     let (mut expression, mut tried) = (source.to_owned(), 0);
     loop {
         let unique_context_id = Some(context.unique_id.clone());
-        let call = Evaluate { expression, await_promise: true, unique_context_id, ..Evaluate::default() };
+        let call = Evaluate {
+            expression,
+            await_promise: true,
+            unique_context_id,
+            throw_on_side_effect,
+            ..Evaluate::default()
+        };
         let reply = watching_fields(op, &frame, source, op.call_in(&context.session, &call)).await;
         let reply = reply.map_err(|error| explain_timeout(op, error))?;
         let complaint = reply.exception_details.as_ref().and_then(compile_error);
@@ -53,12 +61,24 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
         arguments: [json!({ "objectId": object })].into_iter().chain(values).collect(),
         await_promise: true,
         object_id: object.clone(),
+        throw_on_side_effect: forbids_changes(op, function),
         ..CallFunctionOn::default()
     };
     let op = &if op.timeout_is_given() { op.clone() } else { op.with_new_timeout(SCRIPT_TIMEOUT) };
     let called = watching_fields(op, &element.world.frame, &code, op.call_in(&context.session, &call)).await;
     release(op, &context.session, object);
     to_plain(op, &context, called.map_err(|error| explain_timeout(op, error))?).await
+}
+
+/// On a page that was reset under the agent, code may read but must not send the reset form. V8 then stops it before its
+/// first side effect. It also stops some calls that have none, so code that plainly only reads is spared.
+pub(crate) fn forbids_changes(op: &Op, code: &str) -> Option<bool> {
+    (op.tab().has_unseen_reload() && !only_reads(code)).then_some(true)
+}
+
+/// Whether this is the error with which V8 stops such code.
+pub(crate) fn is_forbidden_change(thrown: &str) -> bool {
+    thrown.contains("EvalError: Possible side-effect in debug-evaluate")
 }
 
 /// Awaits a script that has been sent, and has the page report the fields that it filled. The trail keeps the script's
@@ -116,7 +136,10 @@ fn explain_timeout(op: &Op, error: Error) -> Error {
 }
 
 async fn to_plain(op: &Op, context: &Context, called: Called) -> Result<Value> {
-    let RemoteObject { value, object_id, unserializable_value, .. } = returned(called)?;
+    let RemoteObject { value, object_id, unserializable_value, .. } = match returned(called) {
+        Err(Error::PageScript(thrown)) if is_forbidden_change(&thrown) => return Err(Error::Reloaded),
+        result => result?,
+    };
     let Some(object_id) = object_id else {
         // NaN, the infinities and BigInts have no JSON.
         let as_json = |text: String| if text == "-0" { json!(0) } else { text.trim_end_matches('n').into() };

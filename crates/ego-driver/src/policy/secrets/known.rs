@@ -40,7 +40,7 @@ pub(super) fn hide_string_literal(text: String, secret: &str) -> String {
     ['\'', '"', '`'].into_iter().fold(text, hide)
 }
 
-fn stands_alone(before: &str, secret: &str, after: &str) -> bool {
+pub(super) fn stands_alone(before: &str, secret: &str, after: &str) -> bool {
     // The last character of `%3D` or `\n` belongs to no word.
     let follows_escape = matches!(before.as_bytes(), [.., b'%', _, _] | [.., b'\\', _]);
     let runs_back = !follows_escape && runs_on(secret.chars().next(), before.chars().rev());

@@ -3,6 +3,7 @@
 //! A secret is found in two ways. We know the values that were entered into sensitive fields of the space, and pages
 //! echo those into URLs, titles and logs. Other secrets give themselves away by their place, as in `?access_token=…`.
 
+mod fingerprint;
 mod known;
 mod patterns;
 
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use self::fingerprint::Fingerprint;
 pub(crate) use self::patterns::is_secret_header;
 use self::patterns::{hide_credentials, hide_parameters, hide_tokens};
 use crate::text::escape_page_text;
@@ -36,7 +38,8 @@ pub(crate) struct Entered {
     pub in_code: bool,
 }
 
-/// The values that were entered in one space, newest first. They are never written down.
+/// The values that were entered in one space, newest first. They are never written down, but their
+/// [fingerprints](Self::fingerprints) may be.
 #[derive(Default)]
 pub(crate) struct Secrets(Mutex<Known>);
 
@@ -44,6 +47,8 @@ pub(crate) struct Secrets(Mutex<Known>);
 struct Known {
     entered: VecDeque<Entered>,
     sensitive_edits: u64,
+    /// The secrets that an earlier process knew, until a page shows them again.
+    earlier: Vec<Fingerprint>,
 }
 
 impl Secrets {
@@ -66,6 +71,25 @@ impl Secrets {
         known.add(entered);
     }
 
+    /// What lets a later process [recognise](Self::recall) the secrets. It leaves out those that could be other data,
+    /// since they are hidden only in the URL that their form made, and such a URL is never loaded again.
+    pub fn fingerprints(&self) -> String {
+        let known = self.0.lock();
+        let distinctive = known.entered.iter().filter(|it| it.sensitive && known::is_distinctive(&it.value));
+        let all = distinctive.map(|secret| Fingerprint::of(&secret.value)).chain(known.earlier.iter().copied());
+        all.take(CAPACITY).map(|fingerprint| fingerprint.to_string()).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn recall(&self, fingerprints: &str) {
+        let mut known = self.0.lock();
+        for fingerprint in fingerprints.split('.').filter_map(|text| text.parse().ok()) {
+            let is_it = |entered: &Entered| entered.sensitive && Fingerprint::of(&entered.value) == fingerprint;
+            if !known.earlier.contains(&fingerprint) && !known.entered.iter().any(is_it) {
+                known.earlier.push(fingerprint);
+            }
+        }
+    }
+
     /// How often a sensitive field has been edited. A call during which this rises has reached one.
     pub fn sensitive_edits(&self) -> u64 {
         self.0.lock().sensitive_edits
@@ -80,7 +104,8 @@ impl Secrets {
 
     /// For the content of a page, which stays as it is unless it echoes a secret that cannot be anything else.
     pub fn mask_content(&self, text: String) -> String {
-        let known = self.0.lock();
+        let mut known = self.0.lock();
+        known.recognise(&text);
         let secrets = || known.entered.iter().filter(|entered| entered.sensitive);
         let text = secrets()
             .filter(|secret| known::is_distinctive(&secret.value))
@@ -135,6 +160,15 @@ impl Secrets {
 }
 
 impl Known {
+    fn recognise(&mut self, text: &str) {
+        for fingerprint in std::mem::take(&mut self.earlier) {
+            match fingerprint.find_in(text) {
+                Some(value) => self.add(Entered { value, sensitive: true, ..Entered::default() }),
+                None => self.earlier.push(fingerprint),
+            }
+        }
+    }
+
     fn add(&mut self, entered: Entered) {
         if entered.value.trim().is_empty() {
             return;
@@ -172,6 +206,21 @@ mod tests {
             assert_eq!(secrets.mask(format!("é={spelling}&{spelling}%")), "é=(hidden)&(hidden)%");
         }
         assert_eq!(secrets.mask(r#"é "a\b… é…"#.into()), "(hidden)… é…");
+    }
+
+    #[test]
+    fn a_later_process_recognises_a_secret_by_its_fingerprint() {
+        let after_restart = |secret: &str| {
+            let later = Secrets::default();
+            later.recall(&knowing(secret).fingerprints());
+            later
+        };
+        for spelling in [r#"é "a\b!"#, r#"é \"a\\b!"#, "%C3%A9+%22a%5Cb%21", r"%c3%a9%20%22a\b!"] {
+            assert_eq!(after_restart(r#"é "a\b!"#).mask(format!("é={spelling}")), "é=(hidden)");
+        }
+        assert_eq!(after_restart("123456").mask("1234567.00 is not 123456".into()), "1234567.00 is not (hidden)");
+        assert_eq!(after_restart("123456").fingerprints(), knowing("123456").fingerprints());
+        assert_eq!(knowing("737").fingerprints(), "");
     }
 
     #[test]

@@ -44,6 +44,13 @@ impl Router {
                 self.browser.cookies.may_have_changed()
             }
             (Some(Notice::ResponseHeaders(_)), _) => {}
+            (Some(Notice::RequestSent(sent)), Some(tab)) if sent.request.url.starts_with("http") => {
+                let (id, url) = (sent.request_id.clone(), sent.request.url.clone());
+                tab.on_event(event, Some(Notice::RequestSent(sent)));
+                if let Some(space) = self.space_of(&tab) {
+                    space.keep_out_of_cache(tab, id, url);
+                }
+            }
             (notice, Some(tab)) => tab.on_event(event, notice),
             _ => {}
         }

@@ -32,6 +32,10 @@ pub struct TrailStep {
     pub by_person: bool,
     /// The arguments by name, `label` among them. [`TrailStep::HIDDEN`] stands in for what may be a secret.
     pub args: Map<String, Value>,
+    /// The fuller form of the arguments that are code, which a saved tool needs. It stays in memory.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub for_saving: Map<String, Value>,
     /// Some argument was too long to keep whole.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub clipped: bool,
@@ -109,6 +113,13 @@ impl Trail {
     /// The last `count` steps. They are redacted only here, since a step may name a secret before it is known as one.
     pub fn latest(&self, count: usize, secrets: &Secrets) -> Vec<TrailStep> {
         let steps: Vec<_> = self.0.lock().iter().rev().take(count).rev().cloned().collect();
+        secrets.redact(&steps)
+    }
+
+    /// All steps for the agent, who gets its code back as it wrote it, apart from what looks like a secret.
+    pub fn for_saving(&self, secrets: &Secrets) -> Vec<TrailStep> {
+        let mut steps: Vec<_> = self.0.lock().iter().cloned().collect();
+        steps.iter_mut().for_each(|step| step.args.extend(std::mem::take(&mut step.for_saving)));
         secrets.redact(&steps)
     }
 }

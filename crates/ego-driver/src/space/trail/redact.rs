@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::TrailStep;
 use crate::policy::MASK;
+use crate::policy::code::{hide_literals, looks_like_secret, may_be_secret};
 
 /// The room for one step's arguments. Each value counts for at least [`VALUE_BYTES`].
 const ARGUMENT_BYTES: usize = 8 << 10;
@@ -18,6 +19,10 @@ pub struct ArgumentKinds<'a> {
     pub keys: &'a [&'a str],
     /// These may carry credentials that we cannot judge, so they always stay hidden.
     pub opaque: &'a [&'a str],
+    /// These are JavaScript, which may have a secret written in it.
+    pub code: &'a [&'a str],
+    /// These are values that the code is given.
+    pub code_inputs: &'a [&'a str],
 }
 
 /// The typed arguments of a running call. They stay hidden until it is known what kind of field they went into.
@@ -26,6 +31,8 @@ pub(crate) struct Typed {
     held_back: Map<String, Value>,
     /// Each part of the text that was sent to a field, and whether that field is sensitive.
     parts: Vec<(String, bool)>,
+    /// What was hidden in the call's code.
+    literals: Vec<Value>,
 }
 
 impl Typed {
@@ -41,8 +48,15 @@ impl Typed {
 
     /// Hides the text where an error message quotes it.
     pub fn mask(&self, message: String) -> String {
-        let hidden = self.held_back.values().filter_map(Value::as_str).filter(|text| text.len() > 1);
+        let hidden =
+            self.held_back.values().chain(&self.literals).filter_map(Value::as_str).filter(|text| text.len() > 1);
         hidden.fold(message, |message, text| message.replace(text, MASK))
+    }
+
+    fn hides(&mut self, literal: &str) -> bool {
+        let is_hidden = may_be_secret(literal);
+        self.literals.extend(is_hidden.then(|| literal.into()));
+        is_hidden
     }
 
     pub fn restore(self, args: &mut Map<String, Value>) {
@@ -88,6 +102,14 @@ pub(crate) fn keep_arguments(args: &Map<String, Value>, kinds: &ArgumentKinds, s
         {
             typed.held_back.insert(name.clone(), room.fit(value));
             MASK.into()
+        } else if kinds.code.contains(&name.as_str()) {
+            let code = room.fit(value);
+            step.for_saving
+                .insert(name.clone(), map_plain(&code, &mut |it| Some(hide_literals(it, looks_like_secret))));
+            map_plain(&code, &mut |code| Some(hide_literals(code, |literal| typed.hides(literal))))
+        } else if kinds.code_inputs.contains(&name.as_str()) {
+            let inputs = step.for_saving.entry(&name).or_insert(room.fit(value));
+            map_plain(inputs, &mut |input| typed.hides(input).then(|| MASK.into()))
         } else {
             room.fit(value)
         };
@@ -95,6 +117,17 @@ pub(crate) fn keep_arguments(args: &Map<String, Value>, kinds: &ArgumentKinds, s
     }
     step.clipped = room.ran_out;
     typed
+}
+
+/// A copy in which `replace` has had its way with each string and number.
+fn map_plain(value: &Value, replace: &mut impl FnMut(&str) -> Option<String>) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(|item| map_plain(item, replace)).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name, map_plain(field, replace))).collect(),
+        Value::String(text) => replace(text).map_or_else(|| value.clone(), Value::from),
+        Value::Number(number) => replace(&number.to_string()).map_or_else(|| value.clone(), Value::from),
+        Value::Null | Value::Bool(_) => value.clone(),
+    }
 }
 
 /// `Enter` or `Control+a`, unlike `a` or `Shift+a`.
