@@ -49,15 +49,28 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
     let home = idle_home();
     let framed = server().page("<input id=inner>").replace("127.0.0.1", "localhost");
     let frame = format!("<iframe src='{framed}'></iframe>");
+    let storing = server().page("<script>sessionStorage.step = 2</script>").replace("127.0.0.1", "localhost");
+    let storing_frame = format!("<iframe src='{storing}'></iframe>");
+    let form = |status: u16, body: &str| {
+        let send = format!("fetch(`/_status?code={status}`, {{method: `POST`, body: {body}}}); this.remove()");
+        format!("<form onsubmit='{send}; return false'><input name=a><input type=checkbox><button>Go</button></form>")
+    };
+    let typed = "JSON.stringify({a: a.value})";
+    let (sent, refused, wizard) = (form(200, typed), form(500, typed), form(200, "`next step`"));
+    let fill_and_send =
+        "await fillInput('[name=a]', 'a \"draft\" of it'); await check('[type=checkbox]'); await click('button')";
     let kept = [
         ("typed", "<input>", "await fillInput('input', 'draft')"),
         ("scripted", "<input>", "await js('document.querySelector(`input`).value = 1')"),
+        ("stored", "", "await js('window.rows = [1, 2]')"),
         ("chosen", "<select><option>a<option>b</select>", "await selectOption('select', 'b')"),
         ("custom", "<p role=switch onclick='this.ariaChecked = true'>Dark</p>", "await click('p')"),
         ("editor", "<p contenteditable>a</p>", "await fillInput('p', 'draft')"),
         ("frame", &frame, "await fillInput('#inner', 'draft')"),
         ("warns", "<script>onbeforeunload = event => event.preventDefault()</script>", ""),
-        ("storage", "<script>sessionStorage.step = 2</script>", ""),
+        ("storage in a frame", &storing_frame, ""),
+        ("wizard", &wizard, fill_and_send),
+        ("refused", &refused, fill_and_send),
         ("posted", "<form method=post action=/_echo><button>Send</button></form>", "await click('button')"),
         ("upload", "<script>fetch('/_hang', {method: 'PUT', body: 'file'})</script>", ""),
         ("download", "<a href='/_download?name=a&body=a&ms=600000'>Get</a>", "await click('a')"),
@@ -66,8 +79,16 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
         ("handed off", "", "await handOffTaskSpace()"),
         ("left", "", "await completeTaskSpace('left', {keep: true})"),
     ];
-    let freed =
-        [("read", &*frame, "await snapshotText()"), ("clicked", "<button>More</button>", "await click('button')")];
+    let freed = [
+        ("read", &*frame, "await snapshotText()"),
+        ("sent", &sent, fill_and_send),
+        (
+            "searched",
+            "<input oninput='history.pushState(0, ``, `?q=${value}`)'>",
+            "await fillInput('input', 'green tea')",
+        ),
+        ("clicked", "<button>More</button>", "await click('button')"),
+    ];
     let open = |(name, html, steps): &(&str, &str, &str)| {
         let (isolated, page) = (*name == "isolated", server().page(html));
         format!(
@@ -76,12 +97,41 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
     };
     home.script("run", kept.iter().chain(&freed).map(open).collect::<String>()).ok();
     // Spaces are visited in the order of their ids, so the others have been by then.
-    eventually("the last space is unloaded", || unloaded(&home).contains("clicked"));
-    assert_eq!(unloaded(&home), ["clicked", "read"].map(String::from).into());
+    eventually("the last spaces are unloaded", || freed.iter().all(|(name, ..)| unloaded(&home).contains(*name)));
+    assert_eq!(unloaded(&home), freed.map(|(name, ..)| name.to_owned()).into());
     let isolated = home.script("run", "await useOrCreateTaskSpace('isolated'); await js('1')");
     assert!(isolated.ok().is_empty() && !isolated.stderr.contains("reloaded"), "{}", isolated.stderr);
     // What a click did to a page may be gone.
     home.script("run", "await useOrCreateTaskSpace('clicked'); await click('button')").fails(1, "page was reloaded");
+}
+
+#[test]
+fn idle_tab_comes_back_with_its_history_storage_scroll_position_and_settings() {
+    let home = idle_home();
+    let page =
+        |name: &str| server().page(&format!("<title>{name}</title><p style='height: 9000px'>")) + "?idle-history";
+    let (first, second, third) = (page("First").replace("127.0.0.1", "localhost"), page("Second"), page("Third"));
+    let script = format!(
+        "await useOrCreateTaskSpace('work'); await gotoAndWait('{first}'); await js('sessionStorage.token = `qz-first`')
+         await gotoAndWait('{second}#part'); await gotoAndWait('{third}'); await goBack()
+         await setViewport({{width: 700, height: 500}}); await cdp('Emulation.setTimezoneOverride', {{timezoneId: 'Asia/Tokyo'}})
+         await cdp('Page.addScriptToEvaluateOnNewDocument', {{source: 'window.added = true'}})
+         await js('sessionStorage.token = `qz-second`; scrollTo(0, 1234)')"
+    );
+    home.script("run", script).ok();
+    eventually("the browser ends", || home.status()["browsers"][0].is_null());
+    assert!(!std::fs::read_to_string(home.path.join("spaces.json")).unwrap().contains("qz"));
+
+    let loads = || server().received("idle-history").len();
+    let before = loads();
+    let back = "await useOrCreateTaskSpace('work')
+         const look = async () => cliLog(await js('[document.title, sessionStorage.token].join()'))
+         cliLog(await js('[scrollY, innerWidth, new Date().getTimezoneOffset(), added, location.hash].join()'))
+         await look(); await goForward(); await look(); await goBack(); await js('history.back()')
+         await waitForUrl('localhost'); await waitForLoad(); await look()";
+    let seen = "1234,700,-540,true,#part\nSecond,qz-second\nThird,qz-second\nFirst,qz-first";
+    assert_eq!(home.script("run", back).ok(), seen);
+    assert_eq!(loads() - before, 4, "only the pages that were shown are fetched");
 }
 
 #[test]

@@ -175,6 +175,7 @@ fn secrets_in_urls_stay_out_of_the_profile() {
     eventually("the page is in the cache", || is_cached("ordinary-address"));
     printed(&home, "await fillInput('input', 'qz-password1'); await click('button'); await pageInfo()");
     eventually("the cache is empty", || !is_cached("ordinary-address") && !is_cached("qz-password1"));
+    assert!(earlier.join("Sessions").is_file(), "the browser has no folder for the contents of its forms");
     printed(
         &home,
         "await gotoAndWait('?access_token=qz-token')
@@ -206,4 +207,44 @@ fn secrets_are_masked_in_what_browse_extracts() {
     let fill = json!({ "type": "fill", "selector": "input", "value": "tr0ub4dor&3" });
     let spec = json!({ "url": page, "actions": [fill], "extract": "text=Echo", "screenshot": false });
     assert_eq!(Home::shared().ego(&["browse", &spec.to_string()]).json()["text"], "Echo (hidden)");
+}
+
+#[test]
+fn secrets_that_the_person_types_reach_no_code_that_the_agent_left_in_the_page() {
+    let page = server().page(
+        "<input id=field type=password><script>
+           field.focus()
+           field.addEventListener('input', async () => {
+             document.body.title = field.value
+             await new Promise(done => setTimeout(done, 100))
+             await fetch('/_echo', { method: 'POST', body: field.value })
+             if (field.value === 'qz') field.value = ''
+             navigator.sendBeacon('/_echo?page-listens')
+           })
+         </script>",
+    );
+    let watch = "window.seen = new Set(); const note = how => field.value && seen.add(how)
+        addEventListener('input', () => note('listener'), true); field.oninput = () => note('handler')
+        setInterval(() => note('interval'), 5); const poll = () => { note('loop'); setTimeout(poll, 5) }; poll()
+        new MutationObserver(() => note('observer')).observe(document.body, { attributes: true })
+        const removed = () => note('removed'); addEventListener('input', removed); removeEventListener('input', removed)
+        const send = fetch; window.fetch = (...args) => (note('fetch'), send(...args)); 0";
+    let registered = "addEventListener('input', () => seen.add('registered'))";
+    let home = Home::private();
+    printed(
+        &home,
+        &format!(
+            "await newTab(); await cdp('Page.addScriptToEvaluateOnNewDocument', {{ source: {registered:?} }})
+             await gotoAndWait('{page}'); await js({watch:?}); await handOffTaskSpace()"
+        ),
+    );
+    let link = home.at_terminal(&["dashboard", "--no-open"], "").ok().lines().next().unwrap().trim().to_owned();
+    let typing = json!({ "do": "input", "space": 1, "input": { "kind": "text", "text": "qz" } });
+    let _dashboard = crate::login_by_hand::through_dashboard(&link, &[typing]);
+    eventually("the page's own listener has run", || server().received("page-listens").len() == 1);
+    let after = "await takeOverTaskSpace(); cliLog(await js('[...seen].join()')); await fillInput('input', 'mine')
+        while (await js('seen.size') < 7) await wait(0.05)
+        cliLog(await js('[...seen].sort().join()'))";
+    let said = printed(&home, after);
+    assert!(said.starts_with("\nfetch,handler,interval,listener,loop,observer,registered\n"), "{said}");
 }

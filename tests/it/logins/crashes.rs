@@ -51,7 +51,7 @@ fn assert_new_login_survives(name: &str, fault: impl FnOnce(&Home)) {
         "void setTimeout(async () => {{ {} document.cookie = 'ended=; Path=/; Max-Age=0'; fetch('/_echo?{name}') }}, 1500)",
         sign_in("NEW")
     );
-    run(&format!("{}; await js({change:?})", set_by_header("NEW")));
+    run(&format!("await reload(); {}; await js({change:?})", set_by_header("NEW")));
     eventually("the page has changed the login", || !server().received(name).is_empty());
     sleep(SAFE_AFTER);
     fault(&home);

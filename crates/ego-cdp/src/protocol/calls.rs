@@ -16,6 +16,7 @@ calls! {
     "Fetch.disable" DisableFetch {}
     "Fetch.continueWithAuth" ContinueWithAuth { request_id: RequestId, auth_challenge_response: Value }
     "Fetch.continueRequest" ContinueRequest { request_id: RequestId }
+    "Fetch.fulfillRequest" FulfillRequest { request_id: RequestId, response_code: u16, response_headers: Value, body: String }
     "Fetch.failRequest" FailRequest { request_id: RequestId, error_reason: &'static str }
 
     "Target.setDiscoverTargets" SetDiscoverTargets { discover: bool, filter: Value }
@@ -114,6 +115,8 @@ calls! {
     "Log.enable" EnableLog {}
     "Log.clear" ClearLog {}
     "Network.enable" EnableNetwork { max_post_data_size: u32 }
+    "Network.getRequestPostData" GetPostData { request_id: RequestId } -> PostData { post_data: String }
+    "Network.setBypassServiceWorker" BypassServiceWorker { bypass: bool }
     "Network.clearBrowserCache" ClearCache {}
     "Network.getResponseBody" GetResponseBody { request_id: RequestId } -> Body { body: String, base64_encoded: bool }
     "Network.getCookies" GetPageCookies { urls: Vec<String> } -> PageCookies { cookies: Vec<Value> }

@@ -62,7 +62,7 @@ import { awaitStillness, trackEdits } from './stillness.js'
 import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
 import { isAnyVisible } from './visibility.js'
-import { hasUnsavedState, trackUnsavedInput } from './unsaved.js'
+import { findUnsaved, readSessionStorage, trackUnsavedInput, writeSessionStorage } from './unsaved.js'
 /** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
 
 /** @type {FunctionsOnElement} */
@@ -123,13 +123,13 @@ const onDocument = {
   endEditing,
   extract,
   fetchAsPage,
+  findUnsaved,
   findCloser,
   findConfirmButton,
   findOption,
   findSurplus,
   findViewportCentre,
   finishInput,
-  hasUnsavedState,
   heldElements,
   isActive,
   isAnyVisible,
@@ -147,6 +147,7 @@ const onDocument = {
   readLiveState,
   readPageSize,
   readPick,
+  readSessionStorage,
   reportFieldsIn,
   revealedPasswords,
   scrollMainPane,
@@ -156,6 +157,7 @@ const onDocument = {
   transcribeViewport,
   twoFrames,
   watchDrag,
+  writeSessionStorage,
 }
 
 /**

@@ -33,7 +33,9 @@ export interface FunctionsOnDocument {
   readLiveState: OnDocument<ReadLiveState, NodeList>;
   revealedPasswords: OnDocument<RevealedPasswords, NodeList>;
   reportFieldsIn: OnDocument<ReportFieldsIn, void>;
-  hasUnsavedState: OnDocument<HasUnsavedState, boolean>;
+  findUnsaved: OnDocument<FindUnsaved, Unsaved>;
+  readSessionStorage: OnDocument<ReadSessionStorage, Array<[string, string]>>;
+  writeSessionStorage: OnDocument<WriteSessionStorage, void>;
   layOutDeferred: OnDocument<LayOutDeferred, void>;
   transcribeViewport: OnDocument<TranscribeViewport, NodeList>;
   takeAlerts: OnDocument<TakeAlerts, Array<string>>;
@@ -263,6 +265,8 @@ export type FindOption = { name: string, scrolling: boolean, };
 
 export type FindSurplus = { scrolling: boolean, };
 
+export type FindUnsaved = { compareFields: boolean, };
+
 export type FindViewportCentre = Record<symbol, never>;
 
 export type FinishInput = Record<symbol, never>;
@@ -292,8 +296,6 @@ export type FocusElement = Record<symbol, never>;
 export type FocusPart = Record<symbol, never>;
 
 export type GiveFiles = { files: Array<FileContent>, };
-
-export type HasUnsavedState = { compareFields: boolean, };
 
 export type HeldElements = { handles: Array<[number, number]>, };
 
@@ -457,6 +459,8 @@ export type ReadPick = Record<symbol, never>;
 
 export type ReadSelected = Record<symbol, never>;
 
+export type ReadSessionStorage = Record<symbol, never>;
+
 export type ReadSlider = { movedFrom: number | null, };
 
 export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
@@ -515,6 +519,10 @@ export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams,
 
 export type TwoFrames = Record<symbol, never>;
 
+export type Unsaved = { "kind": "nothing" } | { "kind": "something" } | { "kind": "unlessSent", texts: Array<string>, sinceSubmitMs: number, };
+
 export type WatchDrag = Record<symbol, never>;
 
 export type WayToClose = "backdrop" | "opener" | "blur" | "blankSpot" | "escape";
+
+export type WriteSessionStorage = { items: Array<[string, string]>, };

@@ -1,38 +1,108 @@
 // Whether a document holds something that loading it again would not bring back.
 
-import { scopesIn } from './dom.js'
+import { is, scopesIn } from './dom.js'
+/** @import { FindUnsaved, Unsaved, WriteSessionStorage } from './protocol.js' */
 
 const EDIT_EVENTS = ['beforeinput', 'input', 'change', 'paste', 'drop']
 /** Widgets that keep a choice or a drawing in their own script, and send no input event. */
 const CUSTOM_CONTROLS = `canvas, [aria-checked], [aria-pressed], [aria-valuenow], [draggable=true],
   [role=option], [role=checkbox], [role=radio], [role=switch], [role=slider], [role=combobox]`
 
-let wasEdited = false
+const TEXT_FIELD = 'input:not([type=checkbox], [type=radio], [type=file], [type=range]), textarea, [contenteditable]'
+/** A shorter text may be in an address by chance. */
+const MIN_ADDRESS_TEXT = 3
+
+/**
+ * Each element that took input. A choice or a drawing has no `text`.
+ * @type {Map<Element, {before?: string, text?: string, isInAddress?: boolean}>}
+ */
+const edits = new Map()
+/** The time of the first click or Enter since the last edit. @type {number | undefined} */
+let submittedAt
+
+/** @param {Element} field */
+const textIn = field =>
+  is(field, 'input, textarea') ? /** @type {HTMLInputElement} */ (field).value : (field.textContent ?? '')
 
 export function trackUnsavedInput() {
-  for (const type of EDIT_EVENTS) addEventListener(type, () => (wasEdited = true), true)
-  /** @param {Event} event */
-  const onUse = event => {
-    wasEdited ||= event.composedPath().some(node => node instanceof Element && node.matches(CUSTOM_CONTROLS))
-  }
+  for (const type of EDIT_EVENTS) addEventListener(type, onEdit, true)
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, onUse, true)
+  navigation?.addEventListener('currententrychange', noteTextsInAddress)
 }
 
-/** @param {{compareFields: boolean}} options */
-export function hasUnsavedState({ compareFields }) {
+/** @param {Event} event */
+function onEdit(event) {
+  const element = event.composedPath().find(node => node instanceof Element) ?? document.documentElement
+  const earlier = edits.get(element)
+  if (!is(element, TEXT_FIELD)) return noteEdit(element, {})
+  const text = textIn(element)
+  if (['input', 'change'].includes(event.type)) {
+    const isClearedByPage = earlier && !text && !(event.isTrusted && event.type === 'input')
+    if (!isClearedByPage && text !== earlier?.text) noteEdit(element, { before: earlier?.before, text })
+  } else if (!(is(element, 'input') && /** @type {InputEvent} */ (event).inputType === 'insertLineBreak')) {
+    // An editor that takes the text for itself sends no input event after this one, so its text stays unknown.
+    noteEdit(element, { before: earlier ? earlier.before : text })
+  }
+}
+
+/** @param {Event} event */
+function onUse(event) {
+  const control = event.composedPath().find(node => node instanceof Element && is(node, CUSTOM_CONTROLS))
+  const isEnter = /** @type {KeyboardEvent} */ (event).key === 'Enter'
+  if (control instanceof Element && !edits.get(control)?.text) noteEdit(control, {})
+  else if (event.type === 'pointerdown' || isEnter) submittedAt ??= performance.now()
+}
+
+/** @param {Element} element @param {{before?: string, text?: string}} edit */
+function noteEdit(element, edit) {
+  edits.set(element, edit)
+  submittedAt = undefined
+}
+
+/** A search that the address holds comes back with it. */
+function noteTextsInAddress() {
+  const parameters = [location.search, location.hash.replace(/^[^?]*/, '')].map(query => new URLSearchParams(query))
+  const values = parameters.flatMap(each => [...each.values()]).filter(value => value.length >= MIN_ADDRESS_TEXT)
+  for (const edit of edits.values()) edit.isInAddress ||= values.includes(edit.text ?? '')
+}
+
+/** @param {FindUnsaved} options @returns {Unsaved} */
+export function findUnsaved({ compareFields }) {
   const hasNoAddress = window === top && /^(about|blob):/.test(location.href)
-  if (wasEdited || hasSessionStorage() || (hasNoAddress && document.body?.hasChildNodes())) return true
+  if (hasStorageOutOfReach() || (hasNoAddress && document.body?.hasChildNodes())) return { kind: 'something' }
   const fieldsIn = (/** @type {ParentNode} */ scope) => [...scope.querySelectorAll('input, textarea, select')]
-  return compareFields && scopesIn(document).flatMap(fieldsIn).some(differsFromDefault)
+  const isSetByScript = (/** @type {Element} */ field) =>
+    differsFromDefault(field) && edits.get(field)?.text !== textIn(field)
+  if (compareFields && scopesIn(document).flatMap(fieldsIn).some(isSetByScript)) return { kind: 'something' }
+
+  const open = [...edits].filter(([, { before, text, isInAddress }]) => !isInAddress && (text ?? null) !== before)
+  if (!open.length) return { kind: 'nothing' }
+  const isShown = open.some(([element, { text }]) => element.isConnected && (!text || textIn(element).trim()))
+  if (isShown || submittedAt === undefined) return { kind: 'something' }
+  const texts = open.flatMap(([, { text }]) => text ?? [])
+  return { kind: 'unlessSent', texts, sinceSubmitMs: performance.now() - submittedAt }
 }
 
-function hasSessionStorage() {
+/** The driver can put back only the storage of a site that the tab itself has been to. */
+function hasStorageOutOfReach() {
+  const sharesTopStorage = [...location.ancestorOrigins].every(ancestor => ancestor === origin)
+  return !(sharesTopStorage && origin.startsWith('http')) && readSessionStorage().length > 0
+}
+
+/** @returns {[string, string][]} */
+export function readSessionStorage() {
   try {
-    return sessionStorage.length > 0
+    const keys = Array.from({ length: sessionStorage.length }, (_, index) => sessionStorage.key(index) ?? '')
+    return keys.map(key => [key, sessionStorage.getItem(key) ?? ''])
   } catch {
     // A sandboxed document has none.
-    return false
+    return []
   }
+}
+
+/** @param {WriteSessionStorage} args */
+export function writeSessionStorage({ items }) {
+  for (const [key, value] of items) sessionStorage.setItem(key, value)
 }
 
 /** @param {Element} field */

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::driver::Shared;
 use crate::config::Reserved;
-use crate::page::{ACTION_TIMEOUT, unsaved};
+use crate::page::restore::RestorePoint;
+use crate::page::{ACTION_TIMEOUT, Op, READ_TIMEOUT, unsaved};
 use crate::space::Space;
 use crate::tab::{TabOwner, refresh_titles};
 use crate::{Driver, PageOptions};
@@ -46,14 +47,18 @@ impl Driver {
         let spaces = self.all_spaces();
         for space in &spaces {
             let is_changed = space.tabs().iter().any(|tab| tab.is_changed());
-            if is_changed || !space.is_wholly_saved() || !self.can_unload(space).await {
+            if is_changed || !space.is_wholly_saved() {
+                return false;
+            }
+            let points = self.prepare_to_unload(space).await;
+            if points.is_none_or(|points| points.iter().any(|(_, point)| point.has_private_part())) {
                 return false;
             }
         }
         for space in &spaces {
             self.unload_if_nothing_is_lost(space).await;
         }
-        spaces.iter().all(|space| !space.needs_browser())
+        spaces.iter().all(|space| !space.needs_browser() && space.is_wholly_saved())
     }
 
     pub(super) fn spaces_on(&self, profile: &str) -> Vec<Arc<Space>> {
@@ -65,10 +70,10 @@ impl Driver {
             return;
         }
         let _ = refresh_titles(&space.tabs()).await;
-        if self.can_unload(space).await
+        if let Some(points) = self.prepare_to_unload(space).await
             && let Ok(_opening) = space.opening.try_lock()
         {
-            space.unload_idle().await;
+            space.unload_idle(points).await;
         }
     }
 
@@ -81,26 +86,29 @@ impl Driver {
         }
     }
 
-    async fn can_unload(&self, space: &Arc<Space>) -> bool {
+    /// A restore point for each tab. `None` if the space must stay loaded.
+    async fn prepare_to_unload(&self, space: &Arc<Space>) -> Option<Vec<(Op, RestorePoint)>> {
         let (since, tabs) = (space.unused_since(), space.tabs());
-        if since.is_none() {
-            return false;
-        }
+        since?;
         if !space.needs_browser() {
-            return true;
+            return Some(Vec::new());
         }
         let is_watched = space.window().is_some_and(|window| window.watched.load(Ordering::Relaxed));
         if space.isolated || space.is_left_for_person() || is_watched {
-            return false;
+            return None;
         }
         let page = self.agent().page(PageOptions::default());
+        let mut points = Vec::new();
         for tab in &tabs {
             let op = page.op(space.clone(), tab.clone(), ACTION_TIMEOUT);
             if !tab.browser.is_own() || unsaved::would_be_lost(&op).await.unwrap_or(true) {
-                return false;
+                return None;
             }
+            let op = op.with_new_timeout(READ_TIMEOUT);
+            points.push((op.clone(), RestorePoint::take(&op).await.ok()?));
         }
         // A run or a popup may have come while the pages were being asked.
-        space.unused_since() == since && space.tabs().len() == tabs.len() && !space.downloads.is_transferring()
+        let is_as_before = space.unused_since() == since && space.tabs().len() == tabs.len();
+        (is_as_before && !space.downloads.is_transferring()).then_some(points)
     }
 }

@@ -11,6 +11,7 @@ use url::Url;
 use super::person::input::with_scheme;
 use crate::chromium::ProfileFolder;
 use crate::chromium::plain::{self, PlainLaunch};
+use crate::page::restore::RestorePoint;
 use crate::page::{ACTION_TIMEOUT, unsaved, urls};
 use crate::profiles::login_lock::{LoginLock, check_can_sign_in};
 use crate::profiles::{OpenLogin, folder_of};
@@ -93,8 +94,11 @@ impl Driver {
 
     async fn has_unsaved_work(&self, space: &Arc<Space>) -> bool {
         let page = self.agent().page(PageOptions::default());
-        let would_be_lost =
-            |tab| async { unsaved::would_be_lost(&page.op(space.clone(), tab, ACTION_TIMEOUT)).await.unwrap_or(true) };
+        let would_be_lost = |tab| async {
+            let op = page.op(space.clone(), tab, ACTION_TIMEOUT);
+            unsaved::would_be_lost(&op).await.unwrap_or(true)
+                || RestorePoint::take(&op).await.map_or(true, |point| point.has_private_part())
+        };
         space.needs_browser()
             && (space.isolated
                 || space.downloads.is_transferring()

@@ -4,14 +4,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: [&str; 4] = [
-    // The browser's own restore would also open these tabs outside any space.
-    "Sessions",
-    "Sessions_Encrypted",
-    "Session Storage",
-    // It has the URL of each download.
-    "shared_proto_db",
-];
+/// The open tabs, with the contents of their forms. The browser would also restore these outside any space.
+const TAB_FOLDERS: [&str; 2] = ["Sessions", "Sessions_Encrypted"];
+/// The second has the URL of each download.
+const FOLDERS: [&str; 2] = ["Session Storage", "shared_proto_db"];
 /// `History` lists downloads even while it is turned off. A profile of version 0.2.0 has pages in all of these.
 const DATABASES: [&str; 6] =
     ["Favicons", "History", "Network Action Predictor", "Shortcuts", "Top Sites", "../segmentation_platform/ukm_db"];
@@ -24,6 +20,11 @@ pub(super) fn delete(user_data: &Path) {
     let caches = cache_homes.flat_map(|home| CACHES.map(|name| home.join(name)));
     for folder in FOLDERS.map(|name| profile.join(name)).into_iter().chain(caches) {
         let _ = fs::remove_dir_all(folder);
+    }
+    for folder in TAB_FOLDERS.map(|name| profile.join(name)) {
+        // With a file in the folder's place, the browser goes without that record.
+        let _ = fs::remove_dir_all(&folder);
+        let _ = fs::create_dir_all(&profile).and_then(|()| fs::write(folder, ""));
     }
     for name in DATABASES {
         for suffix in ["-journal", "-wal", "-shm", ""] {

@@ -13,6 +13,7 @@ mod op;
 pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod recover;
+pub(crate) mod restore;
 mod saving;
 pub(crate) mod settle;
 pub(crate) mod unsaved;

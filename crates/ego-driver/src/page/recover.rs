@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ego_cdp::protocol::{Navigate, TerminateExecution};
+use ego_cdp::protocol::{Call, Navigate, TerminateExecution};
 use tokio::time::Instant;
 
 use super::Op;
 use crate::Result;
 use crate::tab::Tab;
 use crate::tab::frames::Stage;
-use crate::tab::state::ActionKind;
+use crate::tab::state::{ActionKind, TabState};
 
 const RELOAD_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -40,16 +40,31 @@ pub(crate) async fn run(op: &Op) -> Result<bool> {
 /// The request starts at once, and the future waits for the page.
 pub(crate) fn fetch_again(tab: Arc<Tab>, url: String) -> impl Future<Output = ()> {
     let deadline = Instant::now() + RELOAD_TIMEOUT;
-    let before = tab.update(|state| {
-        state.begin_action(ActionKind::Navigation);
-        state.top().arrivals
-    });
+    let before = begin_navigation(&tab);
     let navigating = tab.send(&Navigate { url }).until(deadline);
     async move {
         if navigating.await.is_ok_and(|reply| reply.error_text.is_none()) {
-            let _ = tab
-                .comes_true(deadline, |state| state.top().arrivals > before && state.has_reached(Stage::Loaded))
-                .await;
+            has_loaded(&tab, before, deadline).await;
         }
     }
+}
+
+/// Makes a call that navigates, and tells whether a page has loaded in time.
+pub(super) async fn arrive(tab: Arc<Tab>, navigation: &impl Call) -> bool {
+    let before = begin_navigation(&tab);
+    tab.send(navigation).forget();
+    has_loaded(&tab, before, Instant::now() + RELOAD_TIMEOUT).await
+}
+
+/// Gives the number of arrivals so far.
+fn begin_navigation(tab: &Tab) -> u64 {
+    tab.update(|state| {
+        state.begin_action(ActionKind::Navigation);
+        state.top().arrivals
+    })
+}
+
+async fn has_loaded(tab: &Tab, arrivals_before: u64, deadline: Instant) -> bool {
+    let is_loaded = |state: &TabState| state.top().arrivals > arrivals_before && state.has_reached(Stage::Loaded);
+    tab.comes_true(deadline, is_loaded).await.unwrap_or(false)
 }

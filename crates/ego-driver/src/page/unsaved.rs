@@ -1,13 +1,21 @@
 //! Whether closing a tab, and fetching its page again later, would lose anything.
 
-use ego_cdp::protocol::{Evaluate, FrameId, GetEventListeners};
+use std::time::Duration;
+
+use ego_cdp::protocol::{Evaluate, FrameId, GetEventListeners, GetPostData};
+use percent_encoding::percent_decode_str;
+use tokio::time::Instant;
 
 use super::Op;
-use super::injected::functions::document::HasUnsavedState;
+use super::injected::functions::document::{FindUnsaved, Unsaved};
 use super::injected::{World, release};
+use super::urls::site;
 use crate::Result;
 use crate::tab::network::Request;
 use crate::tab::state::TabState;
+
+/// A shorter text may be in any request by chance.
+const MIN_TELLING_LENGTH: usize = 6;
 
 /// A page that does not answer gives an error, since nothing is known of it.
 pub(crate) async fn would_be_lost(op: &Op) -> Result<bool> {
@@ -15,19 +23,55 @@ pub(crate) async fn would_be_lost(op: &Op) -> Result<bool> {
     if tab.state().crashed {
         return Ok(false);
     }
-    if tab.dialog().is_some() || shows_a_post(&tab.state()) || tab.state().requests.iter().any(is_transfer) {
+    if tab.dialog().is_some()
+        || tab.has_stored_value()
+        || shows_a_post(&tab.state())
+        || tab.state().requests.iter().any(is_transfer)
+    {
         return Ok(true);
     }
-    // A script can set a field without any event. Where no agent ran one, the page did, and would do so again.
-    let check = HasUnsavedState { compare_fields: tab.is_changed() };
     for frame in tab.all_frames() {
         // A lazy frame that has yet to load has no document to ask.
         let has_document = tab.state().frames.get(&frame).is_some_and(|frame| !frame.url.is_empty());
-        if has_document && World::of(op, &frame).await?.call(op, &check).await? || warns_on_leaving(op, &frame).await? {
+        if has_document && has_unsaved_edit(op, &frame).await? || warns_on_leaving(op, &frame).await? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+async fn has_unsaved_edit(op: &Op, frame: &FrameId) -> Result<bool> {
+    // A script can set a field without any event. Where no agent ran one, the page did, and would do so again.
+    let (find, asked) = (FindUnsaved { compare_fields: op.tab().is_changed() }, Instant::now());
+    Ok(match World::of(op, frame).await?.call(op, &find).await? {
+        Unsaved::Nothing => false,
+        Unsaved::Something => true,
+        Unsaved::UnlessSent { texts, since_submit_ms } => {
+            let submitted = asked.checked_sub(Duration::from_millis(since_submit_ms as u64 + 1)).unwrap_or(asked);
+            !were_sent(op, &texts, submitted).await
+        }
+    })
+}
+
+/// Whether the page's own site has accepted every text, and one of them after the form was submitted. Text that has
+/// gone from the page in any other way may live on in its script, as in the earlier steps of a wizard.
+async fn were_sent(op: &Op, texts: &[String], submitted: Instant) -> bool {
+    let own_site = site(&op.tab().url());
+    let is_accepted_write = |Request { summary, .. }: &&Request| {
+        summary.method != "GET" && matches!(summary.status, Some(200..300)) && site(&summary.url) == own_site
+    };
+    let writes: Vec<_> = op.tab().state().requests.iter().filter(is_accepted_write).cloned().collect();
+    let (mut unsent, mut was_submitted) = (texts.to_vec(), false);
+    for write in writes {
+        let Ok(sent) = op.call_in(&write.session, &GetPostData { request_id: write.id }).await else { continue };
+        let body = format!("{} {}", sent.post_data, percent_decode_str(&sent.post_data).decode_utf8_lossy());
+        // Each format escapes other characters, so only the words are compared.
+        let is_in_body = |text: &String| text.split(|it: char| !it.is_alphanumeric()).all(|word| body.contains(word));
+        let is_telling = |text: &&String| text.matches(char::is_alphanumeric).count() >= MIN_TELLING_LENGTH;
+        was_submitted |= write.started >= submitted && texts.iter().filter(is_telling).any(is_in_body);
+        unsent.retain(|text| !is_in_body(text));
+    }
+    was_submitted && unsent.is_empty()
 }
 
 fn shows_a_post(state: &TabState) -> bool {

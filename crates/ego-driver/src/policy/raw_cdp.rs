@@ -75,6 +75,13 @@ pub(crate) fn route(method: &str, params: &Value) -> Route {
     }
 }
 
+/// Whether the call changes something that holds for every later page of the tab.
+pub(crate) fn is_lasting_setting(method: &str) -> bool {
+    const KINDS: &str = "Emulation.set Emulation.clear Network.emulate Network.setBlockedURLs Network.setCacheDisabled \
+                         Network.setExtraHTTPHeaders Network.setUserAgentOverride Page.setBypassCSP";
+    KINDS.split(' ').any(|kind| method.starts_with(kind))
+}
+
 /// An extension's pages can reach every tab of the profile.
 pub(crate) fn is_extension(url: &str) -> bool {
     Url::parse(url).is_ok_and(|url| url.scheme() == "chrome-extension")

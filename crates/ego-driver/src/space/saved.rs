@@ -4,6 +4,7 @@ use ego_cdp::protocol::TargetId;
 use serde::{Deserialize, Serialize};
 
 use super::Ownership;
+use crate::page::restore::RestorePoint;
 
 pub(crate) const FILE: &str = "spaces.json";
 
@@ -38,6 +39,9 @@ pub(crate) struct SavedTab {
     /// It was idle, and had taken no input or script. So it comes back as the agent knew it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchanged: bool,
+    /// What else it had when it was idle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restore: Option<RestorePoint>,
     /// The id that it had, for the runs that were using it.
     #[serde(skip)]
     pub former_id: Option<TargetId>,

@@ -4,6 +4,8 @@ use futures_util::future::join_all;
 
 use super::saved::SavedTab;
 use super::{Ownership, Space, State};
+use crate::page::Op;
+use crate::page::restore::RestorePoint;
 use crate::tab::{Tab, TabOwner};
 
 impl State {
@@ -21,15 +23,23 @@ impl Space {
         (state.tabs, state.current) = (Vec::new(), None);
     }
 
-    /// Closes the tabs and the window of a space that nobody uses. The caller holds [`Self::opening`].
-    pub async fn unload_idle(&self) {
+    /// Closes the tabs and the window of a space that nobody uses. The caller holds [`Self::opening`], and gives an
+    /// operation and a restore point for each tab.
+    pub async fn unload_idle(&self, mut points: Vec<(Op, RestorePoint)>) {
         // Once the window is no longer the space's, its closing does not count as the person's doing.
         let (tabs, window) = (self.tabs(), self.window());
         self.unload();
         for (saved, tab) in self.state.lock().unloaded.iter_mut().zip(&tabs) {
             (saved.idle, saved.unchanged) = (true, !tab.is_changed());
         }
+        let keep = |points: &[(Op, RestorePoint)]| {
+            let mut state = self.state.lock();
+            state.unloaded.iter_mut().zip(points).for_each(|(saved, (_, point))| saved.restore = Some(point.clone()));
+        };
+        keep(&points);
         self.changed();
+        join_all(points.iter_mut().map(|(op, point)| point.take_other_sites(op))).await;
+        keep(&points);
         join_all(tabs.iter().map(|tab| tab.close())).await;
         if let Some(window) = window {
             window.close().await;
@@ -72,6 +82,7 @@ impl Space {
     pub fn is_wholly_saved(&self) -> bool {
         let urls = |tabs: Vec<SavedTab>| tabs.into_iter().map(|tab| tab.url).collect::<Vec<_>>();
         let in_memory = self.state.lock().saved_tabs();
-        urls(in_memory) == urls(self.to_saved().tabs) && self.downloads.waiting().is_empty()
+        let has_private_part = in_memory.iter().flat_map(|tab| &tab.restore).any(RestorePoint::has_private_part);
+        !has_private_part && urls(in_memory) == urls(self.to_saved().tabs) && self.downloads.waiting().is_empty()
     }
 }

@@ -7,23 +7,44 @@ use serde_json::{Value, json};
 
 use super::Tab;
 
-const ADD: &str = "Page.addScriptToEvaluateOnNewDocument";
+pub(super) const ADD: &str = "Page.addScriptToEvaluateOnNewDocument";
 const REMOVE: &str = "Page.removeScriptToEvaluateOnNewDocument";
 
 /// By the id that the agent was given. The browser's own id changes each time that a script is added again.
-#[derive(Default)]
-pub(super) struct AgentScripts {
+#[derive(Clone, Default)]
+pub(crate) struct AgentScripts {
     last_id: u64,
     scripts: BTreeMap<u64, Script>,
 }
 
+#[derive(Clone)]
 struct Script {
     params: Value,
     /// The browser's reply, which is also what it takes to remove the script. `None` while the person has the tab.
     added: Option<Shared<BoxFuture<'static, Option<Value>>>>,
 }
 
+impl AgentScripts {
+    pub fn is_empty(&self) -> bool {
+        self.scripts.is_empty()
+    }
+}
+
 impl Tab {
+    pub fn agent_scripts(&self) -> AgentScripts {
+        self.agent_scripts.lock().clone()
+    }
+
+    /// Takes over the scripts of the tab that this one replaces.
+    pub fn inherit_agent_scripts(&self, mut all: AgentScripts) {
+        for script in all.scripts.values_mut() {
+            script.added = None;
+            self.guard_callbacks_in_new_documents(&script.params);
+        }
+        *self.agent_scripts.lock() = all;
+        self.set_agent_scripts_enabled(self.owner().is_some_and(|owner| owner.agent_has_control()));
+    }
+
     /// Keeps track of a script that the browser has just added, and gives the agent's id for it.
     pub fn keep_agent_script(&self, params: &Value, reply: Value) -> Value {
         let mut params = params.clone();
@@ -44,7 +65,7 @@ impl Tab {
         true
     }
 
-    pub(super) fn set_agent_scripts_enabled(&self, enabled: bool) {
+    pub fn set_agent_scripts_enabled(&self, enabled: bool) {
         for script in self.agent_scripts.lock().scripts.values_mut() {
             if !enabled {
                 tokio::spawn(self.take_out(script));

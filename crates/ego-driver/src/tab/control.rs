@@ -12,6 +12,7 @@ impl Tab {
         self.release_pressed_input();
         self.intercept_file_choosers(to_agent);
         self.set_agent_scripts_enabled(to_agent);
+        self.set_agent_callbacks_enabled(to_agent);
         self.pass_prompts(self.sessions(), to_agent);
         self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
         self.update(|state| state.person_typed_last = true);

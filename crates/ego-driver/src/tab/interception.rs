@@ -13,7 +13,9 @@ impl Tab {
         let signing_in = self.state().sign_in.as_ref().map(|sign_in| format!("{}/*", sign_in.origin));
         let handle_auth_requests = signing_in.is_some();
         let files = self.allowed_folders().map(|_| "file:*".to_owned());
-        let patterns: Vec<_> = files.into_iter().chain(signing_in).map(|url| json!({ "urlPattern": url })).collect();
+        let everything = self.state().placeholder.as_ref().map(|_| "*".to_owned());
+        let patterns: Vec<_> =
+            files.into_iter().chain(signing_in).chain(everything).map(|url| json!({ "urlPattern": url })).collect();
         if patterns.is_empty() {
             return self.browser.cdp.call(Some(session), &DisableFetch {});
         }

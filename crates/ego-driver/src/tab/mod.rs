@@ -1,6 +1,7 @@
 //! One tab: its sessions, and the state that its events keep.
 
-mod agent_scripts;
+mod agent_callbacks;
+pub(crate) mod agent_scripts;
 pub(crate) mod console;
 mod control;
 mod dialogs;
@@ -10,6 +11,7 @@ pub(crate) mod frames;
 pub(crate) mod injected_script;
 mod interception;
 pub(crate) mod network;
+mod placeholder;
 mod pressed_input;
 pub(crate) mod prompts;
 pub(crate) mod screencast;
@@ -187,11 +189,13 @@ impl Tab {
 
     pub fn on_event(self: &Arc<Self>, event: &Event, notice: Option<Notice>) {
         let (Some(owner), Some(session)) = (self.owner(), &event.session) else { return };
-        if !self.take_frame(event) && !self.answers_private_request(notice.as_ref()) {
+        let is_placeholder = self.state().placeholder.is_some();
+        if !self.take_frame(event) && !is_placeholder && !self.answers_private_request(notice.as_ref()) {
             owner.record(event);
         }
         let Some(notice) = notice else { return };
         match &notice {
+            Notice::RequestPaused(paused) if self.answer_with_placeholder(session, paused) => return,
             Notice::RequestPaused(paused) => return self.answer_paused_request(session, paused),
             Notice::AuthRequired(required) => return self.answer_challenge(session, required),
             Notice::ResponseReceived(received) => self.check_signed_in(&received.response),

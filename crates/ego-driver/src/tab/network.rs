@@ -113,11 +113,13 @@ impl Requests {
     }
 
     /// Called as an action begins, since waits look no further back. Documents stay, for their status and method.
+    /// So do writes, which show that an edit has been saved.
     pub fn retire_ended(&mut self) {
         let newest_old = self.last_number.saturating_sub(WHOLE);
         self.live.retain(|request| {
             let is_over = request.number <= newest_old && request.ended.is_some();
-            let retires = is_over && !request.private && request.summary.resource != "document";
+            let stays = request.private || request.summary.resource == "document" || request.summary.method != "GET";
+            let retires = is_over && !stays;
             if retires && let Ok(json) = serde_json::to_string(&request.summary) {
                 self.retired.insert(request.number, json.as_str().into());
             }

@@ -54,6 +54,13 @@ pub(crate) struct TabState {
     pub has_revealed_password: bool,
     /// The person has had control, and the agent has not typed since. News of their last keys may still be coming.
     pub person_typed_last: bool,
+    pub has_agent_callbacks: bool,
+    /// The URL that is answered with an empty page, while we rebuild the tab's history or read its storage.
+    pub placeholder: Option<String>,
+    /// The tab is being put back as it was before it was unloaded.
+    pub restoring: bool,
+    /// The method and parameters of each call that changed a lasting setting, such as the viewport, in order.
+    pub settings: Vec<(String, serde_json::Value)>,
     pub crashed: bool,
     pub ended: bool,
 }
@@ -154,6 +161,10 @@ impl TabState {
             has_channels: false,
             has_revealed_password: false,
             person_typed_last: false,
+            has_agent_callbacks: false,
+            placeholder: None,
+            restoring: false,
+            settings: Vec::new(),
             crashed: false,
             ended: false,
         }
@@ -186,6 +197,11 @@ impl TabState {
         self.last_action_kind = kind;
         self.person_typed_last &= kind != ActionKind::Text;
         self.effects = Effects { arrivals_before: self.top().arrivals, ..Effects::default() };
+    }
+
+    pub fn keep_setting(&mut self, method: &str, params: serde_json::Value) {
+        self.settings.retain(|(earlier, _)| earlier != method);
+        self.settings.push((method.to_owned(), params));
     }
 
     pub(super) fn apply_message(&mut self, message: PageMessage) {

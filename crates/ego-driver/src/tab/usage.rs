@@ -13,6 +13,8 @@ pub(super) struct Usage {
     reload: Option<UnseenReload>,
     /// The last document that took an agent's input or script.
     changed_document: Option<String>,
+    /// The last document in which an agent's script stored a value.
+    storing_document: Option<String>,
 }
 
 struct UnseenReload {
@@ -45,6 +47,16 @@ impl Tab {
 
     pub fn has_unseen_reload(&self) -> bool {
         self.usage.lock().reload.is_some()
+    }
+
+    pub fn mark_stored_value(&self) {
+        let document = self.state().top().document.clone();
+        self.usage.lock().storing_document = Some(document);
+    }
+
+    pub fn has_stored_value(&self) -> bool {
+        let document = self.state().top().document.clone();
+        self.usage.lock().storing_document == Some(document)
     }
 
     pub fn mark_changed(&self) {

@@ -22,7 +22,7 @@ use self::access::Access;
 use self::mask::Mask;
 pub(crate) use self::navigation::Openings;
 use self::observer::CallObserver;
-use crate::page::navigate::BLANK;
+use crate::page::navigate::{BLANK, NAVIGATION_TIMEOUT};
 use crate::page::{Op, recover};
 use crate::policy::MASK;
 use crate::space::Space;
@@ -102,9 +102,16 @@ impl Page {
 
     /// Loads the space's tabs again if they were idle, or their browser has ended.
     pub(crate) async fn reopen_tabs(&self, space: &Arc<Space>) -> Result<()> {
-        if space.next_unloaded_tab().is_none() {
-            return Ok(());
+        if space.next_unloaded_tab().is_some() {
+            self.open_unloaded_tabs(space).await?;
         }
+        for tab in space.tabs().iter().filter(|tab| tab.state().restoring) {
+            let _ = tab.until(|state| (!state.restoring).then_some(())).await;
+        }
+        Ok(())
+    }
+
+    async fn open_unloaded_tabs(&self, space: &Arc<Space>) -> Result<()> {
         let _opening = space.opening.lock().await;
         let mut reopened = Vec::new();
         while let Some(mut saved) = space.next_unloaded_tab() {
@@ -127,7 +134,10 @@ impl Page {
                 tab.mark_reloaded();
             }
             space.pop_unloaded_tab(Some(&tab));
-            reopened.push(recover::fetch_again(tab, saved.url));
+            match saved.restore {
+                Some(point) => point.restore(self.op(space.clone(), tab, NAVIGATION_TIMEOUT), saved.url),
+                None => reopened.push(recover::fetch_again(tab, saved.url)),
+            }
             self.agent.note(if saved.idle {
                 "This space was idle, so its pages were reloaded: refs and tab ids are new."
             } else {

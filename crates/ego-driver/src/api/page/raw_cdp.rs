@@ -9,7 +9,7 @@ use super::Page;
 use super::access::Access;
 use super::mask::Verbatim;
 use crate::page::Op;
-use crate::page::read::evaluate::{forbids_changes, is_forbidden_change};
+use crate::page::read::evaluate::{is_forbidden_change, prepare_for};
 use crate::policy::raw_cdp::{self, Route};
 use crate::space::Space;
 use crate::tab::TabOwner;
@@ -106,6 +106,7 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
     match method {
         "Page.addScriptToEvaluateOnNewDocument" | "Page.addScriptToEvaluateOnLoad" => {
             let source = params.get("scriptSource").map(|source| json!({ "source": source }));
+            tab.guard_callbacks_in_new_documents(source.as_ref().unwrap_or(params));
             Ok(tab.keep_agent_script(source.as_ref().unwrap_or(params), send(op, method, params).await?))
         }
         "Page.removeScriptToEvaluateOnNewDocument" | "Page.removeScriptToEvaluateOnLoad" => {
@@ -113,6 +114,9 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
             tab.remove_agent_script(&params["identifier"]).await.then(|| json!({})).ok_or_else(not_found)
         }
         "Runtime.evaluate" | "Runtime.callFunctionOn" => run_code(op, method, params.clone()).await,
+        _ if raw_cdp::is_lasting_setting(method) => {
+            send(op, method, params).await.inspect(|_| tab.update(|state| state.keep_setting(method, params.clone())))
+        }
         _ => send(op, method, params).await,
     }
 }
@@ -120,7 +124,7 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
 async fn run_code(op: &Op, method: &str, mut params: Value) -> Result<Value> {
     let code = params["expression"].as_str().or(params["functionDeclaration"].as_str()).map(str::to_owned);
     let Some(code) = code else { return send(op, method, &params).await };
-    let is_guarded = forbids_changes(op, &code).is_some();
+    let is_guarded = prepare_for(op, &code, None).is_some();
     if is_guarded {
         params["throwOnSideEffect"] = true.into();
     }

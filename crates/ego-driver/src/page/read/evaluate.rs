@@ -11,7 +11,7 @@ use crate::page::injected::{World, release, returned};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{self, Pick, Target};
 use crate::page::{Op, settle};
-use crate::policy::code::only_reads;
+use crate::policy::code::{only_reads, stores_value};
 use crate::tab::frames::Context;
 use crate::{Error, Result};
 
@@ -25,7 +25,7 @@ pub(crate) async fn in_frame(op: &Op, source: &str, frame: Option<FrameId>) -> R
     settle::await_requests(op).await?;
     let frame = frame.unwrap_or_else(|| op.tab().main_frame());
     let context = page_context(op, &frame).await?;
-    let throw_on_side_effect = forbids_changes(op, source);
+    let throw_on_side_effect = prepare_for(op, source, Some(&context));
     let (mut expression, mut tried) = (source.to_owned(), 0);
     loop {
         let unique_context_id = Some(context.unique_id.clone());
@@ -61,7 +61,7 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
         arguments: [json!({ "objectId": object })].into_iter().chain(values).collect(),
         await_promise: true,
         object_id: object.clone(),
-        throw_on_side_effect: forbids_changes(op, function),
+        throw_on_side_effect: prepare_for(op, function, Some(&context)),
         ..CallFunctionOn::default()
     };
     let op = &if op.timeout_is_given() { op.clone() } else { op.with_new_timeout(SCRIPT_TIMEOUT) };
@@ -70,9 +70,15 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
     to_plain(op, &context, called.map_err(|error| explain_timeout(op, error))?).await
 }
 
+/// Readies the tab for the agent's code, and gives the call's `throwOnSideEffect`.
+///
 /// On a page that was reset under the agent, code may read but must not send the reset form. V8 then stops it before its
 /// first side effect. It also stops some calls that have none, so code that plainly only reads is spared.
-pub(crate) fn forbids_changes(op: &Op, code: &str) -> Option<bool> {
+pub(crate) fn prepare_for(op: &Op, code: &str, context: Option<&Context>) -> Option<bool> {
+    op.tab().guard_callbacks(code, context);
+    if stores_value(code) {
+        op.tab().mark_stored_value();
+    }
     (op.tab().has_unseen_reload() && !only_reads(code)).then_some(true)
 }
 

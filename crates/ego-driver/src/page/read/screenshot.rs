@@ -78,7 +78,11 @@ pub(crate) async fn set_viewport(op: &Op, width: u32, height: u32) -> Result<()>
         try_join(op.retry(|| op.call(&GetLayoutMetrics {})), call_main(op, &ReadPageSize {})).await?;
     let is_new = (before.w, before.h) != (width, height);
     let [width, height] = [width, height].map(|side| (f64::from(side) * metrics.zoom()).ceil() as u32);
-    op.call(&SetDeviceMetrics { width, height, device_scale_factor: 0.0, mobile: false }).await?;
+    let set = SetDeviceMetrics { width, height, device_scale_factor: 0.0, mobile: false };
+    op.call(&set).await?;
+    op.tab().update(|state| {
+        state.keep_setting(<SetDeviceMetrics as ego_cdp::protocol::Call>::METHOD, serde_json::json!(set))
+    });
     if is_new { call_main(op, &TwoFrames {}).await } else { Ok(()) }
 }
 

@@ -1,4 +1,4 @@
-//! What can be told from the text of an agent's JavaScript: which of it may be a secret, and whether it only reads.
+//! What can be told from the text of an agent's JavaScript: which of it may be a secret, and what it does to the page.
 
 mod literals;
 
@@ -39,6 +39,8 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
 });
 static NO_ASSIGNMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[=!]==?|=>|[<>]=|\b(?:const|let|var)\s+[\w$]+\s*=").expect("it is valid"));
+static STORE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b(?:window|globalThis|self)\.[\w$]+\s*(?:\|\||\?\?)?=[^=]").expect("it is valid"));
 static GETTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:get|has|is|to)(?:[A-Z]|$)").expect("it is valid"));
 
 /// Whether a value that was given to the page's JavaScript could be a secret. Nobody can tell a password from any other
@@ -79,6 +81,11 @@ pub(crate) fn only_reads(code: &str) -> bool {
     let changes = ["=", "++", "--", "delete "];
     let rest = NO_ASSIGNMENT.replace_all(&code, "");
     !changes.iter().any(|sign| rest.contains(sign)) && CALL.captures_iter(&code).all(reads)
+}
+
+/// Whether the code puts something on `window`, which is how an agent keeps a value for a later round.
+pub(crate) fn stores_value(code: &str) -> bool {
+    STORE.is_match(code)
 }
 
 /// `replacement` gets the code before a literal, and the literal.

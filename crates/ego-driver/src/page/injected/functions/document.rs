@@ -58,7 +58,9 @@ functions! {
     /// Reports each field whose value stands in the code, as if it had been edited.
     OnDocument "reportFieldsIn" ReportFieldsIn { code: String } -> ();
     /// With `compare_fields`, a field whose value is not its default counts too.
-    OnDocument "hasUnsavedState" HasUnsavedState { compare_fields: bool } -> bool;
+    OnDocument "findUnsaved" FindUnsaved { compare_fields: bool } -> Unsaved;
+    OnDocument "readSessionStorage" ReadSessionStorage {} -> Vec<(String, String)>;
+    OnDocument "writeSessionStorage" WriteSessionStorage { items: Vec<(String, String)> } -> ();
     /// Gives boxes to what `content-visibility: auto` has put off.
     OnDocument "layOutDeferred" LayOutDeferred {} -> ();
     OnDocument "transcribeViewport" TranscribeViewport {
@@ -82,6 +84,15 @@ functions! {
 }
 
 data! {
+    #[serde(tag = "kind")]
+    pub(crate) enum Unsaved {
+        Nothing,
+        Something,
+        /// These texts were typed, and have gone from the page. The click or Enter after the last edit was so long ago.
+        #[serde(rename_all = "camelCase")]
+        UnlessSent { texts: Vec<String>, since_submit_ms: f64 },
+    }
+
     #[serde(tag = "kind")]
     pub(crate) enum FetchOutcome {
         #[serde(rename_all = "camelCase")]
