@@ -33,7 +33,9 @@ export default [
     isMet: app => {
       const [sent, ...more] = saves(app)
       const values = [sent.name, sent.team, sent.travellers, sent.countries.sort(), sent.cabin, sent.start, sent.budget]
-      return !more.length && sent.urgent && values.join() === 'Noor Haddad,Unit 77,3,Brazil,Canada,Business,2029-05-02,3150'
+      return (
+        !more.length && sent.urgent && values.join() === 'Noor Haddad,Unit 77,3,Brazil,Canada,Business,2029-05-02,3150'
+      )
     },
   },
 ]

@@ -5,7 +5,12 @@ import { execute } from './execute.mjs'
 export class EgoHome {
   /** @param {import('./execute.mjs').Execute} launcher */
   constructor(launcher = execute) {
-    const env = { EGO_BROWSER_HOME: scratchFolder(), EGO_BROWSER_HEADLESS: process.env.EGO_BROWSER_HEADLESS ?? '1' }
+    const env = {
+      EGO_BROWSER_HOME: scratchFolder(),
+      EGO_BROWSER_HEADLESS: process.env.EGO_BROWSER_HEADLESS ?? '1',
+      // The peers print no view, and the checks look for themselves.
+      EGO_BROWSER_VIEW: '0',
+    }
     this.env = env
     /** @type {(args: string[], input?: string) => Promise<import('./execute.mjs').Finished>} */
     this.command = (args, input) => launcher(process.env.EGO_BROWSER ?? 'ego-browser', args, { env, input })

@@ -77,6 +77,10 @@ declare function pageInfo(options?: {tab?: string | {targetId: string}, timeout?
 /** Give the id of a frame for js(source, id), or null. */
 declare function iframeTarget(urlPart: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<string | null>
 
+/** Print a short view of what you have not yet seen, and the rows that hold some words. A run ends with the same view by itself. Call this to see several pages in one run, or to get rows by their words. It prints to standard error. */
+declare function look(words?: string[] | string | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
+declare function look(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
+
 /** Give what a person can see and use, as text with refs. A ref holds until the next snapshot of the tab; a `loc=` also survives a reload. `find`, `diff` and `maxTokens` narrow what is printed, not which refs work. */
 declare function snapshotText(options?: {scope?: 'full_page' | 'only_within_viewport', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 

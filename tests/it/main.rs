@@ -40,6 +40,7 @@ mod server_fetch;
 mod skill;
 mod spaces;
 mod support;
+mod view;
 mod zoom;
 
 use std::process::ExitCode;

@@ -19,7 +19,7 @@ fn text(file: &str) -> String {
 fn examples(file: &str) -> Vec<String> {
     let text = text(file).replace("https://shop.example/", &server().url("skill/"));
     let script = |block: &str| {
-        let heredoc = || block.strip_prefix("sh\nego-browser run <<'EOF'\n")?.strip_suffix("EOF\n");
+        let heredoc = || block.strip_prefix("sh\nego-browser run -s tea <<'E'\n")?.strip_suffix("E\n");
         block.strip_prefix("js\n").or_else(heredoc).unwrap_or_else(|| panic!("cannot run {block}")).to_owned()
     };
     text.split("```").skip(1).step_by(2).map(script).collect()
@@ -37,8 +37,10 @@ fn assert_examples_print(file: &str, phrases: &[&str]) {
 #[test]
 fn skill_examples_do_the_job_in_both_languages() {
     for file in ["SKILL.md", "SKILL.zh.md"] {
-        assert_examples_print(file, &["Ordered 3 Sencha, wrapped, for ada"]);
-        assert!(!Home::shared().ego(&["spaces"]).ok().contains("buy tea"));
+        let mut command = Home::shared().command(&["run", "-s", file]);
+        let ran = Running::start(command.env_remove("EGO_BROWSER_VIEW"), examples(file).concat()).finish();
+        ran.ok();
+        assert!(ran.stderr.contains("Ordered 3 Sencha, wrapped, for ada"), "{}", ran.stderr);
     }
 }
 
@@ -52,7 +54,7 @@ fn skill_recipes_work() {
 
 #[test]
 fn skill_is_short_and_its_links_and_helpers_exist() {
-    // Tokenizers give 3.5 to 4.2 bytes a token on such text, so this keeps it under 2,500.
+    // Tokenizers give 3.5 to 4.2 bytes a token on such text, and this keeps it under 2,000 with those of today.
     assert!(text("SKILL.md").len() < 7500);
     let table = ego_script::Table::standard();
     for file in ["SKILL.md", "SKILL.zh.md"] {

@@ -62,7 +62,7 @@ test('the controls in an editable region follow it, with refs', async () => {
 
 test('a nameless dropdown goes by its words, and twins by their settings', async () => {
   await openOrReuseTab(`${base}snapshot/controls.html`, { wait: true })
-  const text = await snapshotText()
+  const text = await snapshotText({ includeStableLocator: true })
   assert.match(text, /loc=role:combobox\[name="Pennants"\]\]/)
   assert.match(text, /loc=css:head-ing\[level="2"\]\]/)
   assert.doesNotMatch(text, /nth=/)

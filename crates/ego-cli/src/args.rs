@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::output::Format;
+use crate::{output::Format, session::View};
 
 const EXAMPLE: &str = "\
 Example:
@@ -83,6 +83,11 @@ pub enum Command {
 pub struct ScriptFile {
     /// The script [default: standard input]
     pub file: Option<PathBuf>,
+    /// The task space to begin in, created if it is new
+    #[arg(short, long, value_name = "NAME")]
+    pub space: Option<String>,
+    #[command(flatten)]
+    pub view: View,
 }
 
 #[derive(Args)]
@@ -100,8 +105,10 @@ pub struct Call {
     #[arg(allow_negative_numbers = true)]
     pub args: Vec<String>,
     /// The task space to work in, created if it is new
-    #[arg(long, value_name = "NAME")]
+    #[arg(short, long, value_name = "NAME")]
     pub space: Option<String>,
+    #[command(flatten)]
+    pub view: View,
     #[command(flatten)]
     pub format: Format,
 }

@@ -35,7 +35,7 @@ async fn perform(call: &Call) -> Result<Json, Failure> {
         }
         _ => {}
     }
-    let session = open_session(table.clone())?;
+    let session = open_session(table.clone(), &call.view)?;
     let steps = async {
         if let Some(space) = &call.space {
             session.call("useOrCreateTaskSpace", vec![space.as_str().into()]).await?;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::CommandFactory;
-use ego_script::{Failure, Limits, Script, Table, run_embedded, run_node};
+use ego_script::{Failure, Limits, Script, Session, Table, run_embedded, run_node};
 
 use crate::{
     args::{Cli, ScriptFile},
@@ -16,12 +16,20 @@ use crate::{
 
 pub async fn run(script_file: &ScriptFile) -> Result<i32, Exit> {
     let script = read(script_file).map_err(Exit::bad_usage)?;
-    Ok(run_embedded(&open_session(Table::standard().into())?, script, Limits::default()).await?)
+    Ok(run_embedded(&open(script_file).await?, script, Limits::default()).await?)
 }
 
 pub async fn nodejs(script_file: &ScriptFile) -> Result<i32, Exit> {
     let script = read(script_file).map_err(Exit::bad_usage)?;
-    Ok(run_node(&open_session(Table::standard().into())?, script).await?)
+    Ok(run_node(&open(script_file).await?, script).await?)
+}
+
+async fn open(script_file: &ScriptFile) -> Result<Session, Failure> {
+    let session = open_session(Table::standard().into(), &script_file.view)?;
+    if let Some(space) = &script_file.space {
+        session.call("useOrCreateTaskSpace", vec![space.as_str().into()]).await?;
+    }
+    Ok(session)
 }
 
 fn read(script_file: &ScriptFile) -> Result<Script, Failure> {

@@ -61,9 +61,9 @@ impl Settings {
         Self { config, environment: ["PATH", "DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os) }
     }
 
-    /// Debugging is set for each run, so it is no difference.
+    /// Debugging and the closing view are set for each run, so they are no difference.
     pub fn differ_from(&self, running: &Self) -> bool {
-        let config = Config { debug: running.config.debug, ..self.config.clone() };
+        let config = Config { debug: running.config.debug, no_view: running.config.no_view, ..self.config.clone() };
         config != running.config || self.environment != running.environment
     }
 }

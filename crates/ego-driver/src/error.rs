@@ -21,7 +21,9 @@ pub enum Kind {
 pub enum Error {
     #[error("{0}")]
     InvalidArgument(String),
-    #[error("No task space is chosen. Begin the script with: await useOrCreateTaskSpace('a few words on the task')")]
+    #[error(
+        "No task space is chosen. Add `-s NAME` to the command, or begin the script with: await useOrCreateTaskSpace('NAME')"
+    )]
     NoSpace,
     #[error("task space not found: {0}. listTaskSpaces() shows those that exist.")]
     SpaceNotFound(String),
@@ -48,20 +50,20 @@ pub enum Error {
     AmbiguousSpace,
 
     /// An action's error lists the page's `nearest` controls.
-    #[error("Element not found: {target} matched 0.{}", nearest.iter().map(|line| format!("\n{line}")).collect::<String>())]
+    #[error("Element not found: {target} matched 0.{}", below(nearest))]
     NotFound { target: String, nearest: Vec<String> },
     #[error("{target} matched {count} elements. Use one of these refs, or {{nth}} from 0:\n{}", candidates.join("\n"))]
     Ambiguous { target: String, count: usize, candidates: Vec<String> },
     #[error("Invalid selector {target:?}: {reason}")]
     InvalidSelector { target: String, reason: String },
-    #[error("Unknown ref @{number}: {cause}. Take a new snapshot.")]
-    UnknownRef { number: u64, cause: String },
+    #[error("Unknown ref @{number}: {cause}. {}", if nearest.is_empty() { "Take a new snapshot.".into() } else { format!("Use a ref of a new snapshot, or of these.{}", below(nearest)) })]
+    UnknownRef { number: u64, cause: String, nearest: Vec<String> },
     /// No input took effect, and waiting may help.
-    #[error("{element} {obstacle}")]
-    Blocked { element: String, obstacle: Obstacle },
+    #[error("{element} {obstacle}{}", below(nearest))]
+    Blocked { element: String, obstacle: Obstacle, nearest: Vec<String> },
     /// The element cannot do what was asked. No input was sent.
-    #[error("{element} {reason}")]
-    Unsuitable { element: String, reason: String },
+    #[error("{element} {reason}{}", below(nearest))]
+    Unsuitable { element: String, reason: String, nearest: Vec<String> },
     /// Input was sent, and the page did not end up as asked.
     #[error("{element} {outcome}")]
     NotApplied { element: String, outcome: String },
@@ -111,6 +113,10 @@ pub enum Error {
     HomeInUse(PathBuf),
     #[error("{}: {reason}", path.display())]
     Storage { path: PathBuf, reason: String },
+}
+
+fn below(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("\n{line}")).collect()
 }
 
 /// An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or
@@ -228,6 +234,25 @@ impl Error {
 
     pub(crate) fn not_found(target: impl Into<String>) -> Self {
         Self::NotFound { target: target.into(), nearest: Vec::new() }
+    }
+
+    pub(crate) fn blocked(element: impl Into<String>, obstacle: Obstacle) -> Self {
+        Self::Blocked { element: element.into(), obstacle, nearest: Vec::new() }
+    }
+
+    pub(crate) fn unsuitable(element: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self::Unsuitable { element: element.into(), reason: reason.into(), nearest: Vec::new() }
+    }
+
+    /// The lines on what can be used in place of a target, in the errors that have them.
+    pub(crate) fn nearest_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Self::NotFound { nearest, .. }
+            | Self::UnknownRef { nearest, .. }
+            | Self::Blocked { nearest, .. }
+            | Self::Unsuitable { nearest, .. } => Some(nearest),
+            _ => None,
+        }
     }
 
     pub(crate) fn storage(path: impl Into<PathBuf>, reason: impl ToString) -> Self {

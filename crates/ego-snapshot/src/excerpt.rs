@@ -2,7 +2,7 @@
 
 use crate::capture::STYLE_PROPERTIES;
 use crate::locate::css;
-use crate::semantics::{editor, role};
+use crate::semantics::{closed_list, editor, role};
 
 /// What the script in the page must record to write an excerpt.
 pub fn excerpt_params(frame_id: &str) -> serde_json::Value {
@@ -16,6 +16,7 @@ pub fn excerpt_params(frame_id: &str) -> serde_json::Value {
         "styles": STYLE_PROPERTIES,
         "attributes": Vec::from_iter(css::indexed_attributes()),
         "controls": format!("{controls}{editors}"),
+        "lists": closed_list::selector(),
         "indivisible": format!("{controls}{editors},a,canvas,label,svg,tr,[role=link],[role=row],[role=listbox]"),
     })
 }

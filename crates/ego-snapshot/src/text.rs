@@ -75,6 +75,11 @@ pub(crate) fn without_marks(text: &str) -> String {
     text.replace("~~", "").replace(['^', '_'], "")
 }
 
+/// Whether the text is one or two capitals, as on an avatar. They say little of what they stand beside.
+pub(crate) fn is_initials(text: &str) -> bool {
+    (1..=2).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
 /// At most `limit` characters, with `…` where text was cut.
 pub fn clip(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {

@@ -66,6 +66,8 @@ impl Home {
             command.env_remove(format!("EGO_BROWSER_{name}"));
         }
         command.args(args).current_dir(&self.work).env("EGO_BROWSER_HOME", &self.path).env("EGO_BROWSER_HEADLESS", "1");
+        // The closing view waits for the page to settle. The tests of it turn it on.
+        command.env("EGO_BROWSER_VIEW", "0");
         command.envs(self.variables.iter().cloned());
         command
     }

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use home::Home;
-pub use process::{Running, is_alive, signal};
+pub use process::{Ran, Running, is_alive, signal};
 pub use server::server;
 
 /// The commands that run a script.

@@ -57,6 +57,7 @@ enum Decision {
     Later(BoxFuture<'static, Result<Json, Failure>>),
     Run {
         debug: bool,
+        view: bool,
     },
     /// Exit without an answer. The client then starts a daemon of its own.
     Exit,
@@ -130,7 +131,9 @@ impl Server {
         let (build, command) = framing::read(&mut stream).await?;
         match self.decide(&build, serde_json::from_str(&command).ok()) {
             Decision::Exit => {}
-            Decision::Run { debug } => self.serve_run(&stream, debug).await?,
+            Decision::Run { debug, view } => {
+                self.serve_run(&stream, self.driver.agent().with_debug(debug).with_view(view)).await?
+            }
             Decision::Answer(result) => answer(&mut stream, result).await?,
             Decision::Later(work) => {
                 self.usage.lock().commands += 1;
@@ -194,7 +197,7 @@ impl Server {
                     return Decision::Answer(Err(Failure::permanent("config_conflict", conflict)));
                 }
                 usage.scripts += 1;
-                Decision::Run { debug: wanted.config.debug }
+                Decision::Run { debug: wanted.config.debug, view: !wanted.config.no_view }
             }
             _ => Decision::Answer(Err(self.outdated())),
         }
@@ -204,8 +207,8 @@ impl Server {
         self.dashboard.as_ref().is_ok_and(Dashboard::is_watched)
     }
 
-    async fn serve_run(&self, mut stream: &Stream, debug: bool) -> io::Result<()> {
-        let backend = LocalBackend::new(self.table.clone(), self.driver.agent().with_debug(debug));
+    async fn serve_run(&self, mut stream: &Stream, agent: ego_driver::Agent) -> io::Result<()> {
+        let backend = LocalBackend::new(self.table.clone(), agent);
         let served = async {
             framing::write(&mut stream, &None::<Failure>, "").await?;
             run::serve(&backend, stream, &self.closing).await

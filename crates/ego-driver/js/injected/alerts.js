@@ -6,6 +6,8 @@ import { startTimer } from './timers.js'
 import { isRendered } from './visibility.js'
 
 const ALERTS = '[role=alert], [role=alertdialog], [aria-live=assertive]'
+/** These are messages only where they float over the page. In its flow they are counters and progress notes. */
+const TOASTS = '[role=status], [aria-live=polite], [class*=toast i], [class*=snackbar i]'
 const MAX_LENGTH = 200
 /** How long after an action an alert may be its answer. */
 const WATCH_MS = 30_000
@@ -19,7 +21,21 @@ let showing = []
 let watchUntil = 0
 let isCheckDue = false
 
-const shownAlerts = () => [...document.querySelectorAll(ALERTS)].filter(isRendered)
+/** @param {Element} element */
+function floats(element) {
+  for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+    if (getComputedStyle(outer).position === 'fixed') return outer.clientHeight < innerHeight / 2
+  }
+  return false
+}
+
+function shownAlerts() {
+  const isOutermost = (/** @type {Element} */ toast) => !toast.parentElement?.closest(TOASTS) && !toast.matches(ALERTS)
+  const toasts = [...document.querySelectorAll(TOASTS)].filter(
+    toast => isOutermost(toast) && !toast.querySelector(ALERTS),
+  )
+  return [...document.querySelectorAll(ALERTS), ...toasts.filter(floats)].filter(isRendered)
+}
 
 /** @param {Element[]} alerts */
 const unseenTexts = alerts =>

@@ -14,7 +14,7 @@ const MOST_CONTROLS = 60
 /** Thrown where only a capture of the whole page would be true. */
 export class NeedsCapture extends Error {}
 
-/** @typedef {{styles: string[], attributes: string[], controls: string, indivisible: string, frameId: string}} ExcerptParams */
+/** @typedef {{styles: string[], attributes: string[], controls: string, indivisible: string, lists: string, frameId: string}} ExcerptParams */
 
 export class Excerpt {
   /** With their ancestors. @type {Set<Element>} */
@@ -32,7 +32,7 @@ export class Excerpt {
   bottom = innerHeight + VIEW_MARGIN
 
   /** @param {ExcerptParams} params */
-  constructor({ controls, indivisible }) {
+  constructor({ controls, indivisible, lists }) {
     const count = document.getElementsByTagName('*').length
     if (count < LEAST_ELEMENTS) throw new NeedsCapture()
     this.indivisible = indivisible
@@ -45,6 +45,7 @@ export class Excerpt {
     this.hasAllControls = namesakes.length <= MOST_CONTROLS
     if (this.hasAllControls) for (const control of namesakes) this.keepWhole(control)
     for (const element of this.kept) for (const related of relatedTo(element)) if (related) this.keepWhole(related)
+    for (const list of [...this.kept].flatMap(element => closedListsOf(element, lists))) this.keepWhole(list)
   }
 
   /** @param {Document | Element | ShadowRoot} scope */
@@ -105,6 +106,12 @@ const UNLESS_DEFERRED = { contentVisibilityAuto: true }
 
 /** @param {Element} element */
 export const isDrawn = element => element.checkVisibility(UNLESS_DEFERRED)
+
+/** The hidden lists that may hold the options of a control. @param {Element} element @param {string} lists */
+function closedListsOf(element, lists) {
+  const boxes = [...(element.ariaControlsElements ?? []), nextElement.call(element)].filter(box => box !== null)
+  return boxes.filter(box => Element.prototype.matches.call(box, lists) && !Element.prototype.checkVisibility.call(box))
+}
 
 /** What labels or heads the element, and what it labels. @param {Element} element @returns {(Element | null | undefined)[]} */
 function relatedTo(element) {

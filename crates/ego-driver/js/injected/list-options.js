@@ -95,6 +95,13 @@ function valueOf(row) {
   return holder.getAttribute('data-value') ?? holder.getAttribute('value')
 }
 
+/** A label without the tick, emoji or avatar's initials before it. @param {string} label */
+function withoutDecoration(label) {
+  const [first, ...rest] = label.split(' ')
+  const isInitials = rest.length > 1 && first === rest.map(word => word[0]).join('')
+  return isInitials || /^[\p{So}\p{Mn}]+$/u.test(first) ? rest.join(' ') : label
+}
+
 /** The options that go by a name, by the surest kind of match that finds any. @param {Option[]} options @param {string} name */
 export function optionsNamed(options, name) {
   const words = collapse(name)
@@ -104,6 +111,7 @@ export function optionsNamed(options, name) {
     ({ value, row }) => value === name || row.ariaLabel === words,
     ({ title }) => title === words,
     ({ label }) => label.toLowerCase() === words.toLowerCase(),
+    ({ label }) => withoutDecoration(label).toLowerCase() === words.toLowerCase(),
   ]
   return kinds.map(kind => options.filter(kind)).find(matches => matches.length) ?? []
 }

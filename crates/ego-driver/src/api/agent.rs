@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use ego_snapshot::ViewOptions;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -45,6 +46,7 @@ pub struct Agent {
     pub(crate) driver: Driver,
     pub(crate) allowed_folders: Arc<OnceLock<Arc<AllowedFolders>>>,
     pub(crate) debug: bool,
+    shows_view: bool,
     pub(crate) run_id: RunId,
     pub(crate) openings: Arc<super::page::Openings>,
     run: Arc<Mutex<Run>>,
@@ -81,6 +83,7 @@ struct Run {
     notes: Vec<String>,
     said_once: Vec<String>,
     used_pages: bool,
+    last_call_failed: bool,
     temporary_spaces: Vec<u64>,
 }
 
@@ -94,6 +97,7 @@ impl Run {
             notes: Vec::new(),
             said_once: Vec::new(),
             used_pages: false,
+            last_call_failed: false,
             temporary_spaces: Vec::new(),
         }
     }
@@ -114,6 +118,7 @@ impl Agent {
         let run = Run::new();
         Self {
             debug: driver.config().debug,
+            shows_view: !driver.config().no_view,
             driver,
             allowed_folders: Arc::default(),
             run_id: run.id,
@@ -133,6 +138,11 @@ impl Agent {
     /// The same agent, with [`Config::debug`](crate::Config::debug) on or off for it alone.
     pub fn with_debug(self, debug: bool) -> Self {
         Self { debug, ..self }
+    }
+
+    /// The same agent, with or without a view of the page in the notes of [`Self::finish`].
+    pub fn with_view(self, shows_view: bool) -> Self {
+        Self { shows_view, ..self }
     }
 
     /// Confines this run for good. Each space that it works in stays confined too, since its pages live on.
@@ -232,6 +242,12 @@ impl Agent {
             self.show_own_tab(&space);
             space.set_left_for_person(true);
         } else {
+            // What the page answered to the last action would be lost with it.
+            if self.run.lock().used_pages {
+                self.in_space(Some(space.id))
+                    .note_view(ViewOptions { only_messages: true, ..ViewOptions::default() })
+                    .await;
+            }
             self.run.lock().choices.remove(&space.id);
             self.driver.remove(&space).await?;
         }
@@ -293,23 +309,47 @@ impl Agent {
         }
     }
 
+    /// Adds a line for [`Self::take_notes`], also if this run has had it.
+    pub fn note_again(&self, line: String) {
+        self.run.lock().notes.push(line);
+    }
+
     /// Lines that the agent should see beside its results.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.run.lock().notes)
     }
 
-    /// Ends the run. Gives the last notes, with one line on whatever the run left unseen.
+    /// Ends the run. Gives the last notes: a view of what the agent has not seen of its page, and one line on whatever
+    /// else it left unseen.
     pub async fn finish(&self) -> Vec<String> {
         let temporary_spaces = std::mem::take(&mut self.run.lock().temporary_spaces);
         for id in temporary_spaces {
             let _ = self.complete(&SpaceKey::Id(id), false).await;
         }
-        let used_pages = self.run.lock().used_pages;
+        let (used_pages, needs_overview) = {
+            let run = self.run.lock();
+            (run.used_pages, run.last_call_failed)
+        };
+        if used_pages {
+            self.note_view(ViewOptions { needs_overview, ..ViewOptions::default() }).await;
+        }
         if used_pages && let Ok(Some(line)) = self.page(PageOptions::default()).summarize_unseen().await {
             self.note(line);
         }
         self.run.lock().leave_spaces();
         self.take_notes()
+    }
+
+    async fn note_view(&self, options: ViewOptions) {
+        if self.shows_view
+            && let Ok(Some(view)) = self.page(PageOptions::default()).view_unseen(options).await
+        {
+            self.note_again(view);
+        }
+    }
+
+    pub(crate) fn set_last_call_failed(&self, failed: bool) {
+        self.run.lock().last_call_failed = failed;
     }
 
     pub(crate) fn space_for_pages(&self) -> Result<Arc<Space>> {

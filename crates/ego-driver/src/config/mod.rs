@@ -30,6 +30,9 @@ pub struct Config {
     /// Adds a note for each attempt of an action, with what stood in its way.
     #[serde(default)]
     pub debug: bool,
+    /// Leaves out the view of the page with which a run ends.
+    #[serde(default)]
+    pub no_view: bool,
     /// How long a space may go unused before its tabs are unloaded. Zero is for ever, and the default is 30 minutes.
     #[serde(default)]
     pub idle: Option<Duration>,
@@ -83,6 +86,7 @@ impl Config {
             webdriver_url: text("EGO_BROWSER_WEBDRIVER_URL"),
             user_data_dir: path("EGO_BROWSER_USER_DATA_DIR"),
             debug: switch("EGO_BROWSER_DEBUG")?.unwrap_or(false),
+            no_view: switch("EGO_BROWSER_VIEW")? == Some(false),
             idle: seconds("EGO_BROWSER_IDLE")?,
             forbidden_port: None,
         })

@@ -41,6 +41,8 @@ pub(crate) struct TabState {
     pub last_action_kind: ActionKind,
     /// An action came after the last look, so the page may hold an alert that the agent missed.
     pub acted_unseen: bool,
+    /// The agent has changed the page or come to it, and has not read it since. Its run then ends with a view.
+    pub needs_view: bool,
     /// False for a popup until the agent lists it or turns to it.
     pub noticed: bool,
     /// A call went unanswered.
@@ -154,6 +156,7 @@ impl TabState {
             last_action_began: None,
             last_action_kind: ActionKind::Navigation,
             acted_unseen: false,
+            needs_view: false,
             noticed,
             maybe_stuck: false,
             leaving: false,

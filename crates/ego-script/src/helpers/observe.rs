@@ -11,6 +11,10 @@ use crate::{ArgumentKind, Effect, Helper};
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
+        Helper::page("look", &["words"], "Print a short view of what you have not yet seen, and the rows that hold some words.", look)
+            .with_effect(Effect::Read)
+            .details("A run ends with the same view by itself. Call this to see several pages in one run, or to get rows by their words. It prints to standard error.")
+            .example("await look(['Alice', 'Bob'])"),
         Helper::page("snapshotText", &[], "Give what a person can see and use, as text with refs.", snapshot_text)
             .with_effect(Effect::Read)
             .details("A ref holds until the next snapshot of the tab; a `loc=` also survives a reload. `find`, `diff` and `maxTokens` narrow what is printed, not which refs work.")
@@ -68,9 +72,8 @@ struct SnapshotArgs {
     /// Has no effect: refs are always there.
     #[serde(rename = "includeActionMarks")]
     _marks: Option<bool>,
-    /// Has no effect: locators are always there.
-    #[serde(rename = "includeStableLocator")]
-    _locators: Option<bool>,
+    /// Prints every `loc=`, also where it adds nothing to the role and name.
+    include_stable_locator: Option<bool>,
 }
 
 impl From<SnapshotArgs> for SnapshotOptions {
@@ -84,8 +87,23 @@ impl From<SnapshotArgs> for SnapshotOptions {
                 .map(|any| any.into_vec().iter().map(|words| words.replace('\n', " ")).collect::<Vec<_>>().join("\n")),
             diff: args.diff.unwrap_or(false),
             max_tokens: args.max_tokens,
+            all_locators: args.include_stable_locator.unwrap_or(false),
+            keep_refs: false,
         }
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct LookArgs {
+    /// The lines and rows that hold any of these are shown, in place of the other rows.
+    #[schemars(transform = ArgumentKind::Text)]
+    words: Option<OneOrMany<String>>,
+}
+
+async fn look(page: Page, args: LookArgs) -> Result<()> {
+    let view = page.look(args.words.map(OneOrMany::into_vec).unwrap_or_default()).await?;
+    page.agent().note_again(view);
+    Ok(())
 }
 
 async fn snapshot_text(page: Page, args: SnapshotArgs) -> Result<String> {

@@ -152,6 +152,8 @@ impl Page {
                 &|&id| fold(name(id)).trim_matches([' ', ':', '*']) == loose,
                 &|&id| self.dropdown_text(id).is_some_and(|text| fold(&text) == loose),
                 &|&id| hints(id).any(|hint| fold(hint) == loose),
+                // A snapshot prints a control's words in place of a name that is only a part of them.
+                &|&id| !loose.is_empty() && self.usage[id].usable && fold(&self.visible_text(id)) == loose,
             ],
         )
     }

@@ -10,6 +10,7 @@ use super::target::{Segment, Selector};
 use crate::model::dom::{Id, Omitted};
 use crate::model::link;
 use crate::semantics::{Page, role};
+use crate::text::is_initials;
 
 /// Past this depth of frames a locator would be longer than it is useful.
 const MAX_FRAME_DEPTH: usize = 16;
@@ -19,6 +20,19 @@ const LONG_NAME: usize = 30;
 
 /// A frame, a role and a name.
 type RoleKey = (usize, &'static str, String);
+
+/// More controls than this with one role and name are those of a list's rows.
+const FEW_LOOKALIKES: usize = 8;
+
+/// Whether other elements have an element's role and name.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lookalikes {
+    None,
+    /// A few do, or it is the first of many, or that cannot be told.
+    Some,
+    /// Many do, and it is not the first.
+    Repeated,
+}
 
 pub(crate) struct Locators<'a> {
     page: &'a Page,
@@ -75,6 +89,21 @@ impl<'a> Locators<'a> {
     pub fn by_name(&mut self, id: Id) -> Option<String> {
         let key = self.role_key(id).filter(|key| self.same_name[key].len() == 1)?;
         self.through_frames(id, &role_segment(key, None))
+    }
+
+    pub fn lookalikes(&mut self, id: Id) -> Lookalikes {
+        let Some((own_frame, role, name)) = self.role_key(id) else { return Lookalikes::Some };
+        let mut key = (own_frame, role, name);
+        let is_first = self.same_name[&key][0] == id;
+        let count_in = |frame| {
+            key.0 = frame;
+            self.same_name.get(&key).map_or(0, Vec::len)
+        };
+        match (0..self.page.dom.frames.len()).map(count_in).sum() {
+            1 => Lookalikes::None,
+            count if count > FEW_LOOKALIKES && !is_first => Lookalikes::Repeated,
+            _ => Lookalikes::Some,
+        }
     }
 
     fn through_frames(&mut self, mut id: Id, segment: &Segment) -> Option<String> {
@@ -159,7 +188,8 @@ impl<'a> Locators<'a> {
             }
             self.context_counts.insert(key.clone(), counts);
         }
-        self.rows.contexts(id).into_iter().find(|context| self.context_counts[key].get(context) == Some(&1))
+        let is_telling = |context: &String| self.context_counts[key].get(context) == Some(&1) && !is_initials(context);
+        self.rows.contexts(id).into_iter().find(is_telling)
     }
 }
 

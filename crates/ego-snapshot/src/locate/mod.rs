@@ -6,5 +6,6 @@ pub(crate) mod locator;
 pub(crate) mod redraw;
 pub(crate) mod row_identity;
 mod row_marks;
+mod row_scope;
 pub(crate) mod target;
 pub(crate) mod words;

@@ -136,6 +136,24 @@ impl Fingerprint {
         hasher.finish()
     }
 
+    pub fn has_same_markup(&self, other: &Fingerprint) -> bool {
+        self.own == other.own
+    }
+
+    /// Equal for the controls of one capture whose surroundings are the same.
+    pub fn surroundings(&self) -> (usize, Range<Id>, bool) {
+        (Arc::as_ptr(&self.landmarks) as usize, self.region.clone(), self.has_row_identity)
+    }
+
+    /// Whether the page's address, title and headings are all still there.
+    pub fn has_same_headings(&self, other: &Fingerprint) -> bool {
+        let headings = |of: &Fingerprint| {
+            let headings = of.landmarks.all.iter().filter(|landmark| landmark.is_heading);
+            headings.map(|landmark| landmark.hash).collect::<HashSet<_>>()
+        };
+        headings(self).is_subset(&headings(other))
+    }
+
     /// Whether `other` may be the same control. The values of `edited_fields` may have changed.
     pub fn matches(&self, other: &Fingerprint, edited_fields: &HashSet<i64>) -> bool {
         let hashes = |of: &Fingerprint| of.relevant_landmarks().map(|landmark| landmark.hash).collect::<HashSet<_>>();
@@ -147,7 +165,7 @@ impl Fingerprint {
             let is_edited = landmark.field.is_some_and(|field| edited_fields.contains(&field));
             is_edited || (landmark.is_in_row && (self.has_row_identity || !has_new_rows))
         };
-        self.own == other.own
+        self.has_same_markup(other)
             && self.relevant_landmarks().all(|landmark| now.contains(&landmark.hash) || may_go(landmark))
     }
 

@@ -220,6 +220,11 @@ impl Flow {
         self.space = markup.ends_with(' ');
     }
 
+    /// The length of the text so far, in bytes.
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn take(&mut self) -> String {
         self.end_strike();
         let Flow { encloses_markup, tagged_baseline, .. } = *self;

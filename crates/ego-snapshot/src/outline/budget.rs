@@ -1,55 +1,50 @@
-//! Fits printed lines into `max_tokens`.
+//! Fits printed lines into a number of tokens.
 
-/// Room for the note that says where a snapshot was cut.
-const CUT_NOTE_TOKENS: usize = 30;
-
-/// A line on its way out.
-pub(super) struct Shown {
+/// A part of the output: a line, or a short form that stands for several.
+#[derive(Debug)]
+pub(super) struct Entry {
     pub text: String,
-    /// Context, a removed line, or a line behind a modal. These are left out first when room is short.
-    pub is_context: bool,
+    /// How many lines of the snapshot it stands for.
+    pub lines: usize,
+    /// Lower ranks get room first.
+    pub rank: usize,
+    /// The long form, and the rank at which it takes the place of `text`.
+    pub full: Option<(String, usize)>,
 }
 
-impl From<String> for Shown {
-    fn from(text: String) -> Self {
-        Self { text, is_context: false }
+impl Entry {
+    pub fn line(text: String, rank: usize) -> Entry {
+        Entry { text, lines: 1, rank, full: None }
+    }
+
+    pub fn full_text(&self) -> &str {
+        self.full.as_ref().map_or(&self.text, |(text, _)| text)
     }
 }
 
-/// Drops lines until the rest fit. The note on the cut repeats any of `messages` that was dropped.
-pub(super) fn fit(lines: &mut Vec<Shown>, limit: usize, messages: impl Iterator<Item = String>) {
-    let cost = |line: &Shown| estimate_tokens(&line.text);
-    let (total, count) = (lines.iter().map(cost).sum::<usize>(), lines.len());
-    if total <= limit {
-        return;
-    }
-    let has =
-        |lines: &[Shown], message: &str| lines.iter().any(|line| line.text.contains(message.trim_end_matches('…')));
-    let messages: Vec<_> = messages.filter(|message| has(lines, message)).collect();
-    let mut spare = limit.saturating_sub(CUT_NOTE_TOKENS + estimate_tokens(&messages.concat()) - 1);
-    let mut kept = vec![false; count];
-    kept[0] = true;
-    'filling: for context in [false, true] {
-        for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.is_context == context) {
-            let Some(left) = spare.checked_sub(cost(line)) else { break 'filling };
-            (spare, kept[index]) = (left, true);
+/// The text that is printed for each entry, or `None` if it is cut. Room is given rank by rank, until something does
+/// not fit. A long form that does not fit is passed over.
+pub(super) fn fit(entries: &[Entry], mut spare: usize) -> Vec<Option<&str>> {
+    let short = entries.iter().enumerate().map(|(index, entry)| (entry.rank, index, entry.text.as_str()));
+    let full = entries.iter().enumerate().filter_map(|(index, entry)| {
+        let (text, rank) = entry.full.as_ref()?;
+        Some((*rank, index, text.as_str()))
+    });
+    let mut requests: Vec<_> = short.chain(full).collect();
+    requests.sort_by_key(|&(rank, index, _)| (rank, index));
+    let mut chosen: Vec<Option<&str>> = vec![None; entries.len()];
+    for (_, index, text) in requests {
+        match (spare + chosen[index].map_or(0, estimate_tokens)).checked_sub(estimate_tokens(text)) {
+            Some(left) => (spare, chosen[index]) = (left, Some(text)),
+            None if chosen[index].is_some() => {}
+            None => break,
         }
     }
-    let mut kept = kept.into_iter();
-    lines.retain(|_| kept.next() == Some(true));
-    let dropped = count - lines.len();
-    if dropped > 0 {
-        let lost: String =
-            messages.iter().filter(|message| !has(lines, message)).map(|message| format!(", with {message}")).collect();
-        let note = format!(
-            "(cut: {dropped} more lines{lost}; narrow with find, root or interactive, or set maxTokens to {total})"
-        );
-        lines.push(note.into());
-    }
+    chosen
 }
 
-/// Errs a little above what current tokenizers make of a line.
-fn estimate_tokens(line: &str) -> usize {
+/// Errs a little above what current tokenizers make of the lines.
+pub(super) fn estimate_tokens(text: &str) -> usize {
     let class = |byte: u8| match byte {
         b'a'..=b'z' | b'A'..=b'Z' => 0,
         b'0'..=b'9' => 1,
@@ -57,8 +52,6 @@ fn estimate_tokens(line: &str) -> usize {
         0x80.. => 3,
         _ => 4,
     };
-    let runs =
-        line.as_bytes().chunk_by(|&a, &b| class(a) == class(b) && !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
     let cost = |run: &[u8]| match class(run[0]) {
         0 => run.len().div_ceil(7),
         1 => run.len().div_ceil(3) + 1,
@@ -66,5 +59,6 @@ fn estimate_tokens(line: &str) -> usize {
         3 => run.len().div_ceil(3),
         _ => run.len().div_ceil(2),
     };
-    1 + runs.map(cost).sum::<usize>()
+    let is_same_run = |&a: &u8, &b: &u8| class(a) == class(b) && !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
+    text.split('\n').map(|line| 1 + line.as_bytes().chunk_by(is_same_run).map(cost).sum::<usize>()).sum()
 }

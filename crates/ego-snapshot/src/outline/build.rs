@@ -7,7 +7,7 @@ use super::{hover, rows};
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
 use crate::semantics::{Page, role};
-use crate::text::{collapse, contains_loosely, escape_refs};
+use crate::text::{collapse, contains_loosely, escape_refs, is_initials};
 
 /// Holds an element's place in the flow of text, so that what follows it on the same line is not taken to be indented.
 const PLACEHOLDER: &str = "\u{fffc}";
@@ -26,6 +26,7 @@ pub(super) fn lines(page: &Page, root: Id, viewport_only: bool) -> Vec<Line> {
         on_hover: hover::listed(page, root, viewport_only),
         muted_until: 0,
         flow: Flow::default(),
+        texts: Vec::new(),
         lines: Vec::new(),
         pending: Vec::new(),
         depth: 0,
@@ -112,6 +113,8 @@ struct Builder<'a> {
     /// Text before this node has been printed already, as a name.
     muted_until: Id,
     flow: Flow,
+    /// The nodes of the text in `flow`, each after the length that the text had with it.
+    texts: Vec<(usize, Id)>,
     lines: Vec<Line>,
     pending: Vec<(Id, Pending)>,
     depth: usize,
@@ -138,8 +141,12 @@ impl Builder<'_> {
             self.flush();
             self.is_text_covered = !self.is_text_covered;
         }
+        let length = self.flow.len();
         self.flow
             .visit(&self.page.dom, visit, |other| is_wanted || (other != id && self.page.visibility[other].visible));
+        if self.flow.len() > length {
+            self.texts.push((self.flow.len(), id));
+        }
     }
 
     fn enter(&mut self, id: Id) -> Content {
@@ -276,6 +283,7 @@ impl Builder<'_> {
         let reach = if self.page.usage[id].usable { MAX_LINES_TO_NAME } else { 1 };
         let first_words =
             body.iter().take(reach).enumerate().find_map(|(at, line)| match &line.cells.first()?.pieces[..] {
+                [Piece::Words(words)] if reach > 1 && is_initials(words.trim()) && body.len() > 1 => None,
                 [Piece::Words(words)] if line.row.is_none() && line.depth == self.depth + 1 => Some((at, words.trim())),
                 _ => None,
             });
@@ -306,7 +314,7 @@ impl Builder<'_> {
     fn open_row(&mut self, id: Id) {
         self.open(id, Pending::Row);
         let (row, is_covered) = (Some(Row { node: id, table: self.table }), self.page.visibility[id].covered);
-        self.row = Some(Line { depth: self.depth, row, is_covered, ..Line::default() });
+        self.row = Some(Line { node: id, depth: self.depth, row, is_covered, ..Line::default() });
     }
 
     fn close_row(&mut self, id: Id) {
@@ -342,7 +350,8 @@ impl Builder<'_> {
         if let Some(&has_more) = self.on_hover.get(&id) {
             let item = self.page.describe(id);
             let after = if has_more { " and more" } else { "" }.to_owned();
-            self.add(Item { details: item.details.clone() + " on-hover", has_ref: true, after, ..item });
+            let details = item.details.clone() + " on-hover";
+            self.add(Item { details, has_ref: true, is_on_hover: true, after, ..item });
         }
     }
 
@@ -356,17 +365,20 @@ impl Builder<'_> {
 
     fn add(&mut self, item: Item) {
         self.flush();
-        self.push(Piece::Item(Box::new(item)));
+        self.push(item.node, Piece::Item(Box::new(item)));
     }
 
     fn flush(&mut self) {
-        let text = self.flow.take();
+        let (text, texts) = (self.flow.take(), std::mem::take(&mut self.texts));
+        let mut start = 0;
         for line in text.lines() {
+            let node = texts.get(texts.partition_point(|&(end, _)| end <= start)).map_or(self.root, |&(_, node)| node);
+            start += line.len() + 1;
             let (continues, words) =
                 line.strip_prefix(PLACEHOLDER).map_or((false, line), |rest| (true, rest.trim_start()));
             let words = words.trim_end();
             if !(words.is_empty() || (continues && self.attach_punctuation(line[PLACEHOLDER.len()..].trim_end()))) {
-                self.push(Piece::Words(words.to_owned()));
+                self.push(node, Piece::Words(words.to_owned()));
             }
         }
     }
@@ -380,7 +392,7 @@ impl Builder<'_> {
         link.map(|link| link.after.push_str(words)).is_some()
     }
 
-    fn push(&mut self, piece: Piece) {
+    fn push(&mut self, node: Id, piece: Piece) {
         match &mut self.row {
             Some(row) => match row.cells.last_mut() {
                 Some(cell) => cell.pieces.push(piece),
@@ -392,7 +404,12 @@ impl Builder<'_> {
                     Piece::Item(item) => self.page.visibility[item.node].covered,
                     _ => self.is_text_covered,
                 };
-                self.lines.push(Line { lead, is_covered, is_heading: self.in_heading, ..Line::of(self.depth, piece) });
+                self.lines.push(Line {
+                    lead,
+                    is_covered,
+                    is_heading: self.in_heading,
+                    ..Line::of(node, self.depth, piece)
+                });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Refs for the candidates of an ambiguous target.
 
+use super::line::Form;
 use super::refs::RefMap;
 use crate::locate::locator::Locators;
 use crate::model::dom::{Id, NodeRef};
@@ -26,8 +27,9 @@ impl Page {
             };
             item.is_bare = false;
             self.give_ref(&mut item, &mut locators, refs);
+            item.shows_loc = !item.after.starts_with(" in ");
             let mut line = String::new();
-            item.write(&mut line);
+            item.write(&mut line, Form::Bare);
             line
         };
         nodes.iter().map(describe).collect()

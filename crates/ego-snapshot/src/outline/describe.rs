@@ -7,8 +7,28 @@ use crate::model::scroll::Scroll;
 use crate::semantics::{Page, editor, role};
 use crate::text::{collapse, contains_loosely, quote, without_marks};
 
-/// A closed `<select>` lists no more options than this.
+/// A closed list shows no more options than this, or than that where room is short.
 const MAX_OPTIONS: usize = 25;
+const SHORT_OPTIONS: usize = 3;
+
+/// An option's label, and that of its group.
+type ListOption = (String, Option<String>);
+
+fn describe_options(options: &[ListOption], limit: usize) -> String {
+    let listed = &options[..limit.min(options.len())];
+    let mut text = if listed.is_empty() { String::new() } else { " options".to_owned() };
+    for run in listed.chunk_by(|a, b| a.1 == b.1) {
+        let labels = run.iter().map(|(label, _)| quote(label)).collect::<Vec<_>>().join(" ");
+        match &run[0].1 {
+            Some(group) => text += &format!(" group {} ({labels})", quote(group)),
+            None => text += &format!(" {labels}"),
+        }
+    }
+    if options.len() > listed.len() {
+        text += &format!(" and {} more", options.len() - listed.len());
+    }
+    text
+}
 
 impl Page {
     /// The element with its name, value and states. Its content is left to the lines under it.
@@ -24,6 +44,10 @@ impl Page {
         };
         let mut details = self.describe_value(id);
         self.states(id).for_each(|state| details.extend([" ", state]));
+        let passing_from = details.len();
+        self.passing_states(id).for_each(|state| details.extend([" ", state]));
+        let options = self.options_of(id);
+        let is_open = self.roles[id] == "listbox" && self.dom.tag(id) == "select";
         let scroll = self.scroll_of(id).and_then(|scroll| self.describe_scroll(scroll));
         scroll.iter().for_each(|scroll| details.extend([" ", scroll]));
         Item {
@@ -31,7 +55,10 @@ impl Page {
             role: role.to_owned(),
             name: self.name(id).text.clone(),
             details,
-            after: self.list_of(id).map_or_else(String::new, |list| self.describe_options(list)),
+            passing_from,
+            after: self.hint(id).map(|hint| format!(" hint {}", quote(&hint))).unwrap_or_default(),
+            options: describe_options(&options, if is_open { options.len() } else { MAX_OPTIONS }),
+            short_options: (options.len() > SHORT_OPTIONS + 1).then(|| describe_options(&options, SHORT_OPTIONS)),
             has_ref: self.usage[id].usable || scroll.is_some() || self.roles[id] == "iframe",
             is_bare: role::is_cell(self.roles[id]),
             ..Item::default()
@@ -94,30 +121,16 @@ impl Page {
         }
     }
 
-    fn describe_options(&self, select: Id) -> String {
-        // A suggestion is shown by its value, which is what the field would get.
-        let suggested = |option: Id| self.dom.filled(option, "value").filter(|_| self.dom.tag(select) == "datalist");
-        let label = |option: Id| suggested(option).map_or_else(|| self.option_label(option), collapse);
-        let options: Vec<Id> = self.select_options(select).collect();
-        let limit = if self.roles[select] == "listbox" && self.dom.tag(select) == "select" {
-            options.len()
-        } else {
-            MAX_OPTIONS
+    fn options_of(&self, id: Id) -> Vec<ListOption> {
+        let dom = &self.dom;
+        let Some(list) = self.list_of(id) else {
+            return self.closed_options(id).into_iter().map(|label| (label, None)).collect();
         };
-        let listed = &options[..limit.min(options.len())];
-        let mut text = if listed.is_empty() { String::new() } else { " options".to_owned() };
-        for run in listed.chunk_by(|&a, &b| self.dom.parent(a) == self.dom.parent(b)) {
-            let labels = run.iter().map(|&option| quote(&label(option))).collect::<Vec<_>>().join(" ");
-            let parent = self.dom.parent(run[0]);
-            match self.dom.filled(parent, "label").filter(|_| self.dom.tag(parent) == "optgroup") {
-                Some(group) => text += &format!(" group {} ({labels})", quote(&collapse(group))),
-                None => text += &format!(" {labels}"),
-            }
-        }
-        if options.len() > listed.len() {
-            text += &format!(" and {} more", options.len() - listed.len());
-        }
-        text
+        // A suggestion is shown by its value, which is what the field would get.
+        let suggested = |option: Id| dom.filled(option, "value").filter(|_| dom.tag(list) == "datalist");
+        let label = |option: Id| suggested(option).map_or_else(|| self.option_label(option), collapse);
+        let group = |parent: Id| dom.filled(parent, "label").filter(|_| dom.tag(parent) == "optgroup").map(collapse);
+        self.select_options(list).map(|option| (label(option), group(dom.parent(option)))).collect()
     }
 
     fn scroll_of(&self, id: Id) -> Option<Scroll> {

@@ -1,23 +1,23 @@
 //! Prints less than the whole snapshot: `interactive`, `find` and `diff`.
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag};
-
-use super::Options;
-use super::budget::{self, Shown};
+use super::areas::{self, Area};
+use super::cut::{self, Shown};
 use super::line::{Line, Piece};
+use super::{Options, changes, lists};
 use crate::model::dom::NodeRef;
+use crate::semantics::Page;
 use crate::text::{clip, collapse, quote};
 
-/// After this long a diff settles for more lines than the fewest possible.
-const DIFF_TIMEOUT: Duration = Duration::from_millis(200);
-const MAX_CONTEXT_CHARS: usize = 200;
+/// `find` shows the whole of a dialog that has at most so many lines.
+const MAX_DIALOG_LINES: usize = 30;
+/// It shows whole rows while there are at most so many matches.
+const MAX_MATCHES_WITH_ROWS: usize = 12;
+pub(super) const MAX_CONTEXT_CHARS: usize = 200;
 const MAX_MESSAGES: usize = 2;
 const MAX_MESSAGE_CHARS: usize = 100;
-/// The agent has already read removed lines. After this many in a row, only their number is shown.
-const MAX_REMOVED_LINES: usize = 12;
 
 /// A whole snapshot as text.
 #[derive(Debug)]
@@ -36,8 +36,8 @@ pub(crate) struct Scope {
 }
 
 #[derive(Debug)]
-struct PrintedLine {
-    text: String,
+pub(super) struct PrintedLine {
+    pub text: String,
     /// Where its locators and URLs are.
     addresses: Vec<Range<usize>>,
     /// The group that the line is in.
@@ -51,6 +51,38 @@ struct PrintedLine {
     is_message: bool,
 }
 
+/// Where the lines are in the page. It is worked out only for `find` and `max_tokens`.
+#[derive(Default)]
+pub(super) struct Layout<'a> {
+    pub lines: &'a [Line],
+    pub areas: Vec<Area>,
+    /// The rows, cards and small dialogs.
+    blocks: Vec<Range<usize>>,
+    /// Whether the agent has seen each line.
+    pub seen: Vec<bool>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(page: &Page, lines: &'a [Line], options: &Options, seen: &HashSet<u64>) -> Self {
+        if options.find.is_none() && options.max_tokens.is_none() {
+            return Layout::default();
+        }
+        let node_areas = areas::of_nodes(page);
+        let areas: Vec<Area> = lines.iter().map(|line| node_areas[line.node]).collect();
+        let (mut blocks, mut start) = (Vec::new(), 0);
+        if options.find.is_some() {
+            blocks.extend(lists::items(page, lines).into_iter().map(|item| item.lines));
+            for run in areas.chunk_by(|a, b| a == b) {
+                blocks.extend(
+                    (run[0] == Area::Dialog && run.len() <= MAX_DIALOG_LINES).then_some(start..start + run.len()),
+                );
+                start += run.len();
+            }
+        }
+        Layout { lines, areas, blocks, seen: lines.iter().map(|line| seen.contains(&line.identity())).collect() }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Relevance {
     Wanted,
@@ -62,19 +94,26 @@ fn is_message(piece: &Piece) -> bool {
 }
 
 impl PrintedLine {
-    fn without_addresses(&self) -> String {
+    pub fn without_addresses(&self) -> String {
         let mut text = self.text.clone();
         self.addresses.iter().rev().for_each(|address| text.replace_range(address.clone(), ""));
         text
     }
 
-    fn shown_as(&self, relevance: Relevance) -> Shown {
+    pub fn without_locators(&self) -> String {
+        let mut text = self.text.clone();
+        let locators = self.addresses.iter().rev().filter(|address| self.text[address.start..].starts_with(", loc="));
+        locators.for_each(|locator| text.replace_range(locator.clone(), ""));
+        text
+    }
+
+    fn shown_as(&self, index: usize, relevance: Relevance) -> Shown {
         let text = match relevance {
-            Relevance::Wanted => return Shown { text: self.text.clone(), is_context: self.is_covered },
+            Relevance::Wanted => self.text.clone(),
             Relevance::Context if self.is_interactive || self.is_row => self.without_addresses(),
             Relevance::Context => clip(&self.text, MAX_CONTEXT_CHARS),
         };
-        Shown { text, is_context: true }
+        Shown { text, line: Some(index), is_context: self.is_covered || relevance == Relevance::Context }
     }
 }
 
@@ -107,29 +146,39 @@ impl Printed {
         Printed { header, lines: printed, scope }
     }
 
-    pub(super) fn filter(&self, options: &Options, last: Option<&Printed>) -> String {
+    /// The text, and whether a `find` matched nothing.
+    pub(super) fn filter(&self, options: &Options, last: Option<&Printed>, layout: &Layout) -> (String, bool) {
         let mut out: Vec<Shown> = self.header.iter().cloned().map(Shown::from).collect();
         let comparable = last.filter(|_| options.diff);
         if options.diff && comparable.is_none() {
             out.push("(not compared: there is no earlier snapshot of this document and scope)".to_owned().into());
         }
-        let lines = self.select(options);
+        let lines = self.select(options, if options.diff { &[] } else { &layout.blocks });
+        let found_nothing = options.find.is_some() && lines.is_empty();
         match (comparable, &options.find) {
             (Some(last), _) => {
-                let changes = changes(&last.select(options), &lines);
-                out.extend(changes.is_empty().then(|| "(no change)".to_owned().into()).into_iter().chain(changes));
+                let [old, new] = [(last, last.select(options, &[])), (self, lines)].map(|(printed, lines)| {
+                    Vec::from_iter(lines.iter().map(|&(index, _)| (index, &printed.lines[index])))
+                });
+                out.extend(changes::between(&old, &new));
             }
             (None, Some(any)) if lines.is_empty() => {
                 let words: Vec<_> = any.lines().map(quote).collect();
                 out.push(format!("(no line holds {})", words.join(" or ")).into());
                 out.extend(self.messages().map(Shown::from));
             }
-            (None, _) => out.extend(lines.into_iter().map(|(line, relevance)| line.shown_as(relevance))),
+            (None, _) => {
+                out.extend(lines.into_iter().map(|(index, relevance)| self.lines[index].shown_as(index, relevance)))
+            }
         }
-        if let Some(limit) = options.max_tokens {
-            budget::fit(&mut out, limit, self.messages());
-        }
-        out.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+        let texts = match options.max_tokens {
+            Some(limit) => {
+                let is_whole = options.find.is_none() && options.root.is_none() && comparable.is_none();
+                cut::to_limit(out, limit, layout, is_whole)
+            }
+            None => out.into_iter().map(|line| line.text).collect(),
+        };
+        (texts.join("\n"), found_nothing)
     }
 
     /// How an action turned out, as a rule: worth a few words even where they were not asked for.
@@ -138,7 +187,7 @@ impl Printed {
         messages.map(|line| clip(before_ref(&line.text).trim_start(), MAX_MESSAGE_CHARS))
     }
 
-    fn select(&self, options: &Options) -> Vec<(&PrintedLine, Relevance)> {
+    fn select(&self, options: &Options, blocks: &[Range<usize>]) -> Vec<(usize, Relevance)> {
         let is_eligible = |index: &usize| !options.interactive || self.lines[*index].is_interactive;
         let mut relevances = vec![None; self.lines.len()];
         let context = if options.find.is_some() { Relevance::Context } else { Relevance::Wanted };
@@ -148,8 +197,19 @@ impl Printed {
             }
             Some(any) => {
                 let found = self.find(any, is_eligible);
-                let neighbours = found.iter().flat_map(|&index| self.neighbours(index));
-                neighbours.filter(is_eligible).for_each(|index| relevances[index] = Some(Relevance::Context));
+                let blocks = if found.len() <= MAX_MATCHES_WITH_ROWS { blocks } else { &[] };
+                let around = |&index: &usize| {
+                    let holders = blocks.iter().filter(|block| block.len() > 1 && block.contains(&index));
+                    match holders.max_by_key(|block| block.len()) {
+                        Some(block) => block.clone().collect::<Vec<_>>(),
+                        None => self.neighbours(index).collect(),
+                    }
+                };
+                found
+                    .iter()
+                    .flat_map(around)
+                    .filter(is_eligible)
+                    .for_each(|index| relevances[index] = Some(Relevance::Context));
                 found.into_iter().filter(is_eligible).for_each(|index| relevances[index] = Some(Relevance::Wanted));
             }
         }
@@ -160,7 +220,7 @@ impl Printed {
                 line.parent.into_iter().chain(heading).for_each(|above| _ = relevances[above].get_or_insert(context));
             }
         }
-        self.lines.iter().zip(relevances).filter_map(|(line, relevance)| Some((line, relevance?))).collect()
+        relevances.into_iter().enumerate().filter_map(|(index, relevance)| Some((index, relevance?))).collect()
     }
 
     /// Locators and URLs repeat the page's words far from where they show, so they count only where nothing else does.
@@ -190,31 +250,6 @@ impl Printed {
     }
 }
 
-/// Removed (`-`) and added (`+`) lines, each run after the unchanged line before it.
-fn changes(old: &[(&PrintedLine, Relevance)], new: &[(&PrintedLine, Relevance)]) -> Vec<Shown> {
-    let [old_texts, new_texts] = [old, new].map(|lines| Vec::from_iter(lines.iter().map(|(line, _)| &line.text)));
-    let deadline = Some(Instant::now() + DIFF_TIMEOUT);
-    let context = |text| Shown { text, is_context: true };
-    let mut out = Vec::new();
-    let mut before = None;
-    for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_texts, &new_texts, deadline) {
-        let (tag, removed, added) = operation.as_tag_tuple();
-        if tag == DiffTag::Equal {
-            before = new_texts[added].last();
-            continue;
-        }
-        out.extend(before.take().map(|line| context(format!("  {}", clip(before_ref(line), 80)))));
-        // A ref that is gone must not be there to copy.
-        let uncounted = removed.len().saturating_sub(MAX_REMOVED_LINES);
-        let gone = old[removed].iter().take(MAX_REMOVED_LINES);
-        let gone = gone.map(|(line, _)| clip(&line.without_addresses().replace("[ref=", "[was "), MAX_CONTEXT_CHARS));
-        out.extend(gone.map(|line| context(format!("- {line}"))));
-        out.extend((uncounted > 0).then(|| context(format!("(cut: {uncounted} more lines went)"))));
-        out.extend(new_texts[added].iter().map(|line| format!("+ {line}").into()));
-    }
-    out
-}
-
-fn before_ref(line: &str) -> &str {
+pub(super) fn before_ref(line: &str) -> &str {
     line.split_once(" [ref=").map_or(line, |(before, _)| before)
 }

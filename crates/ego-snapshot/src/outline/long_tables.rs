@@ -8,7 +8,8 @@ const LONG_TABLE: usize = 40;
 /// How many columns are tried as the one that a locator quotes.
 const MAX_SOURCE_COLUMNS: usize = 8;
 
-pub(super) fn shorten(lines: &mut Vec<Line>, locators: &mut Locators) {
+/// Without `locators`, each row keeps its own.
+pub(super) fn shorten(lines: &mut Vec<Line>, mut locators: Option<&mut Locators>) {
     let mut rest = std::mem::take(lines).into_iter().peekable();
     while let Some(first) = rest.next() {
         let (table, width, depth) = (first.row.map(|row| row.table), first.cells.len(), first.depth);
@@ -22,11 +23,19 @@ pub(super) fn shorten(lines: &mut Vec<Line>, locators: &mut Locators) {
         if rows.len() < LONG_TABLE {
             continue;
         }
-        let mut notes: Vec<_> = (0..width).filter_map(|column| share_locators(rows, column, locators)).collect();
+        let mut notes: Vec<_> =
+            (0..width).filter_map(|column| share_locators(rows, column, locators.as_mut()?)).collect();
         notes.extend((0..width).filter_map(|column| share_filler(rows, column)));
         rows.iter_mut().for_each(|row| row.is_terse = true);
         if !notes.is_empty() {
-            lines.insert(start, Line::of(depth, Piece::Note(format!("(in each row below, {})", notes.join("; ")))));
+            lines.insert(
+                start,
+                Line::of(
+                    table.unwrap_or_default(),
+                    depth,
+                    Piece::Note(format!("(in each row below, {})", notes.join("; "))),
+                ),
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::filter::Printed;
+use super::looks::Looks;
 use crate::locate::redraw::Fingerprint;
 use crate::locate::row_identity::RowIdentity;
 use crate::model::dom::NodeRef;
@@ -34,6 +35,9 @@ pub struct RefMap {
     rendered: bool,
     /// For `diff`: the latest snapshot of each scope, the newest last.
     baselines: Vec<Printed>,
+    pub(super) looks: Looks,
+    /// The first line of the latest snapshot or closing view.
+    pub(super) last_title: Option<String>,
 }
 
 impl RefMap {
@@ -56,6 +60,19 @@ impl RefMap {
 
     pub(super) fn used(&self) -> &HashSet<i64> {
         &self.used
+    }
+
+    pub(super) fn remembers(&self, node: &NodeRef) -> bool {
+        self.remembered.contains_key(node)
+    }
+
+    /// The refs whose elements are not among `present`, by their locators. Those that had a look-alike are left out.
+    pub(super) fn originals_by_locator(&self, present: &HashSet<NodeRef>) -> HashMap<String, u64> {
+        let mut absent: Vec<_> = self.shown.iter().filter(|(_, entry)| !present.contains(&entry.node)).collect();
+        // Of several with one locator, the newest element is the one that the agent saw last.
+        absent.sort_by_key(|(_, entry)| entry.node.node);
+        let by_locator = absent.into_iter().filter_map(|(&number, entry)| Some((entry.loc.clone()?, number)));
+        by_locator.filter(|(loc, _)| !loc.contains(" >> nth=")).collect()
     }
 
     /// Moves a ref to another element, unless that has had a ref of its own.
@@ -88,6 +105,14 @@ impl RefMap {
         let is_full = self.remembered.len() > MAX_REMEMBERED;
         let shown: HashSet<u64> = self.shown.drain().map(|(number, _)| number).collect();
         self.remembered.retain(|node, (number, _)| is_live(node) && (!is_full || shown.contains(number)));
+        self.rendered = true;
+    }
+
+    /// Starts a snapshot that leaves earlier refs valid, unless there are too many of them.
+    pub(super) fn extend(&mut self) {
+        if self.shown.len() > MAX_REMEMBERED {
+            self.restart(|_| true);
+        }
         self.rendered = true;
     }
 

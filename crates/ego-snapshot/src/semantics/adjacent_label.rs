@@ -246,7 +246,7 @@ impl Page {
         start.into_iter().any(|inner| matches!(self.dom.tag(inner), "label" | "legend" | "dt"))
     }
 
-    pub(super) fn is_word_text(&self, id: Id) -> bool {
+    pub(crate) fn is_word_text(&self, id: Id) -> bool {
         self.is_visible_text(id) && self.dom.drawn(id).contains(char::is_alphabetic)
     }
 

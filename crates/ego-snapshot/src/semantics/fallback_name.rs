@@ -20,6 +20,9 @@ const ICON_PREFIXES: [&str; 10] =
     ["fa-", "icon-", "octicon-", "bi-", "mdi-", "glyphicon-", "codicon-", "lucide-", "ag-icon-", "ui-icon-"];
 /// Classes that set an icon's weight or size.
 const ICON_MODIFIERS: [&str; 10] = ["solid", "regular", "light", "brands", "fw", "lg", "sm", "xs", "2x", "button"];
+/// Words that say how a control looks, and nothing of what it does.
+const STYLING_WORDS: &str = "btn button icon action primary secondary default ghost outline link small sm xs md lg \
+                             active selected is only round flat";
 const MAX_ICON_NODES: usize = 12;
 const MAX_LENGTH: usize = 60;
 
@@ -31,21 +34,36 @@ pub(super) fn of(page: &Page, id: Id) -> String {
     let tooltip = |part| TOOLTIPS.iter().find_map(|name| dom.filled(part, name));
     let wrapper =
         Some(dom.parent(id)).filter(|&parent| dom.children(parent).filter(|&c| dom.is_element(c)).nth(1).is_none());
-    let identifier =
-        |name| dom.filled(id, name).filter(|value| if name == "name" { is_numbered(value) } else { is_stable(value) });
+    let identifier = |name| {
+        let is_chosen = |value: &&str| if name == "name" { is_numbered(value) } else { is_telling(value) };
+        dom.filled(id, name).filter(is_chosen)
+    };
     let found = parts()
         .find_map(tooltip)
         .or_else(|| wrapper.and_then(tooltip))
         .or_else(|| parts().find_map(|part| icon(dom, part)))
         .or_else(|| ["id", "name", "data-testid", "data-action"].into_iter().find_map(identifier))
+        .or_else(|| handler(dom, id))
         .or_else(|| parts().find_map(|part| picture(dom, part)))
         .or_else(|| class(dom, id).filter(|_| is_leaf));
     clip(&collapse(found.unwrap_or_default()), MAX_LENGTH)
 }
 
+fn is_telling(name: &str) -> bool {
+    let is_styling =
+        |word: &str| word.is_empty() || STYLING_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word));
+    is_stable(name) && !name.split(['-', '_']).all(is_styling)
+}
+
+/// The last function that an `onclick` calls, which comes after any `event.stopPropagation()`.
+fn handler(dom: &Dom, id: Id) -> Option<&str> {
+    let mut calls = dom.filled(id, "onclick")?.rsplit(';').filter_map(|statement| statement.split_once('('));
+    calls.next()?.0.rsplit(['.', ' ']).next().filter(|name| is_telling(name))
+}
+
 /// The most specific class, which may be the parent's: `port-output` around `port`.
 fn class(dom: &Dom, id: Id) -> Option<&str> {
-    let own = dom.classes(id).filter(|class| is_stable(class)).max_by_key(|class| class.len())?;
+    let own = dom.classes(id).filter(|class| is_telling(class)).max_by_key(|class| class.len())?;
     dom.classes(dom.parent(id)).find(|outer| outer.starts_with(own) && is_stable(outer)).or(Some(own))
 }
 

@@ -1,6 +1,8 @@
 //! What elements are to a person: their roles, names, values and states, and which of them can be used.
 
 mod adjacent_label;
+pub(crate) mod closed_list;
+mod drawn_state;
 mod dropdown;
 pub(crate) mod editor;
 mod fallback_name;

@@ -5,13 +5,14 @@ use super::{Page, editor, fallback_name, role};
 use crate::model::dom::{Id, Kind, WalkEvent};
 use crate::model::flow::Flow;
 use crate::model::style::Display;
-use crate::text::{collapse, is_blank};
+use crate::text::{collapse, is_blank, is_initials};
 
 /// Bounds the work for one name, so that controls nested in each other cost linear time.
 const MAX_NAME_STEPS: usize = 600;
 
 /// A clickable box with more text than this is shown as a group of lines.
 const MAX_LEAF_TEXT: usize = 120;
+const MAX_ABBREVIATION: usize = 2;
 
 #[derive(Debug, Default)]
 pub(crate) struct Name {
@@ -79,6 +80,19 @@ impl Page {
         }
     }
 
+    /// What a control is for, if its name is only a symbol such as ☆, or a letter or two such as B.
+    pub(crate) fn hint(&self, id: Id) -> Option<String> {
+        let name = self.name(id);
+        if !self.usage[id].usable || !name.from_content {
+            return None;
+        }
+        let hint = match name.text.contains(char::is_alphanumeric) {
+            false => fallback_name::of(self, id),
+            true => collapse(self.dom.filled(id, "title").filter(|_| name.text.len() <= MAX_ABBREVIATION)?),
+        };
+        Some(hint).filter(|hint| hint.contains(char::is_alphabetic) && *hint != name.text)
+    }
+
     /// The words on a custom dropdown. They are its value, but also what a person would call it.
     pub(crate) fn dropdown_text(&self, id: Id) -> Option<String> {
         let is_dropdown = self.roles[id] == "combobox" && !matches!(self.dom.tag(id), "input" | "select" | "textarea");
@@ -117,7 +131,9 @@ impl Page {
                 _ => {}
             }
         }
-        flow.take().lines().map(collapse).find(|line| !line.is_empty()).unwrap_or_default()
+        let text = flow.take();
+        let mut lines = text.lines().map(collapse).filter(|line| !line.is_empty());
+        lines.clone().find(|line| !is_initials(line)).or_else(|| lines.next()).unwrap_or_default()
     }
 
     fn wants_name(&self, id: Id) -> bool {

@@ -156,9 +156,14 @@ impl Page {
             ("disabled", (self.usage[id].usable || dom.has(id, "aria-disabled")) && self.is_disabled(id)),
             ("busy", dom.is_true(id, "aria-busy")),
             ("draggable", !matches!(role, "draggable" | "link") && self.usage[id].usable && is_draggable(dom, id)),
-            ("focused", self.is_focused(id)),
-            ("covered", self.visibility[id].covered && self.usage[id].usable),
         ];
+        self.drawn_state(id).into_iter().chain(states.into_iter().filter_map(|(state, holds)| holds.then_some(state)))
+    }
+
+    /// The states that come and go as the person moves about, and are no change to the control itself.
+    pub(crate) fn passing_states(&self, id: Id) -> impl Iterator<Item = &'static str> {
+        let states =
+            [("focused", self.is_focused(id)), ("covered", self.visibility[id].covered && self.usage[id].usable)];
         states.into_iter().filter_map(|(state, holds)| holds.then_some(state))
     }
 }

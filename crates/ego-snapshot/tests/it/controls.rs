@@ -12,7 +12,7 @@ fn a_label_is_said_once() {
     assert_eq!(
         content,
         "page \"Shop\" https://shop.example/admin/orders/list\n\
-         textbox \"Search\" = \"a \\\"b\\\"\" required invalid focused [ref=4, loc=css:#q]"
+         textbox \"Search\" = \"a \\\"b\\\"\" required invalid focused [ref=4]"
     );
 }
 
@@ -28,10 +28,7 @@ fn a_group_shows_its_legend() {
 #[test]
 fn a_hidden_checkbox_is_used_through_its_label() {
     let hidden = || empty("input type=checkbox id=r").style("display: none").id(3);
-    assert_eq!(
-        lines([hidden(), el("label for=r", ["Send receipts"])]),
-        [r#"checkbox "Send receipts" [ref=3, loc=css:#r]"#]
-    );
+    assert_eq!(lines([hidden(), el("label for=r", ["Send receipts"])]), [r#"checkbox "Send receipts" [ref=3]"#]);
     assert_eq!(lines([hidden()]), [""; 0]);
 }
 
@@ -73,7 +70,7 @@ fn a_nameless_control_borrows_a_name() {
 #[test]
 fn a_label_does_not_hide_the_words_on_a_control() {
     let body = [el("button id=x aria-label=Dismiss", ["Not now"]).id(1)];
-    assert_eq!(lines(body), [r#"button "Dismiss" [ref=1, loc=css:#x] shows "Not now""#]);
+    assert_eq!(lines(body), [r#"button "Dismiss" [ref=1] shows "Not now""#]);
 }
 
 #[test]
@@ -81,10 +78,7 @@ fn a_select_lists_its_options() {
     let options = [el("option", ["France"]), el("option", ["Japan"]).extra("optionSelected", "")];
     let select =
         el("select name=country", options.map(|option| option.style("display: none"))).at([0, 0, 80, 16]).id(1);
-    assert_eq!(
-        lines([select]),
-        [r#"combobox "country" = "Japan" [ref=1, loc=css:[name="country"]] options "France" "Japan""#]
-    );
+    assert_eq!(lines([select]), [r#"combobox "country" = "Japan" [ref=1] options "France" "Japan""#]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use ego_snapshot::{Options, Page, RefMap};
+use ego_snapshot::{Need, Options, Page, RefMap};
 
 use crate::fixture::*;
 
@@ -69,11 +69,11 @@ fn the_nearest_controls_are_the_alike_then_those_after_the_focus() {
     let mut refs = RefMap::default();
     page.render(&Options::default(), &mut refs);
     let page = page.with_focus(refs.get(30).unwrap().node.clone());
-    let lines = page.nearest("#deadline", false, &mut refs);
+    let lines = page.nearest("#deadline", Need::Control, &mut refs);
     assert_eq!(
         lines[1..4],
         [
-            r#"textbox "Due" [ref=50, loc=css:[name="deadline"]]"#,
+            r#"textbox "Due" [ref=50]"#,
             r#"link "Place 30" focused [ref=30, url=/]"#,
             r#"link "Place 31" [ref=31, url=/]"#
         ]
@@ -83,7 +83,7 @@ fn the_nearest_controls_are_the_alike_then_those_after_the_focus() {
 #[test]
 fn interactive_keeps_controls_and_what_they_are_under() {
     let lines = printed(&article("four"), Options { interactive: true, ..Options::default() }, &mut RefMap::default());
-    assert_eq!(lines, ["main", " h1 Title", r#" button "Go" [ref=9, loc=css:#go]"#]);
+    assert_eq!(lines, ["main", " h1 Title", r#" button "Go" [ref=9]"#]);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_message_is_told_by_a_cut_and_by_a_find_that_fails() {
     let page = page([vec![el("p", ["some words here"]); 100], vec![el("p role=alert", ["Name is taken"])]].concat());
     let narrowed = |options| printed(&page, options, &mut RefMap::default());
     let cut = narrowed(Options { max_tokens: Some(100), ..Options::default() });
-    assert!(cut.last().unwrap().contains(r#"more lines, with alert "Name is taken";"#), "{cut:?}");
+    assert!(cut.contains(&r#"alert "Name is taken""#.to_owned()) && cut.len() < 20, "{cut:?}");
     let found = narrowed(Options { find: Some("saved".into()), ..Options::default() });
     assert_eq!(found, [r#"(no line holds "saved")"#, r#"alert "Name is taken""#]);
 }

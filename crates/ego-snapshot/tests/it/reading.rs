@@ -17,7 +17,7 @@ fn virtual_grid() -> Node {
 
 #[test]
 fn a_virtual_grid_says_which_rows_it_shows() {
-    let pane = r#" pane "rows" scrolls 800px up, 39100px down [ref=2, loc=css:#rows]"#;
+    let pane = r#" pane "rows" scrolls 800px up, 39100px down [ref=2]"#;
     assert_eq!(lines([virtual_grid()]), ["grid rows 41-42 of 2000", pane, " Id | Name", " 41 | Alice", " 42 | Bob"]);
 }
 

@@ -54,9 +54,6 @@ fn listing_candidates_adds_to_the_refs_that_work() {
     page.render(&Options { root: Some(node(10)), ..Options::default() }, &mut refs);
     assert_eq!(refs.get(20), None);
     let granted = page.describe_candidates(&[node(20)], &mut refs);
-    assert_eq!(
-        granted,
-        [r#"button "Delete" [ref=20, loc=role:button[name="Delete"][in="Bob"]] in "Bob 2 days ago Delete""#]
-    );
+    assert_eq!(granted, [r#"button "Delete" [ref=20] in "Bob 2 days ago Delete""#]);
     assert_eq!([10, 20].map(|number| refs.get(number).unwrap().node.clone()), [node(10), node(20)]);
 }

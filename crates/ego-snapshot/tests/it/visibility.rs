@@ -47,7 +47,7 @@ fn text_that_only_looks_hidden_stays() {
 #[test]
 fn a_pane_says_how_far_it_scrolls_and_keeps_its_text() {
     let pane = el("div id=log", [el("p", ["far"]).at([0, 484, 100, 16])]).style("overflow: auto").at([0, 0, 300, 100]);
-    assert_eq!(lines([pane.id(7)]), [r#"pane "log" scrolls 400px down [ref=7, loc=css:#log]"#, " far"]);
+    assert_eq!(lines([pane.id(7)]), [r#"pane "log" scrolls 400px down [ref=7]"#, " far"]);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_modal_marks_what_it_covers() {
     let behind = || el("button id=save", ["Save"]).id(1);
     assert_eq!(
         lines([behind(), sheet.clone()])[1..],
-        [r#"button "Save" covered [ref=1, loc=css:#save]"#, "dialog", " Sure?", r#" button "OK" [ref=2, loc=css:#ok]"#]
+        [r#"button "Save" covered [ref=1]"#, "dialog", " Sure?", r#" button "OK" [ref=2]"#]
     );
     assert!(!lines([behind(), sheet.style("pointer-events: none")]).concat().contains("covered"));
 }

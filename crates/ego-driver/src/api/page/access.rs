@@ -62,6 +62,7 @@ impl Page {
             let value = script(op).await?;
             if !value.is_null() {
                 tab.mark_seen();
+                tab.update(|state| state.needs_view = false);
             }
             Ok(Verbatim(value))
         };
@@ -92,6 +93,9 @@ impl Page {
         }
         if matches!(access, Access::Input | Access::Script) {
             tab.mark_changed();
+        }
+        if access != Access::Inspect {
+            tab.update(|state| state.needs_view = access != Access::Read);
         }
         if !matches!(access, Access::Inspect | Access::Read) {
             space.downloads.on_action(run, access != Access::Script);

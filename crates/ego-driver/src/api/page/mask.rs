@@ -153,14 +153,16 @@ impl Mask for Receipt {
 
 impl Mask for Error {
     fn mask(&mut self, secrets: &Secrets) {
+        // The nearest controls and the candidates are snapshot lines, whose refs are real and must not be escaped.
+        self.nearest_mut().into_iter().for_each(|lines| lines.mask(secrets));
         match self {
-            // These are snapshot lines, whose refs are real and must not be escaped.
-            Self::Ambiguous { candidates: lines, .. } | Self::NotFound { nearest: lines, .. } => lines.mask(secrets),
+            Self::Ambiguous { candidates, .. } => candidates.mask(secrets),
             Self::Blocked {
                 element,
                 obstacle: Obstacle::Covered(text) | Obstacle::FocusLost(text) | Obstacle::NoOption(text),
+                ..
             }
-            | Self::Unsuitable { element, reason: text }
+            | Self::Unsuitable { element, reason: text, .. }
             | Self::NotApplied { element, outcome: text } => mask_quoted([element, text], secrets),
             Self::Navigation { url, reason: text } | Self::Http { url, excerpt: text, .. } => {
                 mask_quoted([url, text], secrets)

@@ -76,7 +76,9 @@ impl Page {
             self.reopen_tabs(&space).await?;
             work(space.clone()).await
         }));
-        gated.await.masked(&space.secrets)
+        let outcome = gated.await.masked(&space.secrets);
+        self.agent.set_last_call_failed(outcome.is_err());
+        outcome
     }
 
     /// Runs work that neither reads the page's content nor changes it.

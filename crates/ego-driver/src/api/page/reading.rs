@@ -81,8 +81,10 @@ impl Page {
     /// The lines that an action's error would give for a target with these words.
     #[doc(hidden)]
     pub async fn nearest(&self, words: &str) -> Result<Vec<String>> {
-        self.run(ACTION_TIMEOUT, |op| async move { Ok(nearest::list(&op, words, false).await.unwrap_or_default()) })
-            .await
+        self.run(ACTION_TIMEOUT, |op| async move {
+            Ok(nearest::list(&op, words, ego_snapshot::Need::Control).await.unwrap_or_default())
+        })
+        .await
     }
 
     /// The picture, in base64.

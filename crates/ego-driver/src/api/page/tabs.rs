@@ -54,6 +54,7 @@ impl Page {
         self.in_space(|space| async move {
             let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
             space.make_current_for(self.agent.run_id, &tab);
+            tab.update(|state| state.needs_view = true);
             self.describe(&space, &tab).await
         })
         .await

@@ -1,16 +1,48 @@
-//! The closing note of a run: what is waiting in the space that the agent has not looked at.
+//! The end of a run: a view of the page, and a note on what else is waiting in the space.
 
 use std::mem;
 use std::time::Duration;
 
+use ego_snapshot::ViewOptions;
+
 use super::Page;
+use super::access::Access;
 use crate::Result;
-use crate::page::{prompts, read};
+use crate::page::navigate::BLANK;
+use crate::page::{READ_TIMEOUT, prompts, read};
+use crate::tab::TabOwner;
 use crate::text::clip;
 
 const ALERTS_TIMEOUT: Duration = Duration::from_secs(1);
+const VIEW_TIMEOUT: Duration = Duration::from_secs(4);
 
 impl Page {
+    /// The view with which a run would end now, and the lines and rows that hold any of `words`.
+    pub async fn look(&self, words: Vec<String>) -> Result<String> {
+        let options = ViewOptions { words, needs_overview: true, ..ViewOptions::default() };
+        let view = self.run_as(Access::Read, READ_TIMEOUT, |op| async move { read::view::unseen(&op, options).await });
+        Ok(view.await?.unwrap_or_else(|| "(no change)".into()))
+    }
+
+    /// What the agent has not yet seen of the run's current tab, if the run changed it, came to it, or failed.
+    pub(crate) async fn view_unseen(&self, options: ViewOptions) -> Result<Option<String>> {
+        let space = self.agent.space_for_pages()?;
+        let Some(tab) = space.current_tab_of(self.agent.run_id) else { return Ok(None) };
+        let is_due = tab.update(|state| {
+            let is_wanted =
+                (state.needs_view && (state.acted_unseen || !options.only_messages)) || options.needs_overview;
+            state.needs_view = false;
+            is_wanted && !state.maybe_stuck && !state.crashed && state.top().url != BLANK
+        });
+        if !is_due || tab.dialog().is_some() {
+            return Ok(None);
+        }
+        space.allowed_folders().map_or(Ok(()), |allowed| tab.check_shown_files(&allowed))?;
+        let op = self.op(space.clone(), tab, VIEW_TIMEOUT);
+        let view = space.as_agent(Box::pin(read::view::unseen(&op, options))).await?;
+        Ok(view.map(|view| space.secrets.mask(view)))
+    }
+
     pub(crate) async fn summarize_unseen(&self) -> Result<Option<String>> {
         let space = self.agent.space_for_pages()?;
         let summary = async {

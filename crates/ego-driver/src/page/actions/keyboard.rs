@@ -187,10 +187,10 @@ async fn await_text_focus(op: &Op) -> Result<(Element, Focus)> {
         return Err(element.blocked(Obstacle::ReadOnly));
     }
     if focus.is_page && !page_listens_for_keys(op, &element).await? {
-        return Err(Error::Unsuitable {
-            element: "No field".into(),
-            reason: "has the focus, so the text would go nowhere. Click one first, or use fillInput.".into(),
-        });
+        return Err(Error::unsuitable(
+            "No field",
+            "has the focus, so the text would go nowhere. Click one first, or use fillInput.",
+        ));
     }
     Ok((element, focus))
 }

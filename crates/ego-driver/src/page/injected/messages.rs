@@ -116,10 +116,10 @@ impl Answer {
         let element = element.to_owned();
         match self.refusal {
             None => decode(self.value.unwrap_or_default()),
-            Some(Refusal::Blocked(obstacle)) => Err(Error::Blocked { element, obstacle }),
-            Some(Refusal::Unsuitable(reason)) => Err(Error::Unsuitable { element, reason }),
+            Some(Refusal::Blocked(obstacle)) => Err(Error::blocked(element, obstacle)),
+            Some(Refusal::Unsuitable(reason)) => Err(Error::unsuitable(element, reason)),
             Some(Refusal::InvalidSelector(reason)) => Err(Error::InvalidSelector { target: element, reason }),
-            Some(Refusal::Stale(_) | Refusal::Removed) => Err(Error::Blocked { element, obstacle: Obstacle::Detached }),
+            Some(Refusal::Stale(_) | Refusal::Removed) => Err(Error::blocked(element, Obstacle::Detached)),
         }
     }
 }

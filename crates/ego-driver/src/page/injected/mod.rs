@@ -61,9 +61,9 @@ fn returned_by_script(op: &Op, called: Called) -> Result<RemoteObject> {
         Error::NotApplied { element, outcome: format!("{fault} Input had reached the page. Look before repeating it.") }
     } else if is_acting {
         let advice = "No input is known to have reached the page. Try another target, or coordinates.";
-        Error::Unsuitable { element, reason: format!("{fault} {advice}") }
+        Error::unsuitable(element, format!("{fault} {advice}"))
     } else {
-        Error::Unsuitable { element, reason: format!("{fault} Try another target, or js().") }
+        Error::unsuitable(element, format!("{fault} Try another target, or js()."))
     })
 }
 
@@ -208,11 +208,11 @@ impl Element {
     }
 
     pub fn blocked(&self, obstacle: Obstacle) -> Error {
-        Error::Blocked { element: self.label.clone(), obstacle }
+        Error::blocked(&self.label, obstacle)
     }
 
     pub fn unsuitable(&self, reason: impl Into<String>) -> Error {
-        Error::Unsuitable { element: self.label.clone(), reason: reason.into() }
+        Error::unsuitable(&self.label, reason)
     }
 
     pub fn not_applied(&self, outcome: impl Into<String>) -> Error {

@@ -26,6 +26,12 @@ pub(super) async fn resolve(
         Found::Sole(located) => return Ok(*located),
         Found::Candidates(candidates) => candidates,
     };
+    if pool.is_empty() && query.outer.last().is_some_and(|outer| matches!(outer.selector, Selector::Text(_))) {
+        pool = match searcher.search(&widen_to_rows(op, scope).await?, &query.last.selector).await? {
+            Found::Sole(located) => return Ok(*located),
+            Found::Candidates(candidates) => candidates,
+        };
+    }
     let any_visible = pool.iter().any(|candidate| candidate.visible);
     if !query.strict && pick != Pick::First && any_visible {
         pool.retain(|candidate| candidate.visible);
@@ -42,7 +48,7 @@ pub(super) async fn resolve(
         (None, _, Some(best)) => best,
         _ if !query.strict && takes_first => 0,
         _ if !query.strict && pick != Pick::Only && !any_visible => {
-            return Err(Error::Blocked { element: target.text.clone(), obstacle: Obstacle::Hidden });
+            return Err(Error::blocked(&target.text, Obstacle::Hidden));
         }
         _ => return Err(ambiguous(op, target, &pool).await?),
     };
@@ -62,6 +68,13 @@ pub(super) async fn scope_of(op: &Op, target: &Target, query: &Query) -> Result<
         scope = narrow(op, target, &scope, outer).await?;
     }
     Ok(scope)
+}
+
+/// Words hold no controls themselves, so before `>>` they stand for their row.
+async fn widen_to_rows(op: &Op, scope: Scope) -> Result<Scope> {
+    let nodes = nodes_at(op, scope.containers.iter().flatten().collect()).await?;
+    let parts = with_capture(op, move |page| page.rows_around(&nodes)).await?;
+    Ok(Scope { containers: Some(parts.into_iter().map(Place::Node).collect()), ..scope })
 }
 
 /// What a segment before `>>` narrows the search to: the frame that it names, or else all that it matches.

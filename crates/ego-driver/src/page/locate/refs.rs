@@ -1,6 +1,6 @@
 //! From a ref to its element, as long as that is still the control that the snapshot showed.
 
-use ego_snapshot::{Options, RefEntry};
+use ego_snapshot::RefEntry;
 
 use super::Located;
 use super::nodes::{invoke_on_node, is_in_present_document};
@@ -20,8 +20,7 @@ pub(super) async fn resolve(op: &Op, number: u64, invocation: &Invocation) -> Re
     if with_capture(op, move |page| page.follow_redraw(number, &mut tab.refs.lock())).await? {
         // If it is redrawn again at once, the next attempt follows it again.
         let located = invoke_unless_removed(op, number, &entry_of(op, number).await?, invocation).await?;
-        return located
-            .ok_or_else(|| Error::Blocked { element: label_of(number, &entry), obstacle: Obstacle::Detached });
+        return located.ok_or_else(|| Error::blocked(label_of(number, &entry), Obstacle::Detached));
     }
     Err(removed(number, &entry))
 }
@@ -35,7 +34,7 @@ pub(super) async fn resolve_original(op: &Op, number: u64, invocation: &Invocati
 async fn entry_of(op: &Op, number: u64) -> Result<RefEntry> {
     if op.tab().refs.lock().never_rendered() {
         let tab = op.tab().clone();
-        with_capture(op, move |page| page.render(&Options::default(), &mut tab.refs.lock())).await?;
+        with_capture(op, move |page| page.number_controls(&mut tab.refs.lock())).await?;
     }
     let entry = op.tab().refs.lock().get_for_use(number).cloned();
     let entry = entry.ok_or_else(|| unknown(number, "the latest snapshot of this tab did not show it"))?;
@@ -74,5 +73,5 @@ fn removed(number: u64, entry: &RefEntry) -> Error {
 }
 
 fn unknown(number: u64, cause: &str) -> Error {
-    Error::UnknownRef { number, cause: cause.into() }
+    Error::UnknownRef { number, cause: cause.into(), nearest: Vec::new() }
 }

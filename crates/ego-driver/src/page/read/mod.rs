@@ -5,6 +5,7 @@ pub(crate) mod fetch;
 pub(super) mod pdf;
 pub(crate) mod screenshot;
 pub(crate) mod table;
+pub(crate) mod view;
 
 use ego_cdp::protocol::GetPageCookies;
 use ego_snapshot::{NodeRef, Options, Snapshot};
@@ -38,6 +39,10 @@ pub struct SnapshotOptions {
     pub diff: bool,
     /// Cuts at a line, and says how to get the rest.
     pub max_tokens: Option<usize>,
+    /// Prints every locator, also those that add nothing to their line.
+    pub all_locators: bool,
+    /// The refs of earlier snapshots keep working.
+    pub keep_refs: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -49,20 +54,23 @@ pub enum PageInfo {
 
 pub(crate) async fn snapshot(op: &Op, options: SnapshotOptions) -> Result<Snapshot> {
     settle::run(op).await?;
-    let SnapshotOptions { viewport_only, root, interactive, find, diff, max_tokens } = options;
+    let SnapshotOptions { viewport_only, root, interactive, find, diff, max_tokens, all_locators, keep_refs } = options;
     let pdf_text = pdf::show_text(op).await?;
     let root = find_root(op, root.as_ref()).await?.or(pdf_text);
     // The snapshot shows the page's alerts. A capture for a wait or a target does not.
     op.retry(|| World::main(op)).await?.send(op, &TakeAlerts {});
     let excerpt = if viewport_only && root.is_none() { capture_viewport(op).await? } else { None };
-    let (tab, options) = (op.tab().clone(), Options { viewport_only, root, interactive, find, diff, max_tokens });
+    let (tab, options) = (
+        op.tab().clone(),
+        Options { viewport_only, root, interactive, find, diff, max_tokens, all_locators, keep_refs },
+    );
     let render = move |page: ego_snapshot::Page| page.render(&options, &mut tab.refs.lock());
     let snapshot = match excerpt {
         Some(page) => render(page),
         None if viewport_only => with_capture(op, render).await?,
         None => with_full_capture(op, render).await?,
     };
-    op.tab().update(|state| state.acted_unseen = false);
+    op.tab().update(|state| (state.acted_unseen, state.needs_view) = (false, snapshot.found_nothing));
     Ok(snapshot)
 }
 

@@ -70,10 +70,7 @@ pub(crate) async fn read(op: &Op, target: &Target, until: &Map<String, Value>) -
 async fn table_at(op: &Op, node: &NodeRef, target: &Target) -> Result<Table> {
     let node = node.clone();
     let table = with_capture(op, move |page| page.table(&node)).await?;
-    table.ok_or_else(|| Error::Unsuitable {
-        element: target.text.clone(),
-        reason: "is not a table or grid, and holds none.".into(),
-    })
+    table.ok_or_else(|| Error::unsuitable(&target.text, "is not a table or grid, and holds none."))
 }
 
 async fn scroll_through(

@@ -1,0 +1,66 @@
+//! Short forms: one line that stands for several.
+
+use std::collections::HashSet;
+
+use super::budget::estimate_tokens;
+use super::line::{Item, Line, Piece};
+use crate::text::{clip, escape_refs};
+
+const MAX_NAME_CHARS: usize = 40;
+const MAX_LINE_CHARS: usize = 140;
+
+pub(super) fn escape(words: &str) -> String {
+    escape_refs(words).replace('|', "\\|")
+}
+
+/// What a piece says, without its role and ref.
+pub(super) fn words_of(piece: &Piece) -> String {
+    match piece {
+        Piece::Words(words) | Piece::Note(words) => escape(words.trim()),
+        Piece::Item(item) if item.is_on_hover => String::new(),
+        Piece::Item(item) => format!("{}{}", escape(&item.name), item.lasting_details()).trim().to_owned(),
+    }
+}
+
+fn parts<'a>(lines: impl IntoIterator<Item = &'a Line>) -> impl Iterator<Item = String> {
+    lines.into_iter().flat_map(Line::pieces).map(words_of).filter(|words| !words.is_empty())
+}
+
+/// The names in a run of navigation, as many as fit in `limit` tokens.
+pub(super) fn navigation(lines: &[&Line], limit: usize) -> String {
+    let has_controls = lines.iter().any(|line| line.has_ref());
+    let is_group = |line: &Line| line.only_item().is_some_and(Item::is_container);
+    let names = parts(lines.iter().copied().filter(|line| (line.has_ref() || !has_controls) && !is_group(line)));
+    let names: Vec<String> = names.map(|name| clip(&name, MAX_NAME_CHARS)).collect();
+    let mut spent = 0;
+    let fits = |name: &&String| {
+        spent += estimate_tokens(name);
+        spent <= limit
+    };
+    let listed: Vec<&str> = names.iter().take_while(fits).map(String::as_str).collect();
+    let more = (listed.len() < names.len()).then(|| format!("and {} more", names.len() - listed.len()));
+    format!("nav: {}", listed.into_iter().chain(more.as_deref()).collect::<Vec<_>>().join("|"))
+}
+
+/// Rows repeat their menus and lists, whose options are printed once.
+pub(super) fn repeated_options<'a>(lines: impl Iterator<Item = &'a mut Line>) {
+    let mut listed = HashSet::new();
+    for item in lines.flat_map(Line::items).filter(|item| !item.options.is_empty()) {
+        if !listed.insert((item.name.clone(), item.options.clone())) {
+            (item.options, item.short_options) = (" same options".to_owned(), None);
+        }
+    }
+}
+
+/// The names of controls that have one role.
+pub(super) fn controls(role: &str, lines: &[Line]) -> String {
+    let ending = if role.ends_with(['x', 'h']) { "es" } else { "s" };
+    format!("{}{role}{ending}: {}", lines[0].indent(), Vec::from_iter(parts(lines)).join("|"))
+}
+
+/// A run of plain text on one line: its start, and all of it.
+pub(super) fn text(lines: &[Line]) -> (String, String) {
+    let printed: Vec<String> = lines.iter().map(|line| line.print().0.trim().to_owned()).collect();
+    let whole = lines[0].indent() + &printed.join("|");
+    (clip(&whole, MAX_LINE_CHARS), whole)
+}

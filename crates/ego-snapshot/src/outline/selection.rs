@@ -1,0 +1,93 @@
+//! Chooses the lines of a closing view: those that the agent has not seen, and those that it asks for.
+
+use super::areas::Area;
+use super::line::{Item, Line};
+use super::lists::ListItem;
+use super::looks::{Change, Comparison, Looks};
+use crate::text::fold;
+
+/// Fewer unchanged lines than this between two changes are printed too, since they may match by chance.
+const MIN_UNCHANGED_RUN: usize = 2;
+
+/// Each list has an element for each line.
+pub(super) struct Selection {
+    pub wanted: Vec<bool>,
+    /// The line holds words that were asked for, or its row does.
+    pub found: Vec<bool>,
+    /// A page that is new repeats some lines of an earlier one, and those are left out.
+    pub skips_repeats: bool,
+}
+
+impl Selection {
+    pub fn new(
+        lines: &[Line],
+        areas: &[Area],
+        items: &[ListItem],
+        comparison: Option<&Comparison>,
+        looks: &Looks,
+        words: &[String],
+    ) -> Selection {
+        let found = found_lines(lines, items, words);
+        let mut wanted = match comparison {
+            Some(comparison) => changed_lines(lines, areas, items, comparison),
+            None => unrepeated_lines(lines, items, looks),
+        };
+        let skips_repeats =
+            comparison.is_none() && (0..lines.len()).any(|place| !wanted[place] && areas[place] != Area::Navigation);
+        let seen = looks.seen();
+        for (place, line) in lines.iter().enumerate() {
+            let is_known_navigation = areas[place] == Area::Navigation && seen.contains(&line.identity());
+            let is_container = line.only_item().is_some_and(Item::is_container);
+            wanted[place] = found[place] || (wanted[place] && !is_known_navigation && !is_container);
+        }
+        Selection { wanted, found, skips_repeats }
+    }
+}
+
+/// The lines that changed, with what tells where they are: the first line of their row, or their dialog.
+fn changed_lines(lines: &[Line], areas: &[Area], items: &[ListItem], comparison: &Comparison) -> Vec<bool> {
+    let changed: Vec<usize> = (0..lines.len()).filter(|&place| comparison.changes[place] != Change::None).collect();
+    let mut wanted = vec![false; lines.len()];
+    for run in changed.chunk_by(|&a, &b| b - a <= MIN_UNCHANGED_RUN) {
+        wanted[run[0]..=run[run.len() - 1]].fill(true);
+        let first = run[0];
+        let group = (0..first).rev().find(|&above| lines[above].depth < lines[first].depth);
+        if let Some(group) = group.filter(|&group| areas[group] == Area::Dialog && areas[first] == Area::Dialog) {
+            wanted[group] = true;
+        }
+    }
+    for item in items {
+        wanted[item.lines.start] |= wanted[item.lines.clone()].contains(&true);
+    }
+    wanted
+}
+
+/// All but the toolbars and the like that the agent has seen on another page. Headings and rows always stay.
+fn unrepeated_lines(lines: &[Line], items: &[ListItem], looks: &Looks) -> Vec<bool> {
+    let mut wanted = vec![true; lines.len()];
+    for place in looks.repeated_lines(lines) {
+        wanted[place] = lines[place].is_heading || lines[place].row.is_some() || !lines[place].has_ref();
+    }
+    for item in items.iter().filter(|item| item.lines.len() > 1 || lines[item.lines.start].is_long()) {
+        wanted[item.lines.clone()].fill(true);
+    }
+    wanted
+}
+
+/// The lines that hold any of the words, with the rest of their rows.
+fn found_lines(lines: &[Line], items: &[ListItem], words: &[String]) -> Vec<bool> {
+    if words.is_empty() {
+        return vec![false; lines.len()];
+    }
+    let words: Vec<String> = words.iter().map(|words| fold(words)).collect();
+    let holds_words = |line: &Line| {
+        let said = line.pieces().map(|piece| fold(&piece.words_and_details())).collect::<Vec<_>>().join(" ");
+        words.iter().any(|words| said.contains(words))
+    };
+    let mut found: Vec<bool> = lines.iter().map(holds_words).collect();
+    for item in items {
+        let is_found = found[item.lines.clone()].contains(&true);
+        found[item.lines.clone()].fill(is_found);
+    }
+    found
+}

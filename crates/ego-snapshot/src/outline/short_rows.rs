@@ -1,0 +1,93 @@
+//! The rows of a list, each on one line. The controls that they repeat are named once.
+
+use std::collections::{HashMap, HashSet};
+
+use super::fold::{escape, words_of};
+use super::line::{Form, Item, Line, Piece};
+use crate::semantics::role;
+use crate::text::{clip, is_initials};
+
+/// For each text of a row and for all of it. A row that was asked for may be three times as long.
+const MAX_PART_CHARS: usize = 70;
+const MAX_ROW_CHARS: usize = 130;
+
+pub(super) struct ShortRows<'a> {
+    rows: &'a [&'a [Line]],
+    /// How many controls have each name.
+    counts: HashMap<String, usize>,
+}
+
+fn controls(row: &[Line]) -> impl Iterator<Item = (&Piece, &Item)> {
+    row.iter().flat_map(Line::pieces).filter_map(|piece| match piece {
+        Piece::Item(item) if item.has_ref => Some((piece, &**item)),
+        _ => None,
+    })
+}
+
+impl<'a> ShortRows<'a> {
+    pub fn new(rows: &'a [&'a [Line]]) -> Self {
+        let mut counts = HashMap::new();
+        for (piece, _) in rows.iter().flat_map(|row| controls(row)) {
+            *counts.entry(words_of(piece)).or_default() += 1;
+        }
+        ShortRows { rows, counts }
+    }
+
+    fn is_shared(&self, words: &str) -> bool {
+        self.counts.get(words).is_some_and(|count| count * 2 > self.rows.len())
+    }
+
+    /// The controls that the short rows leave out, and the checkbox that they do not show as one.
+    pub fn shared_controls(&self) -> Option<String> {
+        let (mut names, mut listed, mut is_in_all) = (Vec::new(), HashSet::new(), true);
+        for (piece, item) in self.rows.iter().flat_map(|row| controls(row)) {
+            let words = words_of(piece);
+            let name = match &words {
+                _ if item.is_on_hover => clip(&escape(&item.name), MAX_PART_CHARS),
+                _ if role::is_checkable(&item.role) => item.role.clone(),
+                words if words.is_empty() || !self.is_shared(words) => continue,
+                words => format!("{words}{}{}", item.after, item.options_as(Form::Short)),
+            };
+            let key = if item.is_on_hover || role::is_checkable(&item.role) { &name } else { &words };
+            if listed.insert(key.clone()) {
+                is_in_all &=
+                    item.is_on_hover || role::is_checkable(&item.role) || self.counts[&words] >= self.rows.len();
+                names.push(name);
+            }
+        }
+        let subject = if is_in_all { "each row has" } else { "most rows have" };
+        (!names.is_empty()).then(|| format!("{}({subject}: {})", self.rows[0][0].indent(), names.join("|")))
+    }
+
+    /// The row's own words and states, and the ref of what opens it.
+    pub fn row(&self, row: &[Line], is_asked_for: bool) -> String {
+        let room = if is_asked_for { 3 } else { 1 };
+        let own_words = |piece: &Piece| match (piece, words_of(piece)) {
+            (Piece::Item(item), words) if role::is_checkable(&item.role) && self.is_shared(&words) => {
+                item.lasting_details().trim().to_owned()
+            }
+            (_, words) if self.is_shared(&words) => String::new(),
+            (_, words) => words,
+        };
+        let cells = row.iter().flat_map(|line| line.cells.iter().map(move |cell| (line, cell))).map(|(line, cell)| {
+            let words = cell.pieces.iter().map(own_words).filter(|words| !words.is_empty());
+            (line, clip(&Vec::from_iter(words).join(" "), room * MAX_PART_CHARS))
+        });
+        // A table's empty cells stay, so that its columns can be counted.
+        let cells = cells.filter(|(line, words)| line.row.is_some() || !(words.is_empty() || is_initials(words)));
+        let mut cells: Vec<String> = cells.map(|(_, words)| words).collect();
+        cells.dedup_by(|a, b| a == b && row[0].row.is_none());
+        let opens_row = |(piece, item): &(&Piece, &Item)| {
+            let words = words_of(piece);
+            item.role == "row"
+                || (words.contains(char::is_alphanumeric) && !self.is_shared(&words) && !role::is_checkable(&item.role))
+        };
+        let number = controls(row)
+            .next()
+            .filter(opens_row)
+            .or_else(|| controls(row).find(|(_, item)| item.role == "link").filter(opens_row));
+        let number =
+            number.and_then(|(_, item)| item.number).map(|number| format!(" [ref={number}]")).unwrap_or_default();
+        format!("{}- {}{number}", row[0].indent(), clip(&cells.join("|"), room * MAX_ROW_CHARS))
+    }
+}

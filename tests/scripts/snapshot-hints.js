@@ -1,0 +1,104 @@
+// What a snapshot and an error say so that the next script can be written without another look.
+
+const MENU = `<div class="picker"><div class="trigger" style="cursor: pointer" onclick="nextElementSibling.hidden = false">Assign</div>
+  <div class="picker-menu" hidden>${['Ada Byron', 'Bo Diddley'].map(name => `<div onclick="document.title = '${name}'; parentNode.hidden = true; parentNode.previousElementSibling.textContent = textContent"><i>${name.replace(/[a-z ]/g, '')}</i> <span>${name}</span></div>`).join('')}</div></div>`
+
+test('a closed list shows its options, and other hidden text stays hidden', async () => {
+  await openHtml(`${MENU}<button>More</button><div hidden><p>Secret one</p><p>Secret two</p></div>
+    <button role="combobox" aria-label="Size" aria-controls="sizes"></button><ul id="sizes" role="listbox" hidden><li role="option">S<li role="option">M</ul>`)
+  const text = await snapshotText()
+  assert.match(text, /clickable "Assign" \[ref=\d+\] options "Ada Byron" "Bo Diddley"/)
+  assert.match(text, /combobox "Size" \[ref=\d+\] options "S" "M"/)
+  assert.doesNotMatch(text, /Secret/)
+  await assert.rejects(click('text=Bo Diddley', { timeout: 0.1 }), /not visible[^]*Nearest on .*\nclickable "Assign"/)
+  await selectOption('text=Assign', 'Bo Diddley')
+  assert.equal(await js('document.title'), 'Bo Diddley')
+})
+
+test('an icon has a useful name and its state', async () => {
+  const toggle = (id, left) =>
+    `<div id="${id}" style="position: relative; width: 40px; height: 20px; cursor: pointer; background: gray"><div style="position: absolute; left: ${left}px; top: 2px; width: 16px; height: 16px; background: white"></div></div>`
+  await openHtml(`<style>button { min-width: 20px; min-height: 20px }</style>
+    <button class="btn btn-icon" onclick="event.stopPropagation(); app.togglePin(7)"></button>
+    <button class="btn active" title="Star">★</button> <button class="btn" title="Flag">⚐</button> ${toggle('wifi', 22)} ${toggle('sound', 2)}`)
+  const text = (await snapshotText()).replaceAll(/ \[ref=\d+\]/g, '')
+  const lines = [
+    'button "togglePin"',
+    'button "★" active hint "Star"',
+    'button "⚐" hint "Flag"',
+    'clickable "wifi" on',
+    'clickable "sound" off',
+  ]
+  assert.deepEqual(text.split('\n').slice(1), lines)
+})
+
+const ROWS = ['Ada', 'Bo', 'Cy']
+  .map(
+    name => `<div class="row"><div class="avatar">${name[0]}</div><div class="name">${name} Smith</div><div class="mail">${name}@example.test</div>
+      <div class="note">Joined in May</div><div class="tools">${name === 'Cy' ? '' : `<button onclick="document.title = '${name}'">Remove</button>`}</div></div>`,
+  )
+  .join('')
+
+test('a locator is printed only where it adds something', async () => {
+  await openHtml(`<button id="add">Add</button>${ROWS}`)
+  const text = await snapshotText()
+  assert.match(text, /button "Add" \[ref=\d+\]$/m)
+  assert.match(text, /loc=role:button\[name="Remove"\]\[in="Bo Smith"\]/)
+  assert.match(await snapshotText({ includeStableLocator: true }), /button "Add" \[ref=\d+, loc=css:#add\]/)
+  assert.equal((await snapshot()).refs[0].loc, 'css:#add')
+})
+
+test('words before >> stand for their row, and for no other', async () => {
+  await openHtml(ROWS)
+  await click('text=Bo Smith >> text=Remove')
+  assert.equal(await js('document.title'), 'Bo')
+  await assert.rejects(click('text=Cy Smith >> text=Remove', { timeout: 0.1 }), /matched 0/)
+  await assert.rejects(click('text=Smith >> text=Remove'), /matched 2/)
+  assert.equal(await js('document.title'), 'Bo')
+})
+
+test('find shows the whole of a row or a small dialog', async () => {
+  await openHtml(`${ROWS}<dialog open><h2>Leave?</h2><p>One</p><p>Two</p><p>Three</p><button>Stay</button></dialog>`)
+  const row = await snapshotText({ find: 'Bo Smith' })
+  assert.match(row, /Bo@example.test\nJoined in May\nbutton "Remove"/)
+  assert.doesNotMatch(row, /Ada|Cy/)
+  assert.match(await snapshotText({ find: 'Leave?' }), /Three\n button "Stay"/)
+})
+
+test('a budget goes to the dialog and the main content, and seen navigation is folded', async () => {
+  const many = (count, write) => Array.from({ length: count }, (_, index) => write(index)).join('')
+  await openHtml(`<nav>${many(150, index => `<p><a href="/place/${index}">Place ${index}</a></p>`)}</nav>
+    <main><h1>Report</h1>${many(100, index => `<p>Finding number ${index}</p>`)}</main><dialog open><button>Accept</button></dialog>`)
+  const first = await snapshotText({ maxTokens: 300 })
+  assert.match(
+    first,
+    /nav: Place 0\|Place 1\|.* more\nmain\n h1 Report\n Finding number 0[^]*button "Accept"[^]*\(cut: /,
+  )
+  assert.match(await snapshotText({ maxTokens: 300 }), /nav: 151 lines as before\nmain/)
+})
+
+test('a diff survives a redraw, and so do the refs of what it leaves out', async () => {
+  await openHtml(`<h1>Team</h1><main></main><script>
+    const draw = count => (document.querySelector('main').innerHTML = '<p>' + count + ' seats</p>' + ${JSON.stringify(ROWS)})
+    draw(3)</script>`)
+  const before = await snapshotText()
+  await snapshotText({ root: 'main' })
+  await js('draw(4)')
+  const changes = (await snapshotText({ diff: true })).split('\n').filter(line => /^[-+(]/.test(line))
+  assert.deepEqual(changes, ['-  3 seats', '+  4 seats'])
+  await click(refOf(before, 'Bo Smith"]'))
+  assert.equal(await js('document.title'), 'Bo')
+})
+
+test('an error about a target or a cover lists what can be used', async () => {
+  await openHtml(`<form>${Array.from({ length: 30 }, (_, index) => `<label>Field ${index} <input></label>`).join('')}<button>Send it off</button></form>
+    <button id="old" onclick="this.outerHTML = '<button>Older posts</button>'">Old posts</button>`)
+  await assert.rejects(click('text=Field day', { timeout: 0.1 }), /button "Send it off" \[ref=/)
+  const old = refOf(await snapshotText(), 'Old posts')
+  await click(old)
+  await assert.rejects(click(old), /was removed[^]*button "Older posts" \[ref=/)
+  await js(
+    `document.body.insertAdjacentHTML('beforeend', '<div style="position: fixed; inset: 0 10% 0 0; background: white">Cookies <button>Fine</button></div>')`,
+  )
+  await assert.rejects(click('text=Field 0', { timeout: 0.1 }), /covered[^]*Nearest on .*\nbutton "Fine" \[ref=/)
+})
