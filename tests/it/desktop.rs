@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use crate::support::{desktop::Desktop, eventually, is_alive, javascript::run_script_in, server};
+use crate::support::{desktop::Desktop, eventually, javascript::run_script_in, server};
 
 #[test]
 fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
     let desktop = Desktop::start();
     let page = server().page(
-        "<script>times = []; keys = ``</script><input><button id=count onclick=\"times.push(Date.now()); fetch('/_echo?desktop-click')\">Count</button>
-         <button id=popup onclick=\"window.open(location.href).onkeydown = event => keys += event.key\">Popup</button>",
+        "<script>times = []</script><input><button id=count onclick=\"times.push(Date.now()); fetch('/_echo?desktop-click')\">Count</button>
+         <button id=popup onclick=\"window.open(location.href)\">Popup</button>",
     );
     let work = "await fillInput('input', 'text'); await click('#count', {label: 'Counting'}); await captureScreenshot('shot.png')";
     let job = desktop.home.start(
@@ -25,17 +25,10 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
     desktop.type_during(job);
 
     // The browser raises a popup whatever we do. The focus must come back by itself, and stay.
-    let job = desktop.home.start(
-        "run",
-        "await useOrCreateTaskSpace('job'); const { newTab } = await click('#popup')
-         await click('input', {tab: newTab.targetId}); await pressKey('z', {tab: newTab.targetId})
-         cliLog(await js('keys')); await switchTab(newTab.targetId)",
-    );
-    eventually("the popup has opened", || {
-        desktop.xdotool(&["type", "--delay", "2", "abcdefghijabcdefghij"]);
-        !is_alive(job.pid())
-    });
-    assert_eq!(job.finish().ok(), "z", "the popup gets the agent's key, and none of the person's");
+    desktop
+        .home
+        .script("run", "await useOrCreateTaskSpace('job'); await switchTab((await click('#popup')).newTab.targetId)")
+        .ok();
     eventually("the window is gone again", || {
         desktop.front() == "editor" && desktop.xdotool(&["search", "--onlyvisible", "--name", "Chrom"]).is_empty()
     });

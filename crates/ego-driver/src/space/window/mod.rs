@@ -7,7 +7,6 @@ mod extension;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use ego_cdp::protocol::*;
 use serde_json::json;
@@ -21,8 +20,6 @@ use crate::tab::Tab;
 use crate::{Error, Result};
 
 const SIZE: (u32, u32) = (1280, 900);
-/// The desktop needs a moment to take the keyboard from a window that was minimized.
-const FOCUS_RETURN: Duration = Duration::from_millis(200);
 
 type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
 
@@ -120,27 +117,16 @@ impl SpaceWindow {
     /// The browser brings whatever a page opens to the front, and nothing can prevent it. This undoes it at once.
     fn hide_popup(self: Arc<Self>, popup: Arc<Tab>) {
         let watched = self.watched.load(Ordering::Relaxed);
-        // Meanwhile the person's keys, which were meant for another program, must not reach the page.
-        popup.send(&IgnoreInput { ignore: true }).forget();
         tokio::spawn(async move {
-            // The agent's input would be ignored too, so it waits.
-            let _input = popup.input.lock().await;
-            let _ = self.put_behind(&popup, !watched).await;
-            tokio::time::sleep(FOCUS_RETURN).await;
-            let _ = popup.send(&IgnoreInput { ignore: false }).await;
+            let window = self.browser.window_of(&popup.id).await?;
+            if window == self.id {
+                self.hide_pages(!watched);
+            } else {
+                self.minimize(window);
+                self.desktop.extension(&self.browser).await?.move_tab(window, self.id).await?;
+            }
+            Ok::<_, Error>(())
         });
-    }
-
-    async fn put_behind(&self, popup: &Tab, minimize: bool) -> Result<()> {
-        let window = self.browser.window_of(&popup.id).await?;
-        if window == self.id {
-            self.hide_pages(minimize);
-        } else {
-            self.minimize(window);
-            self.desktop.extension(&self.browser).await?.move_tab(window, self.id).await?;
-        }
-        // The answer shows that the browser has dealt with the calls before it.
-        self.browser.window_of(&popup.id).await.map(drop)
     }
 
     pub async fn close(&self) {
