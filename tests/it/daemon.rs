@@ -119,6 +119,29 @@ fn daemon_cancels_the_calls_of_a_killed_script() {
     assert_eq!(home.script("run", after).ok(), "1");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn daemon_saves_the_run_that_started_it_and_outlives_that_callers_temporary_folder() {
+    let home = Home::private();
+    let page = server().page("<script>document.cookie = 'first_run_login=1'</script>");
+    let temporary = home.work.join("a folder whose name makes it too long for the path of any socket");
+    fs::create_dir(&temporary).unwrap();
+    let first = format!("await useOrCreateTaskSpace('work'); await gotoAndWait('{page}')");
+    Running::start(home.command(&["run"]).env("TMPDIR", &temporary), first).finish().ok();
+    // A sandbox would end every process at this point.
+    let has = |file: &str, text: &str| {
+        String::from_utf8_lossy(&fs::read(home.path.join(file)).unwrap_or_default()).contains(text)
+    };
+    assert!(has("spaces.json", &page) && has("trails/1.json", "gotoAndWait"));
+    let cookie_files = ["Cookies", "Network/Cookies"].map(|name| format!("profiles/default/Default/{name}"));
+    assert!(cookie_files.iter().any(|file| has(file, "first_run_login")));
+
+    fs::remove_dir_all(temporary).unwrap();
+    let download = "await useOrCreateTaskSpace('work'); await gotoAndWait('/_download?name=a.txt&body=kept')
+        cliLog(await readFile((await waitForDownload()).path))";
+    assert_eq!(home.script("run", download).ok(), "kept");
+}
+
 fn older_binary(home: &Home) -> PathBuf {
     let path = home.work.join("older");
     // By another process: a file that this one has open for writing while a test forks cannot be run.

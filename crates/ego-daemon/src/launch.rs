@@ -31,7 +31,8 @@ pub(crate) fn log_path(home: &Path) -> PathBuf {
 pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
     let home = &config.home;
     let cannot_start = |error| {
-        let advice = "Set EGO_BROWSER_HOME to a folder that you may write to, outside any sandbox.";
+        let advice = "If this ran in a sandbox, run it outside, or ask the person to. Another EGO_BROWSER_HOME would \
+                      have none of their logins.";
         Failure::permanent(
             "daemon_unavailable",
             format!("Cannot start the daemon in {}: {error}. {advice}", home.display()),

@@ -337,6 +337,7 @@ impl Agent {
             self.note(line);
         }
         self.run.lock().leave_spaces();
+        self.driver.save_first_run().await;
         self.take_notes()
     }
 

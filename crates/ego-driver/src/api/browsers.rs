@@ -152,6 +152,11 @@ impl Driver {
         join_all(tabs.iter().map(|tabs| refresh_titles(tabs))).await;
     }
 
+    pub(super) async fn flush_cookies(&self) {
+        let routers: Vec<_> = self.0.browsers.lock().values().filter_map(|slot| slot.running()).collect();
+        join_all(routers.iter().map(|router| router.flush_cookies())).await;
+    }
+
     /// Changes a profile under its spaces, whose tabs open again on next use.
     pub(crate) async fn with_browser_closed(
         &self,

@@ -41,6 +41,7 @@ pub(crate) struct Shared {
     saving: Mutex<()>,
     /// Set once the home is given up. Nothing is saved from then on.
     shut_down: AtomicBool,
+    has_outlived_run: AtomicBool,
 }
 
 struct Registry {
@@ -84,6 +85,7 @@ impl Driver {
             changes,
             saving: Mutex::default(),
             shut_down: AtomicBool::default(),
+            has_outlived_run: AtomicBool::default(),
         });
         let steps = shared.trails.activity.subscribe();
         tokio::spawn(keep_saving(Arc::downgrade(&shared), unsaved, SAVE_BATCH, Self::save_or_log));
@@ -257,6 +259,20 @@ impl Driver {
             SavedSpaces { last_id: registry.last_id, all_stopped: registry.all_stopped, spaces }
         };
         if self.is_shut_down() { Ok(()) } else { self.0.home.save(saved::FILE, &saved) }
+    }
+
+    /// A sandbox may end this process along with the command that started it. So the first run is saved before it ends.
+    /// Later runs show that the process lives on, and do not wait for the disk.
+    pub(crate) async fn save_first_run(&self) {
+        if self.0.has_outlived_run.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let driver = self.clone();
+        let saving = tokio::task::spawn_blocking(move || {
+            driver.save_or_log();
+            driver.save_trails();
+        });
+        let _ = tokio::join!(saving, self.flush_cookies());
     }
 
     fn save_or_log(&self) {

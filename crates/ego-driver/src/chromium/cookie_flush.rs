@@ -43,11 +43,15 @@ impl CookieFlusher {
         loop {
             let _ = timeout(INTERVAL - PAUSE, self.wake.notified()).await;
             sleep(PAUSE).await;
-            if flush_through_page(cdp, pages()).await {
-                self.had_page.store(true, Ordering::Relaxed);
-            } else if self.had_page.swap(false, Ordering::Relaxed) {
-                flush_without_page(cdp).await;
-            }
+            self.flush(cdp, pages()).await;
+        }
+    }
+
+    pub async fn flush(&self, cdp: &Connection, pages: Vec<SessionId>) {
+        if flush_through_page(cdp, pages).await {
+            self.had_page.store(true, Ordering::Relaxed);
+        } else if self.had_page.swap(false, Ordering::Relaxed) {
+            flush_without_page(cdp).await;
         }
     }
 }

@@ -10,6 +10,7 @@ use tokio::process::Child;
 use super::KeyStore;
 use crate::{Error, Result};
 
+const SHARED_TEMP_DIR: &str = "/tmp";
 const PIPE_FLAGS: &[&str] = &["--remote-debugging-pipe=cbor", "--no-startup-window"];
 /// Keeps session cookies over a restart.
 const RESTORE_FLAG: &str = "--restore-last-session";
@@ -90,6 +91,10 @@ impl<'a> Launch<'a> {
         command.args(flags).arg(RESTORE_FLAG).args(&self.flags).arg(user_data_flag);
         // Else these go to the folder of the person's own browser.
         command.env("BREAKPAD_DUMP_LOCATION", self.user_data.join("Crash Reports"));
+        // The browser outlives its first caller, whose TMPDIR may be deleted, or be too long for a socket's path.
+        if cfg!(target_os = "linux") && tempfile::tempfile_in(SHARED_TEMP_DIR).is_ok() {
+            command.env("TMPDIR", SHARED_TEMP_DIR);
+        }
         command.stdin(Stdio::null()).stdout(Stdio::null());
         command.stderr(File::create(&self.log).map_err(|error| Error::storage(&self.log, error))?);
         #[cfg(unix)]

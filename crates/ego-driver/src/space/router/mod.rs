@@ -81,6 +81,13 @@ impl Router {
         self.browser.close().await;
     }
 
+    /// Has a browser of ours write its cookies now.
+    pub async fn flush_cookies(&self) {
+        if self.browser.is_own() {
+            self.browser.cookies.flush(&self.browser.cdp, self.sessions_on_profile()).await;
+        }
+    }
+
     /// A blank tab of the space.
     pub async fn open_tab(self: &Arc<Self>, space: &Arc<Space>, context: Option<BrowserContextId>) -> Result<Arc<Tab>> {
         if context.is_none() {
