@@ -86,7 +86,7 @@ fn confinement_closes_a_page_that_needs_no_network() {
     run(format!("await gotoAndWait({start:?}); await js({install:?}); await gotoAndWait({inside:?})")).ok();
     home.ego(&["profiles", "confine", "default", "127.0.0.1"]).ok();
     let left = run(format!(
-        "await js(`location = {outside:?}`).catch(() => {{}})
+        "await snapshotText(); await js(`location = {outside:?}`).catch(() => {{}})
          await waitForUrl('never', {{ timeout: 30 }}).catch(error => cliLog(error.code))
          cliLog(await listTabs())"
     ));

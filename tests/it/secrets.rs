@@ -148,7 +148,7 @@ fn secrets_stay_hidden_after_the_daemon_has_ended() {
     printed(&home, &format!("await gotoAndWait('{page}'); await fillInput('input', 'qz-tr0ub4dor&3')"));
     for _ in 0..2 {
         home.ego(&["stop"]).ok();
-        let ask_for_ours = "cdp('Network.getCookies', { urls: ['http://ego-browser.invalid/'] })";
+        let ask_for_ours = "cdp('Network.getCookies', { urls: ['http://ego-browser-notes.invalid/'] })";
         let said = printed(&home, &format!("cliLog(await {ask_for_ours}, await readPage(), await listTabs())"));
         assert!(said.starts_with(r#"{"cookies":[]}"#) && said.contains("Yours is (hidden)."), "{said}");
         assert_none_in(&said, &["qz"]);

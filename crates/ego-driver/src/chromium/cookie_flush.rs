@@ -17,7 +17,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 const PAUSE: Duration = Duration::from_millis(100);
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(2);
 /// No site can have this host.
-pub(super) const UNUSED_HOST: &str = "ego-browser.invalid";
+const UNUSED_HOST: &str = "ego-browser.invalid";
 /// Chromium commits as soon as this many changes are pending.
 pub(super) const COMMIT_BATCH: usize = 512;
 

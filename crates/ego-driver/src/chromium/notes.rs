@@ -9,8 +9,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Browser;
-use super::cookie_flush::UNUSED_HOST;
 
+/// No site can have this host. It is not the one whose cookies each flush deletes.
+const HOST: &str = "ego-browser-notes.invalid";
 /// The longest that the browser keeps a cookie.
 const LIFETIME: Duration = Duration::from_secs(400 * 24 * 60 * 60);
 
@@ -31,7 +32,7 @@ impl Note {
 impl Browser {
     pub async fn notes(&self) -> Vec<Note> {
         let all = self.cdp.call(None, &GetAllCookies {}).await.map(|all| all.cookies).unwrap_or_default();
-        let ours = all.iter().filter(|cookie| cookie["domain"] == UNUSED_HOST);
+        let ours = all.iter().filter(|cookie| cookie["domain"] == HOST);
         ours.filter_map(|cookie| Note::deserialize(cookie).ok()).collect()
     }
 
@@ -45,7 +46,7 @@ impl Browser {
 
     fn set_note(&self, Note { name, value, path }: &Note, expires: Duration) {
         let cookie = json!({
-            "domain": UNUSED_HOST, "path": path, "name": name, "value": value, "httpOnly": true,
+            "domain": HOST, "path": path, "name": name, "value": value, "httpOnly": true,
             "expires": expires.as_secs()
         });
         self.cdp.call(None, &SetCookies { cookies: vec![cookie] }).forget();
