@@ -171,3 +171,10 @@ test('a calendar that fades in, opens late or opens again is closed all the same
     assert.deepEqual(await js(afterItsTimers), ['03/07/2031', true], way)
   }
 })
+
+test('a field commits without closing the panel around it, which closes when it loses the focus', async () => {
+  await open(`<div id="panel" tabindex="-1" onfocusout="hidden = !contains(event.relatedTarget)">
+    <input id="a" onblur="seen.push(value)"><button>Apply</button></div>`)
+  await fillInput('#a', '65')
+  assert.deepEqual(await js('[seen, panel.hidden]'), [['65'], false])
+})

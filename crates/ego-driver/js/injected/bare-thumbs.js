@@ -1,46 +1,49 @@
-// Sliders with no role and no input: an empty tab stop that a script places on its track by a percentage.
+// Sliders that do not state their value: a thumb that a script places along its track.
 
-import { is, queryDeep, selfAndAncestors } from './dom.js'
+import { is, isFloating, queryDeep } from './dom.js'
+import { boxOf } from './shown.js'
 import { isRendered } from './visibility.js'
 
-export const BARE_THUMB = '[tabindex="0"]:empty:not([role], input):is([style*="left:"], [style*="bottom:"])[style*="%"]'
-/** How many boxes around a thumb may hold the number that shows its value. */
-const READOUT_LEVELS = 4
-const NUMBER = /-?\d+(,\d{3})*(\.\d+)?/g
-
-/** The numbers that stood near the thumb before it was moved. @type {{element: Element, numbers: number[]}[]} */
-let nearby = []
-/** The one of them that was seen to follow the thumb. @type {{element: Element, index: number} | undefined} */
-let readout
-
-/** @param {Element} element */
-function numbersIn(element) {
-  const text = element instanceof HTMLInputElement ? element.value : (element.textContent ?? '')
-  return (text.match(NUMBER) ?? []).map(number => Number(number.replaceAll(',', '')))
-}
+const PLACED = ':is([style*="left:"], [style*="bottom:"]):not(input, [aria-valuenow], [role]:not([role=slider]))'
+/** What a snapshot calls a slider. tests/it/definitions.rs holds the two equal. */
+export const LISTED_THUMB = `${PLACED}[tabindex="0"]:empty[style*="%"]`
+const [SMALLEST_THUMB, LARGEST_THUMB] = [8, 48]
 
 /** @param {Element} thumb */
-export function noteNumbersNear(thumb) {
-  const boxes = selfAndAncestors(thumb).slice(0, READOUT_LEVELS)
-  const leaves = queryDeep(boxes.findLast(box => !is(box, 'html')) ?? thumb, ':not(:has(*))').filter(isRendered)
-  nearby = leaves.map(element => ({ element, numbers: numbersIn(element) }))
-  readout = undefined
-}
+const trackOf = thumb => /** @type {HTMLElement} */ (thumb).offsetParent ?? document.documentElement
 
-/** The value that the page shows for the thumb. Nothing until a number near it has changed. */
-export function shownValue() {
-  for (const { element, numbers } of readout ? [] : nearby) {
-    const index = numbersIn(element).findIndex((number, at) => number !== numbers[at])
-    if (index >= 0) readout ??= { element, index }
-  }
-  return readout && numbersIn(readout.element)[readout.index]
+/** @param {Element} thumb */
+export function isPlacedFromBottom(thumb) {
+  const { left, bottom } = /** @type {HTMLElement} */ (thumb).style
+  return !!bottom && (!left || trackOf(thumb).clientHeight > trackOf(thumb).clientWidth)
 }
 
 /** In percent of its track. @param {Element} thumb */
 export function positionOf(thumb) {
-  const { left, bottom } = /** @type {HTMLElement} */ (thumb).style
-  return parseFloat([left, bottom].find(offset => offset.endsWith('%')) ?? '')
+  const [{ style }, track] = [/** @type {HTMLElement} */ (thumb), trackOf(thumb)]
+  const [offset, length] = isPlacedFromBottom(thumb)
+    ? [style.bottom, track.clientHeight]
+    : [style.left, track.clientWidth]
+  return Number(/-?[\d.]+(?=%)/.exec(offset)?.[0] ?? (parseFloat(offset) * 100) / length)
 }
 
-/** @param {Element} thumb */
-export const isPlacedFromBottom = thumb => /** @type {HTMLElement} */ (thumb).style.bottom.endsWith('%')
+/** A small box on a long, thin one, or else an empty tab stop. @param {Element} element */
+export function isBareThumb(element) {
+  if (!is(element, PLACED) || !Number.isFinite(positionOf(element))) return false
+  const sidesOf = (/** @type {Element} */ each) => [boxOf(each).width, boxOf(each).height].sort((a, b) => a - b)
+  const [[narrow, wide], [thickness, length]] = [element, trackOf(element)].map(sidesOf)
+  const isOnTrack = isFloating(element) && thickness <= LARGEST_THUMB && length >= 4 * wide
+  return is(element, LISTED_THUMB) || (isOnTrack && narrow >= SMALLEST_THUMB && wide <= LARGEST_THUMB)
+}
+
+/** The marks of a scale are placed like a thumb, but take no focus and offer no grip. @param {Element} box */
+export function soleThumbIn(box) {
+  const thumbs = [box, ...queryDeep(box, PLACED)].filter(each => isBareThumb(each) && isRendered(each))
+  const kinds = [
+    thumbs.filter(thumb => is(thumb, '[tabindex]')),
+    thumbs.filter(thumb => /pointer|grab|resize|move/.test(getComputedStyle(thumb).cursor)),
+    thumbs,
+  ]
+  const [only, second] = kinds.find(some => some.length) ?? []
+  return second ? undefined : only
+}

@@ -1,7 +1,7 @@
 // Takes the focus from a widget without closing the popup that it lies in.
 
 import { CONTROLS } from './controls.js'
-import { encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors } from './dom.js'
+import { encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors, textOf } from './dom.js'
 
 /**
  * @param {Element} widget @param {HTMLElement} focus The part of the widget that has the focus.
@@ -13,13 +13,18 @@ export function blurWidget(widget, focus) {
   return standIn
 }
 
+/** A box in the page's flow that can hold the focus or be folded, and has a button such as Apply. @param {Element} box */
+const isPanel = box =>
+  is(box, ':is([tabindex], details, [role=dialog]):not(html, body, main, [role=main])') &&
+  queryDeep(box, 'button, [role=button]').some(button => /\p{L}{2}/u.test(textOf(button)))
+
 /**
  * Many popups close when the focus leaves them, so a widget in one hands it to the box around the popup's controls.
  * @param {Element} widget @returns {Element | null | undefined} What has the focus then, as the box may pass it on.
  */
 function focusPopupAround(widget) {
   const ancestors = selfAndAncestors(widget).slice(1)
-  const popup = ancestors.find(isFloating)
+  const popup = ancestors.find(isFloating) ?? ancestors.find(isPanel)
   if (!popup) return undefined
   const controls = queryDeep(popup, CONTROLS).filter(control => control.ariaHidden !== 'true')
   const box = ancestors.find(each => controls.every(control => encloses(each, control)))

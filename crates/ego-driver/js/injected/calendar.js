@@ -1,6 +1,6 @@
 // Finds a day in a calendar, by what any calendar shows: a run of day numbers, a month with its year, and arrows.
 
-import { isDisabled } from './controls.js'
+import { isDisabled, isPressable } from './controls.js'
 import { monthNamedIn } from './date-text.js'
 import { closestDeep, encloses, flatChildren, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { finiteAnimations } from './motion.js'
@@ -13,7 +13,7 @@ const SHORTEST_MONTH = 28
 /** How long a calendar may take to show another month, after a press on what may not be an arrow at all. */
 const TRIAL_TIMEOUT_MS = 700
 /** The same after input that is sure to turn it. A sliding month is slow on a busy machine. */
-const TURN_TIMEOUT_MS = 3000
+export const TURN_TIMEOUT_MS = 3000
 const BACK = /prev|back|left|zurück|vorig|précédent|anterior|^[‹«<←◀]+$/i
 const FORWARD = /next|forward|right|weiter|nächst|suivant|siguiente|^[›»>→▶]+$/i
 
@@ -95,14 +95,15 @@ export function readCalendar(scope) {
   return first === undefined ? undefined : { months, first }
 }
 
-/** The buttons above the days that may turn the calendar, each with its direction. @param {Element} scope */
-function arrowsOf(scope) {
-  const top = monthsIn(scope)[0]?.[0].getBoundingClientRect().top ?? 0
-  const isPressable = (/** @type {Element} */ element) =>
-    is(element, 'button, a, [role=button]') || getComputedStyle(element).cursor === 'pointer'
+/** The buttons above the first cell that may turn the calendar, each with its direction. @param {Element} scope @param {Element} [first] */
+export function arrowsOf(scope, first = monthsIn(scope)[0]?.[0]) {
+  const top = first?.getBoundingClientRect().top ?? 0
   const isAbove = (/** @type {Element} */ element) => element.getBoundingClientRect().bottom <= top
+  const mayBeArrow = (/** @type {Element} */ each) => isPressable(each) || getComputedStyle(each).cursor === 'pointer'
+  // A header that holds the month's name too is no arrow, whatever its cursor.
+  const isHeader = (/** @type {Element} */ each) => !is(each, 'button, a, [role=button]') && /\d{4}/.test(textOf(each))
   const pressable = queryDeep(scope, ':not(select, input)').filter(
-    each => isRendered(each) && isAbove(each) && isPressable(each),
+    each => isRendered(each) && isAbove(each) && mayBeArrow(each) && !isHeader(each),
   )
   const buttons = pressable.filter(each => !pressable.some(other => other !== each && encloses(other, each)))
   const directionOf = (/** @type {Element} */ button) => {
@@ -117,7 +118,7 @@ function arrowsOf(scope) {
 }
 
 /** Presses an arrow from within the page, since a far date takes many presses. @param {Element} button */
-function press(button) {
+export function press(button) {
   const inner = button.firstElementChild && !is(button, 'button, a') ? button.firstElementChild : button
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
     inner.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true }))

@@ -1,28 +1,66 @@
 // Checkboxes, radio buttons and switches.
 
 import { clickTargetsOf, controlFor } from './controls.js'
-import { closestDeep, elementAt, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { closestDeep, elementAt, encloses, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { dataState, drawnState, knobState, soleToggleIn } from './drawn-toggles.js'
 import { hold } from './handles.js'
+import { finiteAnimations } from './motion.js'
 import { unsuitable } from './refusal.js'
-import { boxOf, isClippedAway, isShown } from './shown.js'
+import { TICK, boxOf, isClippedAway, isShown } from './shown.js'
+import { nextFrame } from './timers.js'
 import { isRendered } from './visibility.js'
 
 const CHECKABLE =
   'input:is([type=checkbox], [type=radio]), [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]'
+const OPTION_OF_SEVERAL = '[aria-multiselectable=true] [role=option][aria-selected]'
 /** A box with its words is no taller than this. */
 const TALLEST_BOX_ROW = 100
 
+/** How long a drawing may take to come to rest. */
+const REST_TIMEOUT_MS = 1000
+
 /** @param {Element} element */
-export function readChecked(element) {
-  const box = boxFor(element)
+export async function readChecked(element) {
+  const marked = boxFor(element) ?? closestDeep(element, OPTION_OF_SEVERAL)
+  if (!marked || !marked.checkVisibility() || !is(marked, 'input, [aria-checked]')) await awaitRest(marked ?? element)
+  const box = marked ?? drawnBoxFor(element)
   if (!box) throw unsuitable('is not a checkbox, radio button or switch, and does not hold exactly one. Use click.')
-  const state = stateOf(box)
+  const state = marked ? stateOf(marked) : String(drawnState(box))
   return {
     ownBox: hold([box]),
-    pressable: hold([pressableFor(box) ?? element]),
+    pressable: hold([marked ? (pressableFor(box) ?? element) : box]),
     checked: state === 'mixed' ? null : state === 'true',
     radio: is(box, '[type=radio], [role=radio], [role=menuitemradio]') || box.localName.endsWith('-radio'),
   }
+}
+
+/** The boxes around an element that are low enough to be one box with its words. @param {Element} element */
+const rowsAround = element =>
+  selfAndAncestors(element)
+    .slice(0, 4)
+    .filter(each => !is(each, 'html, body, form') && boxOf(each).height <= TALLEST_BOX_ROW)
+
+/** A knob that is still sliding shows the old state. @param {Element} element */
+async function awaitRest(element) {
+  const row = rowsAround(element).at(-1)
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode())
+  const isInRow = (/** @type {Animation} */ { effect }) =>
+    !!row && encloses(row, /** @type {KeyframeEffect} */ (effect).target)
+  const until = performance.now() + REST_TIMEOUT_MS
+  while (element.isConnected && finiteAnimations(root).some(isInRow) && performance.now() < until) await nextFrame()
+}
+
+/** The drawing of a box that the element is, holds, labels or heads the row of. @param {Element} element */
+function drawnBoxFor(element) {
+  const labelled = /** @type {HTMLLabelElement | undefined} */ (closestDeep(element, 'label'))?.control
+  const wordsOf = (/** @type {Element} */ each) => textOf(each).replace(TICK, '').trim()
+  const rows = rowsAround(labelled ?? element)
+  const isOwn = (/** @type {Element} */ row) =>
+    row === rows[0] || (!!wordsOf(element) && wordsOf(row).startsWith(wordsOf(element))) || !wordsOf(row)
+  return rows
+    .filter(isOwn)
+    .map(row => soleToggleIn(row))
+    .find(Boolean)
 }
 
 /** The box that the element is, labels, holds, lies in or stands beside. @param {Element} element */
@@ -54,17 +92,25 @@ const isRowOfOneBox = element =>
 
 /** @param {Element} box @returns {string} */
 function stateOf(box) {
-  if (box instanceof HTMLInputElement) return box.indeterminate ? 'mixed' : String(box.checked)
-  const stated = box.ariaChecked ?? box.ariaPressed
+  const knobIn = (/** @type {Element} */ scope) => {
+    const track = soleToggleIn(scope, knobState)
+    return track && knobState(track)
+  }
+  if (box instanceof HTMLInputElement) {
+    // A page that draws its own switch may never tick the input that it has hidden.
+    const row = box.checkVisibility() ? undefined : rowsAround(box).slice(1).find(isRowOfOneBox)
+    return box.indeterminate ? 'mixed' : String((row && knobIn(row)) ?? box.checked)
+  }
+  const stated = box.ariaChecked ?? box.ariaPressed ?? (is(box, OPTION_OF_SEVERAL) ? box.ariaSelected : null)
   if (stated) return stated
   const inner = queryDeep(box, CHECKABLE)[0]
-  return inner ? stateOf(inner) : String(is(box, ':state(checked), [checked]'))
+  return inner ? stateOf(inner) : String(is(box, ':state(checked), [checked]') || !!(dataState(box) ?? knobIn(box)))
 }
 
 /** What a person presses: the box or its label, or else the drawing that lies over it or in its place. @param {Element} box */
 function pressableFor(box) {
   const [, ...others] = clickTargetsOf(box)
-  if (others.some(isShown)) return box
+  if (others.some(other => isShown(other) && (isRendered(box) || is(other, 'label')))) return box
   const wrappers = selfAndAncestors(box).slice(1, 4).filter(isRowOfOneBox)
   const { x, y, width, height } = boxOf(box)
   if (isRendered(box) && width > 1 && x + scrollX >= 0 && !isClippedAway(box)) {

@@ -1,6 +1,6 @@
 // Which elements are controls, and which elements stand for them.
 
-import { closestDeep, encloses, is, labelsOf, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { closestDeep, encloses, flatParent, is, labelsOf, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { isRendered } from './visibility.js'
 
 export const CONTROLS =
@@ -62,3 +62,27 @@ function isBoxWrapper(wrapper) {
 
 /** Whether the element, or what a person presses in its place, is rendered. @param {Element} element */
 export const isPresented = element => isRendered(element) || clickTargetsOf(element).some(isRendered)
+
+/** A button or a link, or a box that says by its cursor that it is one. @param {Element} element */
+export function isPressable(element) {
+  const hasHand = (/** @type {Element | null} */ each) => !!each && getComputedStyle(each).cursor === 'pointer'
+  return is(element, 'button, a, [role=button], [onclick]') || (hasHand(element) && !hasHand(flatParent(element)))
+}
+
+/** The words on a button that gives a popup's choice to its field. */
+export const CONFIRMS =
+  /^(ok|okay|done|apply|confirm|select|set|save|übernehmen|valider|aceptar|aplicar|确 ?[定认]|確定|확인)( ?\(\d+\))?$/i
+export const REMOVES = /\b(remove|delete|clear|close|dismiss|deselect|unselect)|^[×✕✖⨯x]$/i
+
+/** The last icon in a field's box, unless it says that it clears the field. @param {Element} box */
+export function trailingIconIn(box) {
+  const isIcon = (/** @type {Element} */ each) =>
+    isRendered(each) && isPressable(each) && !/[\p{L}\p{N}]/u.test(textOf(each)) && !each.querySelector('input')
+  const clears = (/** @type {Element} */ icon) =>
+    [icon.ariaLabel, icon.getAttribute('title'), icon.getAttribute('class'), textOf(icon)].some(name =>
+      REMOVES.test(name ?? ''),
+    )
+  return queryDeep(box, ':not(input, [type=submit], a[href]:not([href^="#"]))')
+    .filter(each => isIcon(each) && !(each instanceof HTMLButtonElement && each.form && each.type === 'submit'))
+    .findLast(icon => !clears(icon))
+}

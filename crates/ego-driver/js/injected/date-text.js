@@ -7,7 +7,7 @@ import { labelsOf, textOf } from './dom.js'
 
 const ISO_DATE = /^(?<year>\d{4})-(?<month>0[1-9]|1[0-2])(?:-(?<day>0[1-9]|[12]\d|3[01])(?:[T ](?<time>.+))?)?$/
 const ISO_TIME = /^(?<hour>[01]\d|2[0-3]):(?<minute>[0-5]\d)(?::(?<second>[0-5]\d))?$/
-const SHOWN_TIME = /(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d))?/
+export const SHOWN_TIME = /(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d))?/
 export const AFTERNOON = /(?<!\p{L})p\.?\s?m(?!\p{L})|午後|下午|오후/iu
 export const MORNING = /(?<!\p{L})a\.?\s?m(?!\p{L})|午前|上午|오전/iu
 
@@ -111,10 +111,23 @@ const hintsOf = field => [
   ...[...labelsOf(field), ...(field.ariaDescribedByElements ?? [])].map(textOf),
 ]
 
-/** @param {HTMLInputElement} field */
-export function dateFormatOf(field) {
+/** @param {HTMLInputElement} field @param {string[]} beside The texts around the field. */
+export function dateFormatOf(field, beside) {
   const hints = hintsOf(field)
-  return hints.map(spelledFormat).find(Boolean) ?? hints.map(exampleFormat).find(Boolean)
+  return [...hints.map(spelledFormat), ...hints.map(exampleFormat), ...beside.map(spelledFormat)].find(Boolean)
+}
+
+/**
+ * The format of a mask that has regrouped an ISO date, if the order of its day and month is sure or makes no difference.
+ * Pages in any English say "en" or "en-US", so those tell nothing.
+ * @param {string} held @param {Moment} moment @param {Element} field
+ */
+export function maskFormat(held, { day, month }, field) {
+  const [, separator, year] = /^[\d_]{2}([/.-])[\d_]{2}\1([\d_]{4}|[\d_]{2})$/.exec(held) ?? []
+  const language = languageOf(field) ?? 'en'
+  const isDayFirst = new Intl.DateTimeFormat(language).formatToParts(0)[0].type === 'day'
+  if (!separator || !(separator === '.' || isDayFirst || day === month)) return undefined
+  return spelledFormat(['dd', 'mm', 'y'.repeat(year.length)].join(separator))
 }
 
 /**
@@ -141,7 +154,7 @@ export function writeFor(iso, moment, field, format) {
 }
 
 /** @param {string} text @param {Moment} moment */
-function showsTime(text, { hour, minute, second = 0 }) {
+export function showsTime(text, { hour, minute, second = 0 }) {
   const shown = asNumbers(SHOWN_TIME.exec(text)?.groups ?? {})
   if (shown.hour === undefined) return false
   const hasPeriod = AFTERNOON.test(text) || MORNING.test(text)

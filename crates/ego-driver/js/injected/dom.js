@@ -102,3 +102,9 @@ export const labelsOf = element =>
 
 /** @param {Element} element */
 export const isFloating = element => /absolute|fixed/.test(getComputedStyle(element).position)
+
+/** @param {Element} element */
+export function announceChange(element) {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
+  element.dispatchEvent(new Event('change', { bubbles: true }))
+}

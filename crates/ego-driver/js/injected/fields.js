@@ -3,9 +3,9 @@
 import { centreOf, checkNotBehindModal } from './click-point.js'
 import { boxesFrom, codeIn, firstBoxIn, splitOverBoxes } from './code-boxes.js'
 import { isDisabled, isTextControl } from './controls.js'
-import { beginDateEntry, pickerFor } from './date-fields.js'
+import { beginDateEntry, dateTextFor, pickerFor } from './date-fields.js'
 import { languageOf, parseIso } from './date-text.js'
-import { focusedElement, is } from './dom.js'
+import { announceChange, focusedElement, is } from './dom.js'
 import { awaitAnswer, beginEdit, gotInput, hasAppeared, leaveAndReturn, noteReported, suggests } from './edit.js'
 import { isPartOf } from './editors.js'
 import { SET_DIRECTLY, fieldFor, isEditorProxy } from './find-field.js'
@@ -16,7 +16,7 @@ import { sendMessage } from './messages.js'
 import { blocked, unsuitable } from './refusal.js'
 import { isOneSegment, segmentsFor } from './segments.js'
 import { factsOf } from './sensitive.js'
-import { announceRelease, isPlainSlider, moveNextTo, prepareSlider, sliderFor } from './sliders.js'
+import { announceRelease, isPlainSlider, isStepper, moveNextTo, prepareSlider, sliderFor } from './sliders.js'
 import { watchChanges } from './stillness.js'
 import { isRendered } from './visibility.js'
 /** @import { TextControl } from './controls.js' */
@@ -74,12 +74,6 @@ function checkFits(field, value) {
 }
 
 /** @param {Element} element */
-export function announceChange(element) {
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
-  element.dispatchEvent(new Event('change', { bubbles: true }))
-}
-
-/** @param {Element} element */
 function refuseAsField(element) {
   if (is(element, '[contenteditable=false]')) return blocked('readOnly')
   const helpers = { select: 'selectOption', '[type=file]': 'uploadFile', '[type=checkbox], [type=radio]': 'check' }
@@ -113,7 +107,7 @@ export function prepareFill(element, args) {
   if (field instanceof HTMLIFrameElement) return planFor(field, 'frame')
   checkReachable(field)
   const takesDate = isNew && is(field, 'input') && !is(field, NEVER_A_DATE) && !!parseIso(value)
-  const text = takesDate ? beginDateEntry(field, value) : value
+  if (takesDate) beginDateEntry(field, value)
   if (isReadOnly(field)) {
     if (takesDate) return planFor(field, 'datePicker')
     throw blocked('readOnly')
@@ -126,14 +120,15 @@ export function prepareFill(element, args) {
   }
   if (SET_DIRECTLY.includes(field.type)) return setDirectly(field, value)
   const before = append ? field.value : ''
-  checkFits(field, before + text)
+  checkFits(field, before + (takesDate ? dateTextFor(field) : value))
   beginEdit(field, () => takeFocus(field))
   const isLast = (/** @type {Event} */ { type }) => type === 'keyup' && mode === 'whole'
   intercept({ ...textInterceptor(field), isLast, finish: () => finishFill(field) }, field)
   field.select()
   if (append) getSelection()?.modify('move', 'forward', 'documentboundary')
   const decimalMark = /\d/.test(value) ? decimalMarkOf(field) : null
-  const details = { before, text: takesDate ? text : '', decimalMark, suggests: suggests(field) }
+  // Some fields show their format only while they have the focus.
+  const details = { before, text: takesDate ? dateTextFor(field) : '', decimalMark, suggests: suggests(field) }
   return planFor(field, takesDate ? 'dateText' : 'plain', details)
 }
 
@@ -142,7 +137,8 @@ export function prepareFill(element, args) {
  * @param {Element} element @param {Element | undefined} field @param {string} value
  */
 function prepareWidget(element, field, value) {
-  const slider = sliderFor(element, field)
+  const isDate = !!parseIso(value)
+  const slider = isDate ? undefined : (sliderFor(element, field) ?? (isStepper(element) ? element : undefined))
   if (slider && isPlainSlider(slider)) return undefined
   if (slider) {
     if (slider instanceof HTMLInputElement) checkFits(slider, value)
@@ -150,7 +146,6 @@ function prepareWidget(element, field, value) {
     if (slider instanceof HTMLInputElement) moveNextTo(slider, Number(value))
     return planFor(slider, 'slider')
   }
-  const isDate = !!parseIso(value)
   const segments = isDate ? (segmentsFor(element) ?? (field && segmentsFor(field))) : undefined
   const box = field ?? firstBoxIn(element)
   const overflows = box instanceof HTMLInputElement && (!field || (box.maxLength > 0 && value.length > box.maxLength))

@@ -8,9 +8,12 @@ import {
   findCalendarOpeners,
   findDateConfirmer,
   findDay,
+  findTimeStep,
   isMarkedInvalid,
   leaveDateField,
   readDate,
+  readOldDate,
+  rewriteDate,
 } from './date-fields.js'
 import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
@@ -55,7 +58,7 @@ import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
-import { focusPart, leaveParts, planParts, readParts } from './segments.js'
+import { choosePart, focusPart, leaveParts, planParts, readParts } from './segments.js'
 import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { readSlider } from './sliders.js'
 import { awaitStillness, trackEdits } from './stillness.js'
@@ -68,6 +71,7 @@ import { findUnsaved, readSessionStorage, trackUnsavedInput, writeSessionStorage
 /** @type {FunctionsOnElement} */
 const onElement = {
   checkDropTarget,
+  choosePart,
   commitFill,
   dispatchChange,
   dispatchKey,
@@ -78,6 +82,7 @@ const onElement = {
   findDay,
   findFileInput,
   findHoverHost,
+  findTimeStep,
   focusEditor,
   focusElement,
   focusPart,
@@ -102,9 +107,11 @@ const onElement = {
   readDate,
   readEditor,
   readField,
+  readOldDate,
   readParts,
   readSelected,
   readSlider,
+  rewriteDate,
   scrollPaneTo,
   selectPart,
   shownText,

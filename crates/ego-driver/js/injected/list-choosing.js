@@ -12,7 +12,7 @@ import {
   optionsNamed,
   tickOf,
 } from './list-options.js'
-import { isVirtual, layerOf, paneOf, scrollOptions } from './list-popup.js'
+import { isVirtual, layerOf, paneOf, scrollOptions, turnWheel } from './list-popup.js'
 import { COUNT, currentList } from './list-state.js'
 import { expandedState, openerOf, removerOf, tagOf, toggleOf, typedTextOf } from './list-widget.js'
 import { finiteAnimations } from './motion.js'
@@ -36,6 +36,8 @@ const SELECT_ALL = /^\(?((select|check|toggle) )?all\)?$/i
 let pending
 /** Where the scan under way goes on. @type {number | undefined} */
 let scanFrom
+/** The scan under way turns the wheel. */
+let wheeling = false
 
 /** @returns {ListView} */
 export function readList() {
@@ -78,7 +80,8 @@ export function prepareSearch() {
 async function scan(list, pick) {
   const pane = paneOf(list.options, list.widget)
   const until = performance.now() + SCAN_SLICE_MS
-  let top = pane ? (scanFrom ?? 0) : undefined
+  const isWheeled = !pane || !isVirtual(pane, list.options)
+  let top = pane && !wheeling ? (scanFrom ?? 0) : undefined
   scanFrom = undefined
   while (pane && top !== undefined) {
     const { options, next } = await scrollOptions(pane, top)
@@ -90,7 +93,23 @@ async function scan(list, pick) {
       return { more: true }
     }
   }
-  return {}
+  return isWheeled || wheeling ? scanByWheel(list, pick, until) : {}
+}
+
+/**
+ * The same for a list that has nothing to scroll, and moves its rows itself at a turn of the wheel.
+ * @template T @param {ListState} list @param {(options: Option[]) => T | undefined} pick @param {number} until
+ */
+async function scanByWheel(list, pick, until) {
+  const isResumed = wheeling
+  wheeling = false
+  if (!isResumed && (await turnWheel(list.reread(), list.widget, -Infinity)) === undefined) return {}
+  for (let hasMoved = true; ;) {
+    const found = pick(list.reread())
+    if (found || !hasMoved) return { found }
+    if (performance.now() > until) return { more: (wheeling = true) }
+    hasMoved = !!(await turnWheel(list.options, list.widget, 1))
+  }
 }
 
 /** @param {FindOption} args @returns {Promise<OptionSearch>} */
@@ -103,7 +122,7 @@ export async function findOption({ name, scrolling }) {
     )
     return matches.length ? matches : undefined
   }
-  if (!scrolling) scanFrom = undefined
+  if (!scrolling) [scanFrom, wheeling] = [undefined, false]
   let matches = named(list.discover())
   if (list.isClosing()) matches = undefined
   let more = false
@@ -190,7 +209,8 @@ export function readPick() {
   const isChosen = list.chosenTest()(now ?? { ...option, row: document.createElement('div') })
   const hasTag = !wasChosen && newTexts(list).includes(option.label)
   const isCounted = list.takesSeveral && count !== undefined && countOf(list) === count + (wasChosen ? -1 : 1)
-  const hasChanged = isChosen !== wasChosen || hasTag || isCounted
+  const hasChanged =
+    isChosen !== wasChosen || hasTag || isCounted || (!wasChosen && list.setsApart([...list.picked, option]))
   if (hasChanged && !isBranch(option)) return 'changed'
   const labelsBefore = new Set(list.labels)
   const revealed = list
@@ -299,7 +319,9 @@ export async function readChoice({ inList }) {
   const typed = typedTextOf(list.widget)
   const values = [...list.values(), ...(typed ? list.split(typed) : [])]
   const shows = [...new Set(values)]
-  if (inList || list.standing.length) return { kept: await areChosenInList(list), shows }
+  if (inList || list.standing.length)
+    return { kept: (await areChosenInList(list)) || list.setsApart(list.picked), shows }
+  if ((list.total() ?? list.picked.length) !== list.picked.length) return { kept: false, shows }
   const fresh = [...newTexts(list), ...(typed && typed !== list.typedBefore ? [typed] : [])]
   const isShownAsChosen = (/** @type {Option} */ option) =>
     values.some(value => value === option.label || value === option.title) || fresh.some(text => refersTo(text, option))

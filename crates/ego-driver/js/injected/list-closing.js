@@ -1,6 +1,7 @@
 // Closes a custom list. Escape comes late, because it may also undo the choice or close the dialog around the widget.
 
 import { blurWidget } from './blur.js'
+import { CONFIRMS } from './controls.js'
 import { closestDeep, elementAt, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { withView } from './frames.js'
 import { hold } from './handles.js'
@@ -16,8 +17,6 @@ import { nextFrame, startTimer } from './timers.js'
 
 /** How long a popup that is fading, or that says it is closed, may take to go. */
 const FADE_TIMEOUT_MS = 1500
-const CONFIRMS =
-  /^(ok|okay|done|apply|confirm|select|set|save|übernehmen|valider|aceptar|aplicar|确 ?定|確定|확인)( ?\(\d+\))?$/i
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], [popover]'
 
 /** @param {ListState} list */

@@ -2,7 +2,7 @@
 
 import { isDisabled } from './controls.js'
 import { closestDeep, collapse, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
-import { boxOf, hasWords, phrasesOf, shownIn } from './shown.js'
+import { TICK, boxOf, hasWords, phrasesOf, shownIn } from './shown.js'
 /** @import { Phrase, ShownText } from './shown.js' */
 
 export const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=checkbox]'
@@ -59,7 +59,9 @@ function optionWithRole(row, texts) {
 
 /** @param {Element} list @param {Phrase[]} phrases @returns {Option[]} */
 function optionsWithoutRole(list, phrases) {
-  const worded = phrases.filter(({ text }) => hasWords(text))
+  const worded = phrases
+    .filter(({ text }) => hasWords(text))
+    .map(phrase => ({ ...phrase, text: phrase.text.replace(TICK, '').trim() }))
   /** @type {Map<Element, Phrase[]>} */
   const held = new Map()
   const lineOf = (/** @type {Phrase} */ { element }) => {
@@ -128,7 +130,7 @@ function partsOf({ element, row }) {
  * @param {Option} option @param {string} state
  */
 function saysState(option, state) {
-  const word = new RegExp(`^(?!.*(not|un)[-_]${state})([\\w-]*[-_])?${state}$`, 'i')
+  const word = new RegExp(`^(?!(.*[-_])?(not?|non|un|de|in|be|pre|was|last)[-_]${state})([\\w-]*[-_])?${state}$`, 'i')
   const says = (/** @type {Element} */ part) =>
     [...part.classList, part.getAttribute('data-state') ?? ''].some(name => word.test(name)) ||
     ['', 'true'].includes(part.getAttribute(`data-${state}`) ?? 'false')
@@ -153,6 +155,7 @@ export function tickOf(option) {
 
 /** Some lists mark the chosen options in these ways, and some the one under the cursor. @type {((option: Option) => boolean)[]} */
 export const MARKS = [({ row }) => row.ariaSelected === 'true', option => saysState(option, 'selected')]
+export const ARIA_MARK = MARKS[0]
 
 /** In a row of buttons, which has no cursor, this marks the chosen one. @param {Option} option */
 export const isMarkedActive = option => !option.hasRole && saysState(option, 'active')

@@ -137,3 +137,30 @@ export async function scrollOptions(pane, top) {
     }
   }
 }
+
+/**
+ * Turns the wheel over a list that cuts its rows off, by a number of its heights. Says whether the rows have moved, and
+ * nothing where the list has no such box.
+ * @param {Option[]} options @param {Widget} widget @param {number} heights
+ */
+export async function turnWheel(options, { control }, heights) {
+  const row = options[Math.floor(options.length / 2)]?.row
+  const around = row
+    ? selfAndAncestors(row)
+        .slice(1)
+        .filter(each => !encloses(each, control))
+    : []
+  const pane = around.find(each => /hidden|clip/.test(getComputedStyle(each).overflowY))
+  if (!pane) return undefined
+  const view = () =>
+    optionsIn(pane)
+      .map(option => `${option.label} ${boxOf(option.row).top}`)
+      .join()
+  const before = view()
+  const deltaY = Math.max(heights * pane.clientHeight * 0.75, -1e7)
+  const isTaken = !row.dispatchEvent(
+    new WheelEvent('wheel', { deltaY, bubbles: true, cancelable: true, composed: true }),
+  )
+  for (let frames = 0; frames < (isTaken ? MAX_DRAW_FRAMES : 2) && view() === before; frames++) await nextFrame()
+  return view() !== before
+}

@@ -2,7 +2,8 @@
 
 import { TEXT_FIELD, isTextControl } from './controls.js'
 import { closestDeep, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
-import { MARKS, hasCheckbox, isMarkedActive, optionsIn, optionsNamed, tickOf } from './list-options.js'
+import { markOfCount, standOut, traitsOf } from './list-marks.js'
+import { ARIA_MARK, MARKS, hasCheckbox, isMarkedActive, optionsIn, optionsNamed, tickOf } from './list-options.js'
 import { floatingLists, layerOf, likeliestLists, namedLists, newBoxes, showsText, shownElements } from './list-popup.js'
 import {
   LIST,
@@ -25,6 +26,8 @@ export const COUNT = /^\+? ?[1-9]\d*\b/
 
 /** A count that only a list of several options has. A bare "+44" may be a dialling code. */
 const OVERFLOW = /^\+ \d+$|^\+ ?\d+ ?(\.\.\.|…|more|others?)$|^\d+ (\w+ )?selected$/
+/** A field's whole account of its options. */
+const TOTAL = /^(\d+) (\w+ )?(selected|chosen|ausgewählt)$/i
 
 export class ListState {
   /** The boxes that held the options when they were last read. @type {Element[]} */
@@ -43,6 +46,8 @@ export class ListState {
   wasPressed = false
   hasSearched = false
   hasSaidExpanded = false
+  /** The trait that has been found to mark the chosen options. @type {string | undefined} */
+  mark = undefined
 
   /** @param {Element} control @param {string[]} names The options asked for. */
   constructor(control, names) {
@@ -109,9 +114,9 @@ export class ListState {
     const saysSeveral = (/** @type {Element} */ each) => !!closestDeep(each, '[aria-multiselectable=true]')
     this.takesSeveral ||=
       saysSeveral(this.widget.control) || options.some(one => saysSeveral(one.row) || hasCheckbox(one))
-    this.takesSeveral ||= MARKS.map(isMarked => options.filter(isMarked)).some(
-      ([first, second]) => second && first.row.parentNode === second.row.parentNode,
-    )
+    this.takesSeveral ||= telling(MARKS, options)
+      .map(isMarked => options.filter(isMarked))
+      .some(([first, second]) => second && first.row.parentNode === second.row.parentNode)
     this.hasSaidExpanded ||= expandedState(this.widget) === true
     return (this.options = options)
   }
@@ -170,6 +175,18 @@ export class ListState {
     return this.takesSeveral || pieces.every(piece => this.labels.has(piece)) ? pieces : [text]
   }
 
+  /** How many options the field says that it holds, for a list that has no roles to say which. */
+  total() {
+    const [value, other] = this.options.some(({ hasRole }) => hasRole) ? [] : this.values()
+    const digits = other === undefined ? TOTAL.exec(value ?? '')?.[1] : undefined
+    return digits === undefined ? undefined : Number(digits)
+  }
+
+  /** Whether a list that is always in view sets just these options apart, by whatever means. @param {Option[]} options */
+  setsApart(options) {
+    return this.standing.length > 0 && !options.some(({ hasRole }) => hasRole) && standOut(options, this.reread())
+  }
+
   /** A test of whether an option is chosen, good until the page changes. @returns {(option: Option) => boolean} */
   chosenTest() {
     const values = this.values()
@@ -179,20 +196,31 @@ export class ListState {
     // Where the focus stays in a search field, a mark on just one option may only be the cursor.
     const mayBeCursor = (/** @type {(option: Option) => boolean} */ isMarked) =>
       isSearchable && this.options.filter(isMarked).length < 2 && !values.some(value => COUNT.test(value))
-    const marks = isStanding
+    const possible = isStanding
       ? [...MARKS, isMarkedActive]
       : MARKS.filter(mark => this.takesSeveral && !mayBeCursor(mark))
-    const trustsAria = marks.length > 0 && !isSearchable
+    const trustsAria = possible.length > 0 && !isSearchable
+    // A field that names its options outranks a class, which may be on the option under the cursor.
+    const namesAll = !isStanding && values.length > 0 && values.every(value => this.labels.has(value))
+    const marks = telling(possible, this.options).filter(mark => mark === ARIA_MARK || !namesAll)
+    const total = this.total()
+    if (total) this.mark ??= markOfCount(this.options, total)
     return option => {
       const tick = tickOf(option)
       if (tick !== undefined) return tick
       if (trustsAria && option.row.ariaSelected) return option.row.ariaSelected === 'true'
+      if (total !== undefined && (total === 0 || this.mark)) return total > 0 && traitsOf(option).has(this.mark ?? '')
+      if (total === this.options.length && total === this.labels.size) return true
       if (values.some(value => showsOption(value, option, this.options))) return true
       const isInField = !!field && !this.hasSearched && field.value === option.label
       return (isInField ? MARKS : marks).some(isMarked => isMarked(option))
     }
   }
 }
+
+/** A class that every option has says nothing. @param {typeof MARKS} marks @param {Option[]} options */
+const telling = (marks, options) =>
+  marks.filter(mark => mark === ARIA_MARK || options.length < 2 || !options.every(mark))
 
 /** @param {string} value @param {Option} option @param {Option[]} all */
 const showsOption = (value, { label, title }, all) =>
@@ -206,9 +234,12 @@ function holdsOptions(control, names) {
   if (is(control, OPENER) || isTextControl(control)) return false
   const own = optionsIn(control).filter(({ row }) => row !== control && encloses(control, row))
   if (own.length > 0 && (is(control, LIST) || own[0].hasRole)) return true
-  // Tags in a field are rows too, but lie side by side and are no buttons.
+  // Tags in a field are rows too, but lie side by side, are no buttons and all look the same.
   const isStacked = own.every(({ row }, index) => !index || boxOf(row).top >= boxOf(own[index - 1].row).bottom - 1)
-  const areAlike = own.every(({ row }) => is(row, 'button, a') || (isStacked && row.localName === own[0].row.localName))
+  const isSegmented = own.length > 2 && own.some(option => standOut([option], own))
+  const areAlike = own.every(
+    ({ row }) => is(row, 'button, a') || ((isStacked || isSegmented) && row.localName === own[0].row.localName),
+  )
   return own.length > 1 && areAlike && names.some(name => optionsNamed(own, name).length > 0)
 }
 

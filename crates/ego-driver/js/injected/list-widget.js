@@ -1,8 +1,9 @@
 // The closed part of a custom list: its control, the box that a person sees as its field, and what that box shows.
 
-import { TEXT_FIELD, controlFor, isTextControl } from './controls.js'
+import { captionedBy } from './captions.js'
+import { REMOVES, TEXT_FIELD, controlFor, isPressable, isTextControl, trailingIconIn } from './controls.js'
 import { closestDeep, collapse, elementAt, encloses, is, labelsOf, queryDeep, selfAndAncestors } from './dom.js'
-import { CROSS, boxOf, hasWords, isShown, liesWithin, phrasesOf, shownIn } from './shown.js'
+import { CROSS, boxOf, hasBorder, hasWords, isShown, liesWithin, phrasesOf, shownIn } from './shown.js'
 import { isRendered } from './visibility.js'
 /** @import { TextControl } from './controls.js' */
 /** @import { Phrase } from './shown.js' */
@@ -11,7 +12,6 @@ export const OPENER = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false
 export const LIST = '[role=listbox], [role=menu], [role=tree], [role=radiogroup]'
 const OTHER_FIELD = `${TEXT_FIELD}, select, [role=combobox], [type=checkbox], [type=radio], [type=submit], [aria-haspopup=listbox]`
 const CLICKABLE = 'a, button, input, summary, [role], [tabindex], [onclick]'
-const REMOVES = /\b(remove|delete|clear|close|dismiss|deselect|unselect)|^[×✕✖⨯x]$/i
 
 /** How much taller than its content a field's box may be. */
 const FIELD_PADDING = 32
@@ -41,7 +41,11 @@ export function controlOf(element) {
   const isCaption =
     !is(element, CLICKABLE) && !element.children.length && getComputedStyle(element).cursor !== 'pointer'
   const next = isCaption ? element.nextElementSibling : null
-  return owner ?? (next && (controlFor(next, OPENER) ?? controlFor(next, '[role=radiogroup]'))) ?? element
+  const stated = owner ?? (next && (controlFor(next, OPENER) ?? controlFor(next, '[role=radiogroup]')))
+  // Words in a box that is drawn as a field, or that takes the click, are its value.
+  const isValue = around.slice(0, 2).some(each => isPressable(each) || (hasBorder(each) && boxOf(each).height < 60))
+  const [box] = isCaption && !isValue && !hasBorder(element) ? captionedBy(element) : []
+  return stated ?? (box && !is(box, 'button, a') && (hasBorder(box) || isPressable(box)) ? box : element)
 }
 
 /** @param {Element} member A radio button or a legend. */
@@ -75,11 +79,10 @@ export function widgetOf(control) {
 
 /** Whether the element is drawn as a field. A bare input inside another outlined box is not. @param {Element} element */
 function isOutlined(element) {
-  const { borderBottomWidth, boxShadow } = getComputedStyle(element)
-  const isDrawn = parseFloat(borderBottomWidth) > 0 || boxShadow !== 'none'
+  const hasEdge = hasBorder(element) || getComputedStyle(element).boxShadow !== 'none'
   const parent = element.parentElement
   return (
-    isDrawn &&
+    hasEdge &&
     isShown(element) &&
     !(isTextControl(element) && parent && parseFloat(getComputedStyle(parent).borderLeftWidth) > 0)
   )
@@ -118,10 +121,10 @@ export function openerOf({ control, frame }) {
 }
 
 /** A button beside the control that opens its list. @param {Widget} widget */
-export const toggleOf = ({ control, surroundings }) =>
+export const toggleOf = ({ control, frame, surroundings }) =>
   queryDeep(surroundings, ':is(button, [role=button]):is([aria-haspopup], [aria-expanded])').find(
     each => each !== control && isShown(each) && Math.abs(boxOf(each).top - boxOf(control).top) < FIELD_PADDING,
-  )
+  ) ?? (isTextControl(control) && control.readOnly ? trailingIconIn(frame) : undefined)
 
 /** The words in and around the field, without its label and its lists. @param {Widget} widget @param {Element[]} lists */
 export function phrasesAround(widget, lists) {

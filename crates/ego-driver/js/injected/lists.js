@@ -2,8 +2,7 @@
 
 import { centreOf, checkNotBehindModal } from './click-point.js'
 import { TEXT_FIELD, controlFor, isDisabled } from './controls.js'
-import { closestDeep, collapse, is, queryDeep, selfAndAncestors } from './dom.js'
-import { announceChange } from './fields.js'
+import { announceChange, closestDeep, collapse, is, queryDeep, selfAndAncestors } from './dom.js'
 import { hold } from './handles.js'
 import { beginList } from './list-state.js'
 import { OPENER, controlOf } from './list-widget.js'

@@ -1,14 +1,17 @@
 // Values that are spread over several parts: the segments of a date or a time, and the boxes of a code.
 
+import { monthsIn } from './calendar.js'
 import { splitOverBoxes } from './code-boxes.js'
 import { TEXT_FIELD, isDisabled, isTextControl } from './controls.js'
 import { AFTERNOON, MORNING, monthNamedIn, padded, parseIso, unitOfWord } from './date-text.js'
-import { encloses, is, labelsOf, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { announceChange, encloses, is, labelsOf, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { leaveField } from './edit.js'
 import { takeFocus, textInterceptor } from './focus.js'
 import { hold } from './handles.js'
 import { intercept } from './input-interceptor.js'
 import { blocked, unsuitable } from './refusal.js'
+import { numberOfOption, optionFor, unitOfList } from './segment-lists.js'
+import { watchChanges } from './stillness.js'
 import { isRendered } from './visibility.js'
 /** @import { Moment } from './date-text.js' */
 /** @import { Part, PlanParts, ShownValue } from './protocol.js' */
@@ -37,21 +40,28 @@ const isDrawnSegment = element =>
   !isTextControl(element) && is(element, '[role=spinbutton], [contenteditable][inputmode]')
 
 /** @param {Element} part */
-const textIn = part => (isTextControl(part) ? part.value : textOf(part)).replace(/\p{Cf}/gu, '')
+function textIn(part) {
+  if (part instanceof HTMLSelectElement) return part.selectedOptions[0]?.label ?? ''
+  return (isTextControl(part) ? part.value : textOf(part)).replace(/\p{Cf}/gu, '')
+}
 
 /** @param {Element} part @returns {Unit | undefined} */
 function unitOf(part) {
   const attributes = ['aria-label', 'data-type', 'name', 'placeholder'].map(name => part.getAttribute(name) ?? '')
   const names = [...attributes, ...labelsOf(part).map(textOf)]
   const named = UNIT_NAMES.find(([, pattern]) => names.some(name => pattern.test(name)))?.[0]
+  if (part instanceof HTMLSelectElement) return named ?? unitOfList(part)
   if (named || !isDrawnSegment(part)) return named ?? unitOfWord(part.getAttribute('placeholder') ?? '')
   if (AFTERNOON.test(textIn(part)) || MORNING.test(textIn(part))) return 'period'
   return UNIT_BY_MAXIMUM[part.ariaValueMax ?? ''] ?? unitOfWord(textIn(part))
 }
 
 /** The dates and times in a box. A range has two. @param {Element} box */
-function segmentGroupsIn(box) {
-  const parts = queryDeep(box, `[role=spinbutton], [contenteditable][inputmode], ${TEXT_FIELD}`)
+export function segmentGroupsIn(box) {
+  const all = queryDeep(box, `[role=spinbutton], [contenteditable][inputmode], select, ${TEXT_FIELD}`)
+  // A calendar's lists of months and years only turn it.
+  const isList = (/** @type {Element} */ part) => is(part, 'select')
+  const parts = all.some(isList) && monthsIn(box).length ? all.filter(part => !isList(part)) : all
   /** @type {Segments[]} */
   const groups = []
   for (const part of parts.filter(each => isRendered(each) && each.ariaHidden !== 'true')) {
@@ -60,13 +70,20 @@ function segmentGroupsIn(box) {
     if (groups.at(-1)?.has(unit) ?? true) groups.push(new Map())
     groups.at(-1)?.set(unit, part)
   }
-  return groups.filter(group => group.size > 1)
+  return groups.filter(group => group.size > 1).map(withoutLoneMonth)
+}
+
+/** In a time, "MM" is the minute, and a list from one to twelve is the hour. @param {Segments} group @returns {Segments} */
+function withoutLoneMonth(group) {
+  if (group.has('day') || group.has('year')) return group
+  const meant = group.has('hour') ? 'minute' : 'hour'
+  return new Map([...group].map(([unit, part]) => [unit === 'month' ? meant : unit, part]))
 }
 
 /** The segments that the element holds, is one of, or is the hidden input of. @param {Element} element */
 export function segmentsFor(element) {
   const control = (element instanceof HTMLLabelElement && element.control) || element
-  const isPart = isDrawnSegment(control) || (isTextControl(control) && !!unitOf(control))
+  const isPart = isDrawnSegment(control) || (is(control, `select, ${TEXT_FIELD}`) && !!unitOf(control))
   const isHiddenInput = is(control, 'input') && (!isRendered(control) || control.ariaHidden === 'true')
   const boxes = selfAndAncestors(control).slice(0, isPart || isHiddenInput ? GROUP_LEVELS : 1)
   const found = boxes.filter(box => !is(box, 'html, body')).map(segmentGroupsIn)
@@ -84,6 +101,7 @@ export const isOneSegment = element => isDrawnSegment(element) && !element.query
 
 /** @param {Element} part @param {Unit} [unit] */
 function numberIn(part, unit) {
+  if (part instanceof HTMLSelectElement) return part.selectedOptions[0] ? numberOfOption(part.selectedOptions[0]) : NaN
   const text = textIn(part)
   if (/^\d+$/.test(text)) return Number(text)
   return (unit === 'month' && monthNamedIn(text, part)) || Number(part.ariaValueNow ?? NaN)
@@ -121,8 +139,34 @@ export function planParts(field, { value }) {
   else throw unsuitable('takes a number. To set a whole date or time, write it like 2031-03-09 or 14:05.')
   if (segments && planned.some(([part]) => isDisabled(part))) throw blocked('disabled')
   if (planned.some(([part]) => is(part, '[readonly], [aria-readonly=true]')) && segments) throw blocked('readOnly')
+  // The days on offer may depend on the month.
+  for (const [part, text] of planned)
+    if (part instanceof HTMLSelectElement && unitOf(part) !== 'day') offered(part, text)
   const isBox = !segments && !isOneSegment(field)
-  return planned.map(([part, text]) => ({ handle: hold([part]), text, needsClearing: isBox && !!textIn(part) }))
+  return planned.map(([part, text]) => ({
+    handle: hold([part]),
+    text,
+    needsClearing: isBox && !!textIn(part),
+    isList: is(part, 'select'),
+  }))
+}
+
+/** @param {HTMLSelectElement} list @param {string} text */
+function offered(list, text) {
+  const option = optionFor(list, text)
+  if (!option) throw unsuitable(`has a list that does not offer ${text}.`)
+  return option
+}
+
+/** @param {Element} part */
+export function choosePart(part) {
+  const list = /** @type {HTMLSelectElement} */ (part)
+  const option = offered(list, planned.find(([each]) => each === part)?.[1] ?? '')
+  if (option.selected) return
+  list.focus()
+  watchChanges(list)
+  option.selected = true
+  announceChange(list)
 }
 
 /** Makes the next keys replace what the part holds, and keeps them out of other fields. @param {Element} part */

@@ -8,6 +8,8 @@ const COLLAPSED_SIZE = 3
 const PHRASE_GAP = 3
 /** The sign on a button that removes something. */
 export const CROSS = /^\s*[×✕✖⨯]\s*$/
+/** The sign on something that is chosen. */
+export const TICK = /[✓✔☑✅]\uFE0F?/u
 
 /** @typedef {{node: Text, parent: Element}} ShownText */
 /** @typedef {{text: string, element: Element, box: DOMRect}} Phrase */
@@ -130,3 +132,10 @@ export function hasBackground(element) {
   const { backgroundColor, backgroundImage } = getComputedStyle(element)
   return backgroundImage !== 'none' || !/^rgba\(.*, 0\)$/.test(backgroundColor)
 }
+
+/** @param {Element} element */
+export const hasBorder = element => parseFloat(getComputedStyle(element).borderBottomWidth) > 0
+
+/** The element's own words, without those of its children. @param {Element} element */
+export const ownTextOf = element =>
+  collapse([...flatChildren(element)].map(node => (node instanceof Text ? node.data : '')).join(''))

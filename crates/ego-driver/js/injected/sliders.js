@@ -1,16 +1,20 @@
 // Sliders that the page draws itself: by ARIA, over a hidden native one, or as a bare thumb.
 
-import { BARE_THUMB, isPlacedFromBottom, noteNumbersNear, positionOf, shownValue } from './bare-thumbs.js'
+import { isBareThumb, isPlacedFromBottom, positionOf, soleThumbIn } from './bare-thumbs.js'
+import { captionedBy } from './captions.js'
 import { checkNotBehindModal, centreOf } from './click-point.js'
 import { controlFor, isDisabled } from './controls.js'
-import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors } from './dom.js'
+import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { blocked, unsuitable } from './refusal.js'
+import { noteNumbers, shownValue, watchNumbersNear } from './slider-readout.js'
 import { watchChanges } from './stillness.js'
 import { nextFrame, nextTask } from './timers.js'
 import { isPlainlyVisible, isRendered } from './visibility.js'
 /** @import { ReadSlider, SliderState } from './protocol.js' */
 
-const SLIDER = `[role=slider], input[type=range], ${BARE_THUMB}`
+const SLIDER = '[role=slider], input[type=range]'
+/** A number that only the arrow keys change is worked like a slider. */
+const STEPPER = '[role=spinbutton][aria-valuenow]:not(input, [contenteditable], [inputmode])'
 /** How long a slider may take to show the value that a key gave it. */
 const MOVE_TIMEOUT_MS = 250
 
@@ -18,10 +22,17 @@ const MOVE_TIMEOUT_MS = 250
 export function sliderFor(element, field) {
   if (field && isRendered(field) && !is(field, SLIDER)) return undefined
   // The label may point to a hidden input that only carries the value to the server.
-  const boxes = field && !is(field, SLIDER) ? selfAndAncestors(field).slice(1, 3) : [field ?? element]
-  const found = boxes.filter(box => !is(box, 'html, body, form')).map(box => controlFor(box, SLIDER))
-  return found.find(Boolean) ?? closestDeep(element, SLIDER)
+  const around = field && !is(field, SLIDER) ? selfAndAncestors(field).slice(1, 3) : [field ?? element]
+  const boxes = around.filter(box => !is(box, 'html, body, form'))
+  const stated = boxes.map(box => controlFor(box, SLIDER)).find(Boolean) ?? closestDeep(element, SLIDER)
+  if (stated) return is(stated, 'input, [aria-valuenow]') ? stated : (soleThumbIn(stated) ?? stated)
+  // A box with words of its own is another field.
+  const captioned = field ? [] : captionedBy(element).filter(box => !/\p{L}{4}/u.test(textOf(box)))
+  return [...boxes, ...captioned].map(soleThumbIn).find(Boolean)
 }
+
+/** @param {Element} element */
+export const isStepper = element => is(element, STEPPER)
 
 /** Whether a person would work the input itself, and not a thumb that is drawn for it. @param {Element} slider */
 export function isPlainSlider(slider) {
@@ -31,7 +42,7 @@ export function isPlainSlider(slider) {
 
 /** @param {Element} slider */
 function valueOf(slider) {
-  if (is(slider, BARE_THUMB)) return shownValue() ?? positionOf(slider)
+  if (isBareThumb(slider)) return positionOf(slider)
   return slider instanceof HTMLInputElement ? slider.valueAsNumber : parseFloat(slider.ariaValueNow ?? '')
 }
 
@@ -41,10 +52,10 @@ export function prepareSlider(slider, value) {
   if (isDisabled(slider)) throw blocked('disabled')
   if (slider.ariaReadOnly === 'true') throw blocked('readOnly')
   checkNotBehindModal(slider, centreOf(slider, { scroll: true }))
-  if (is(slider, BARE_THUMB)) noteNumbersNear(slider)
+  if (isBareThumb(slider)) watchNumbersNear(slider)
   if (Number.isNaN(valueOf(slider))) throw unsuitable('does not say what its value is. Use dragMouse.')
   const [min, max] = [parseFloat(slider.ariaValueMin ?? ''), parseFloat(slider.ariaValueMax ?? '')]
-  const number = is(slider, BARE_THUMB) ? value.replace(/%$/, '') : value
+  const number = isBareThumb(slider) ? value.replace(/%$/, '') : value
   const wanted = number.trim() ? Number(number) : NaN
   if (!Number.isFinite(wanted) || wanted < min || wanted > max) {
     const range = min <= max ? ` from ${min} to ${max}` : ''
@@ -61,13 +72,16 @@ export async function readSlider(slider, { movedFrom }) {
   const began = performance.now()
   while (valueOf(slider) === movedFrom && performance.now() - began < MOVE_TIMEOUT_MS) await nextFrame()
   if (!slider.isConnected) throw blocked('detached')
-  const isBare = is(slider, BARE_THUMB)
+  const isBare = isBareThumb(slider)
+  // A page may move the thumb first, and write its number in the next frame.
+  if (isBare) await nextFrame().then(() => noteNumbers(slider))
   return {
     value: valueOf(slider),
     text: slider.ariaValueText,
     hasFocus: encloses(slider, focusedElement()),
     isVertical: isBare ? isPlacedFromBottom(slider) : slider.ariaOrientation === 'vertical',
-    isPosition: isBare && shownValue() === undefined,
+    isPosition: isBare,
+    readout: (isBare ? shownValue(slider) : undefined) ?? null,
   }
 }
 

@@ -9,6 +9,12 @@ use crate::semantics::role;
 const MAX_LEVELS: usize = 5;
 /// A larger box is a section of the page, and no part of one field.
 const MAX_FIELD_NODES: usize = 400;
+/// The placeholders of fields that hold one part of a date or a time.
+const DATE_UNITS: [&str; 10] = ["dd", "mm", "yy", "yyyy", "hh", "tt", "jjjj", "day", "month", "year"];
+/// What a button says that asks for a file.
+const UPLOAD_WORDS: [&str; 12] = [
+    "upload", "browse", "choose", "select", "attach", "add", "file", "change", "import", "datei", "fichier", "archivo",
+];
 
 /// How well a control suits a helper, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,7 +106,11 @@ impl WordSearch<'_> {
         let is_input = |&id: &Id| page.usage[id].usable && page.takes_input(id);
         let inputs: Vec<Id> = dom.descendants(outer).filter(is_input).collect();
         let is_segment = |id: Id| {
-            (page.roles[id] == "spinbutton" && dom.tag(id) != "input") || dom.number(id, "maxlength") == Some(1)
+            let is_unit = |hint: &str| DATE_UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(hint));
+            (page.roles[id] == "spinbutton" && dom.tag(id) != "input")
+                || dom.number(id, "maxlength") == Some(1)
+                || dom.attribute(id, "placeholder").is_some_and(is_unit)
+                || dom.tag(id) == "select"
         };
         let has_role = |role: &str| inputs.iter().all(|&id| page.roles[id] == role);
         match intent {
@@ -137,10 +147,25 @@ impl WordSearch<'_> {
         let has_own_words = !labels.is_empty() || (name.from_content && role::is_checkable(page.roles[control]));
         if !has_own_words && !self.texts.is_empty() {
             for label in page.adjacent_labels(control) {
-                add(self.closeness_in(&label.text, label.nodes), Tie::Beside);
+                if !name.from_content || self.may_take_caption(control, &name.text, label.is_one_line, intent) {
+                    add(self.closeness_in(&label.text, label.nodes), Tie::Beside);
+                }
             }
         }
         ties
+    }
+
+    /// A button with words of its own, such as Save, is not the widget of whatever stands above it.
+    fn may_take_caption(&self, control: Id, words: &str, is_one_line: bool, intent: Intent) -> bool {
+        let (dom, words) = (&self.page.dom, words.to_lowercase());
+        if self.fit(control, intent) == Some(Fit::Sure) || !words.contains(char::is_alphabetic) {
+            return true;
+        }
+        let has_popup = dom.has(control, "aria-haspopup") || dom.has(control, "aria-expanded");
+        match intent {
+            Intent::Upload => UPLOAD_WORDS.iter().any(|word| words.contains(word)),
+            _ => has_popup || (is_one_line && dom.attribute(control, "type") != Some("submit")),
+        }
     }
 
     /// How close a label is. One text node of it can stand for the whole, as a title does before a description.

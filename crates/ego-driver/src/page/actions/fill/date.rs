@@ -1,15 +1,16 @@
-//! Sets a date or a time from an ISO value: as text in the field's own format, or else through its calendar.
+//! Sets a date or a time from an ISO value: as text in the field's own format, or else through its picker.
 
 use std::time::Duration;
 
-use super::text;
+use super::{parts, text};
 use crate::page::Op;
 use crate::page::actions::receipt::Receipt;
 use crate::page::actions::{click, input};
 use crate::page::injected::Element;
 use crate::page::injected::functions::fields::{FieldKind, FillPlan};
 use crate::page::injected::functions::widgets::{
-    DayLookup, FindCalendarOpeners, FindDateConfirmer, FindDay, IsMarkedInvalid, LeaveDateField, ReadDate,
+    DayLookup, FindCalendarOpeners, FindDateConfirmer, FindDay, FindTimeStep, IsMarkedInvalid, LeaveDateField,
+    ReadDate, ReadOldDate, RewriteDate, TimeStep,
 };
 use crate::{Error, Obstacle, Result};
 
@@ -25,12 +26,24 @@ pub(super) async fn fill(op: &Op, field: &Element, plan: &FillPlan) -> Result<Re
     let is_typed = plan.kind == FieldKind::DateText;
     if !is_typed {
         input::begin(op);
-    } else if text::enter(op, field, plan, &plan.text).await?.is_none() {
+    } else if enter(op, field, plan).await?.is_none() {
         return Ok(receipt);
     }
     let set = input::follow_up(op, set(op, field, is_typed, plan.facts.is_sensitive())).await;
     let shown = set.map_err(|error| super::as_final(field, error))?;
     Ok(shown.map_or(receipt.clone(), |shown| receipt.with_value(&shown, plan.facts.is_sensitive())))
+}
+
+/// Types the date, and once more if that shows a mask with another format. `None` if the page was left.
+async fn enter(op: &Op, field: &Element, plan: &FillPlan) -> Result<Option<String>> {
+    let Some(held) = text::enter(op, field, plan, &plan.text).await? else { return Ok(None) };
+    if held == plan.text {
+        return Ok(Some(held));
+    }
+    match input::follow_up(op, field.call(op, &RewriteDate { held: held.clone() })).await? {
+        Some(Some(rewritten)) => text::retype(op, field, &rewritten, held).await,
+        answer => Ok(answer.map(|_| held)),
+    }
 }
 
 /// Gives the text that the field shows in the end.
@@ -39,21 +52,37 @@ async fn set(op: &Op, field: &Element, is_typed: bool, sensitive: bool) -> Resul
     if is_typed {
         // An open calendar tells whether the page understood the text.
         has_picked = use_calendar(op, field, true).await?.is_some_and(|lookup| lookup != DayLookup::Chosen);
-        finish(op, field).await?;
+        confirm(op, field).await?;
+        leave(op, field).await?;
     }
     let is_set = field.call(op, &ReadDate {}).await?.is_right && !field.call(op, &IsMarkedInvalid {}).await?;
     if !is_set && !has_picked {
         has_picked = open_and_pick(op, field).await?;
-        finish(op, field).await?;
+        // With nothing picked, OK would give the field whatever the popup began with.
+        if has_picked {
+            confirm(op, field).await?;
+        }
+        leave(op, field).await?;
     }
     let shown = field.call(op, &ReadDate {}).await?;
-    if !shown.is_right && !is_typed && !has_picked {
-        return Err(field.unsuitable("takes no text, and opens no calendar in which that value can be picked."));
-    }
-    if !shown.is_right {
-        let held = super::quoted(&shown.text, sensitive);
-        let advice = if has_picked { "The page changed or refused it." } else { "Write it in the field's own format." };
-        return Err(field.not_applied(format!("did not keep the value: it holds {held}. {advice}")));
+    let held = super::quoted(&shown.text, sensitive);
+    match (shown.is_right, has_picked) {
+        (true, _) => {}
+        (false, true) => return Err(super::not_kept(field, &shown.text, sensitive)),
+        (false, false) if is_typed => {
+            let old = field.call(op, &ReadOldDate {}).await?;
+            if old != shown.text {
+                text::retype(op, field, &old, shown.text).await?;
+                leave(op, field).await?;
+            }
+            let now = super::quoted(&field.call(op, &ReadDate {}).await?.text, sensitive);
+            return Err(field.not_applied(format!(
+                "did not keep the value: it made {held} of it, and now holds {now}. Write it in the field's own format."
+            )));
+        }
+        (false, false) => {
+            return Err(field.unsuitable("takes no text, and opens no calendar in which that value can be picked."));
+        }
     }
     if field.call(op, &IsMarkedInvalid {}).await? {
         op.observer().note(format!("The page marks {} as invalid.", field.label));
@@ -61,9 +90,9 @@ async fn set(op: &Op, field: &Element, is_typed: bool, sensitive: bool) -> Resul
     Ok(shown.text)
 }
 
-/// False if no calendar opens.
+/// False if no picker opens.
 async fn open_and_pick(op: &Op, field: &Element) -> Result<bool> {
-    if use_calendar(op, field, false).await?.is_some() {
+    if pick(op, field).await? {
         return Ok(true);
     }
     for opener in field.call(op, &FindCalendarOpeners {}).await? {
@@ -71,11 +100,45 @@ async fn open_and_pick(op: &Op, field: &Element) -> Result<bool> {
             Err(Error::Blocked { obstacle: Obstacle::Covered(_) | Obstacle::Hidden, .. }) => continue,
             clicked => clicked?,
         }
-        if op.with_new_timeout(OPEN_TIMEOUT).poll(|| use_calendar(op, field, false)).await?.is_some() {
+        if op.with_new_timeout(OPEN_TIMEOUT).eventually(|| pick(op, field)).await? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Picks the day and then the time. False if no picker is open.
+async fn pick(op: &Op, field: &Element) -> Result<bool> {
+    let has_day = use_calendar(op, field, false).await?.is_some();
+    Ok(leaving_on_error(op, field, pick_time(op, field).await).await? || has_day)
+}
+
+async fn pick_time(op: &Op, field: &Element) -> Result<bool> {
+    let mut has_picked = false;
+    while let Some(step) = field.call(op, &FindTimeStep {}).await? {
+        has_picked = true;
+        let op = &op.with_new_timeout(op.timeout());
+        match step {
+            TimeStep::Click { handle } => click::once(op, &field.relative(handle)).await?,
+            // The popup may write the time in its own way. The field is what counts.
+            TimeStep::Fill { handle, time } => match parts::fill(op, &field.relative(handle), &time, false).await {
+                Ok(_) | Err(Error::NotApplied { .. }) => {}
+                Err(error) => return Err(error),
+            },
+        }
+    }
+    if has_picked {
+        await_shown(op, field).await?;
+    }
+    Ok(has_picked)
+}
+
+/// Waits until the field shows the value, or its popup offers to confirm it.
+async fn await_shown(op: &Op, field: &Element) -> Result<()> {
+    let is_shown = || async {
+        Ok(field.call(op, &ReadDate {}).await?.is_right || field.call(op, &FindDateConfirmer {}).await?.is_some())
+    };
+    op.with_new_timeout(SHOW_TIMEOUT).eventually(is_shown).await.map(drop)
 }
 
 /// Clicks the day in the field's calendar, unless it is chosen already. `None` if no calendar is open.
@@ -93,26 +156,23 @@ async fn use_calendar(op: &Op, field: &Element, after_typing: bool) -> Result<Op
             let day =
                 Element { label: format!("The day in the calendar of {}", field.label), ..field.relative(handle) };
             click::once(&op.with_new_timeout(op.timeout()), &day).await?;
-            let is_shown = || async {
-                Ok(field.call(op, &ReadDate {}).await?.is_right
-                    || field.call(op, &FindDateConfirmer {}).await?.is_some())
-            };
-            op.with_new_timeout(SHOW_TIMEOUT).eventually(is_shown).await?;
+            await_shown(op, field).await?;
         }
         Ok(Some(lookup).filter(|lookup| *lookup != DayLookup::NoCalendar))
     };
-    let picked = pick.await.map_err(|error| super::as_final(field, error));
-    if picked.as_ref().is_err_and(|error| !error.is_interruption()) {
-        leave(op, field).await?;
-    }
-    picked
+    leaving_on_error(op, field, pick.await).await
 }
 
-async fn finish(op: &Op, field: &Element) -> Result<()> {
-    if let Some(button) = field.call(op, &FindDateConfirmer {}).await? {
-        click::once(&op.with_new_timeout(op.timeout()), &field.relative(button)).await?;
+async fn leaving_on_error<T>(op: &Op, field: &Element, outcome: Result<T>) -> Result<T> {
+    if outcome.as_ref().is_err_and(|error| !error.is_interruption()) {
+        leave(op, field).await?;
     }
-    leave(op, field).await
+    outcome.map_err(|error| super::as_final(field, error))
+}
+
+async fn confirm(op: &Op, field: &Element) -> Result<()> {
+    let Some(button) = field.call(op, &FindDateConfirmer {}).await? else { return Ok(()) };
+    click::once(&op.with_new_timeout(op.timeout()), &field.relative(button)).await
 }
 
 async fn leave(op: &Op, field: &Element) -> Result<()> {

@@ -8,7 +8,9 @@ use crate::page::actions::receipt::Receipt;
 use crate::page::injected::Element;
 use crate::page::injected::functions::document::NextTask;
 use crate::page::injected::functions::pointer::{InputOutcome, StopIntercepting};
-use crate::page::injected::functions::widgets::{FocusPart, LeaveParts, Part, PlanParts, ReadParts, ShownValue};
+use crate::page::injected::functions::widgets::{
+    ChoosePart, FocusPart, LeaveParts, Part, PlanParts, ReadParts, ShownValue,
+};
 use crate::{Obstacle, Result};
 
 /// How long the parts may take to show what was typed.
@@ -35,6 +37,11 @@ async fn enter(op: &Op, field: &Element, parts: &[Part]) -> Result<ShownValue> {
         input::press_named(op, "Backspace").await?;
     }
     for part in parts {
+        if part.is_list {
+            field.relative(part.handle).call(op, &ChoosePart {}).await?;
+            field.world.call(op, &NextTask {}).await?;
+            continue;
+        }
         focus(op, &field.relative(part.handle)).await?;
         input::type_keys(op, &part.text).await?;
         if let InputOutcome::Missed(by) = field.world.call(op, &StopIntercepting {}).await? {

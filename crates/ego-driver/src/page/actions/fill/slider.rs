@@ -21,11 +21,17 @@ const LARGE_STEP_FROM: f64 = 12.0;
 const MAX_DRAG_MOVES: u32 = 14;
 /// The first move of a drag, which shows how far a pixel goes.
 const TRIAL_DISTANCE: f64 = 24.0;
+/// How many steps a bare thumb is moved to see which number follows it. A counter does not rise so evenly.
+const TRIAL_STEPS: usize = 3;
+/// The same for a thumb that takes no keys, in percent of its track.
+const TRIAL_SHARE: f64 = 20.0;
 
 struct Slider<'a> {
     op: &'a Op,
     element: &'a Element,
     state: SliderState,
+    /// The value is the number beside a bare thumb, and not its position.
+    uses_readout: bool,
 }
 
 pub(super) async fn fill(op: &Op, element: &Element, value: &str) -> Result<Receipt> {
@@ -34,22 +40,19 @@ pub(super) async fn fill(op: &Op, element: &Element, value: &str) -> Result<Rece
     input::begin(op);
     let set = async {
         let state = element.call(op, &ReadSlider { moved_from: None }).await?;
-        let mut slider = Slider { op, element, state };
-        if slider.state.is_position {
-            slider.check_scale(is_percentage).await?;
-        }
-        let original = slider.state.value;
-        if slider.move_to(wanted).await? {
-            if slider.state.is_position {
-                op.observer().note(format!("{} shows no value. It was set to {wanted}% of its length.", element.label));
-                return Ok(format!("{wanted}%"));
-            }
-            return Ok(slider.state.text.unwrap_or_else(|| wanted.to_string()));
-        }
-        let nearest = slider.state.value;
+        let original = state.value;
+        let mut slider = Slider { op, element, state, uses_readout: false };
+        let refusal = match slider.set(wanted, is_percentage).await? {
+            Ok(shown) => return Ok(shown),
+            Err(refusal) => refusal,
+        };
+        slider.uses_readout = false;
         slider.move_to(original).await?;
-        let held = slider.state.value;
-        Err(element.not_applied(format!("does not stop at {wanted}: it came to {nearest}. It now holds {held}.")))
+        let (held, unit) = match slider.state {
+            SliderState { is_position: true, readout: None, value, .. } => (value, "% of its length"),
+            SliderState { readout, value, .. } => (readout.unwrap_or(value), ""),
+        };
+        Err(element.not_applied(format!("{refusal} It now holds {held}{unit}.")))
     };
     let receipt = Receipt::on(&element.label);
     // What stood in the way after the first key is no reason to begin again.
@@ -58,24 +61,53 @@ pub(super) async fn fill(op: &Op, element: &Element, value: &str) -> Result<Rece
 }
 
 impl Slider<'_> {
-    /// Moves a bare thumb by one step and back, which shows whether a number on the page follows it. If none does, a
-    /// plain number is taken for a percentage only where a step is one percent.
-    async fn check_scale(&mut self, is_percentage: bool) -> Result<()> {
-        let [there, back] =
-            if self.state.value < 50.0 { ["ArrowRight", "ArrowLeft"] } else { ["ArrowLeft", "ArrowRight"] };
-        let step = self.press(there).await?.abs();
-        self.press(back).await?;
-        match (self.state.is_position, is_percentage) {
-            (false, true) => Err(self.element.unsuitable("shows its value beside it. Give that, not a percentage.")),
-            (true, false) if (step - 1.0).abs() > 1e-3 => Err(self
-                .element
-                .unsuitable("does not show its value or its range. Give a share of its length, as in \"65%\".")),
-            _ => Ok(()),
+    /// Gives the value in the page's words, or why the slider has to be moved back.
+    async fn set(&mut self, wanted: f64, is_percentage: bool) -> Result<Result<String, String>> {
+        const NO_SCALE: &str = "does not show its value or its range. Give a share of its length, as in \"65%\".";
+        if self.state.is_position {
+            let step = self.try_out().await?;
+            self.uses_readout = self.state.readout.is_some();
+            if is_percentage && self.state.readout.is_some_and(|readout| (readout - self.state.value).abs() > 0.5) {
+                return Ok(Err("shows its value beside it. Give that, not a percentage.".into()));
+            }
+            if !is_percentage && !self.uses_readout && (step - 1.0).abs() > 1e-3 {
+                return Ok(Err(NO_SCALE.into()));
+            }
         }
+        if !self.move_to(wanted).await? {
+            let nearest = self.value();
+            let missed = format!("does not stop at {wanted}: it came to {nearest}.");
+            return Ok(Err(if nearest.is_nan() { NO_SCALE.into() } else { missed }));
+        }
+        if self.state.is_position && !self.uses_readout {
+            let label = &self.element.label;
+            self.op.observer().note(format!("{label} shows no value. It was set to {wanted}% of its length."));
+            return Ok(Ok(format!("{wanted}%")));
+        }
+        Ok(Ok(self.state.text.take().unwrap_or_else(|| wanted.to_string())))
+    }
+
+    /// Moves a bare thumb, which shows whether a number on the page follows it. Gives the size of a key's step.
+    async fn try_out(&mut self) -> Result<f64> {
+        let (key, share) = if self.value() < 50.0 { ("ArrowRight", TRIAL_SHARE) } else { ("ArrowLeft", -TRIAL_SHARE) };
+        let step = self.press(key).await?.abs();
+        if step == 0.0 {
+            self.drag_to(self.value() + share).await?;
+            return Ok(step);
+        }
+        for _ in 1..TRIAL_STEPS {
+            self.press(key).await?;
+        }
+        Ok(step)
+    }
+
+    /// NaN once the number that was taken for the value has stopped following the thumb.
+    fn value(&self) -> f64 {
+        if self.uses_readout { self.state.readout.unwrap_or(f64::NAN) } else { self.state.value }
     }
 
     async fn move_to(&mut self, wanted: f64) -> Result<bool> {
-        if !self.step_to(wanted, MAX_KEY_PRESSES).await? && !self.is_at(wanted) {
+        if !self.step_to(wanted, MAX_KEY_PRESSES).await? && !self.is_at(wanted) && !self.value().is_nan() {
             self.drag_to(wanted).await?;
             self.step_to(wanted, MAX_FINE_PRESSES).await?;
         }
@@ -83,14 +115,14 @@ impl Slider<'_> {
     }
 
     fn is_at(&self, wanted: f64) -> bool {
-        (self.state.value - wanted).abs() <= wanted.abs().max(1.0) * 1e-9
+        (self.value() - wanted).abs() <= wanted.abs().max(1.0) * 1e-9
     }
 
     /// Reads the value anew, and gives how far it has moved.
     async fn read_move(&mut self) -> Result<f64> {
-        let before = self.state.value;
-        self.state = self.element.call(self.op, &ReadSlider { moved_from: Some(before) }).await?;
-        Ok(self.state.value - before)
+        let before = self.value();
+        self.state = self.element.call(self.op, &ReadSlider { moved_from: Some(self.state.value) }).await?;
+        Ok(self.value() - before)
     }
 
     async fn press(&mut self, key: &str) -> Result<f64> {
@@ -109,9 +141,9 @@ impl Slider<'_> {
         let Some((arrows, step)) = self.find_arrows(wanted).await? else { return Ok(false) };
         let mut large_step = None;
         for _ in 0..max_presses as u32 {
-            let distance = wanted - self.state.value;
+            let distance = wanted - self.value();
             let (steps, direction) = (distance.abs() / step, usize::from(distance > 0.0));
-            if steps < 0.501 {
+            if steps < 0.501 || steps.is_nan() {
                 return Ok(true);
             }
             let takes_large_step = large_step
@@ -125,7 +157,7 @@ impl Slider<'_> {
             } else {
                 self.press(arrows[direction]).await?;
                 // The slider is at a limit, or its steps are uneven and this one went past the value.
-                if (wanted - self.state.value).abs() >= distance.abs() {
+                if (wanted - self.value()).abs() >= distance.abs() {
                     return Ok(true);
                 }
             }
@@ -135,7 +167,7 @@ impl Slider<'_> {
 
     /// The keys that lower and raise the value, and the size of their step.
     async fn find_arrows(&mut self, wanted: f64) -> Result<Option<([&'static str; 2], f64)>> {
-        let rises = wanted > self.state.value;
+        let rises = wanted > self.value();
         for [lower, raise] in [["ArrowLeft", "ArrowRight"], ["ArrowDown", "ArrowUp"]] {
             let moved = self.press(if rises { raise } else { lower }).await?;
             if moved != 0.0 {
@@ -165,9 +197,9 @@ impl Slider<'_> {
             true => Point { y: (start.y - offset).max(0.0), ..start },
             false => Point { x: (start.x + offset).max(0.0), ..start },
         };
-        let (mut offset, mut stride) = (0.0, TRIAL_DISTANCE.copysign(wanted - self.state.value));
+        let (mut offset, mut stride) = (0.0, TRIAL_DISTANCE.copysign(wanted - self.value()));
         for _ in 0..MAX_DRAG_MOVES {
-            if self.is_at(wanted) || stride.abs() < 0.25 {
+            if self.is_at(wanted) || stride.abs() < 0.25 || stride.is_nan() {
                 break;
             }
             offset += stride;
@@ -176,7 +208,7 @@ impl Slider<'_> {
             stride = match moved {
                 0.0 if stride.abs() > 8.0 * TRIAL_DISTANCE => break,
                 0.0 => stride * 2.0,
-                moved => (wanted - self.state.value) * stride / moved,
+                moved => (wanted - self.value()) * stride / moved,
             };
         }
         input::await_delivery(op, vec![input::send(op, &mouse.released(point_at(offset), 1))]).await?;

@@ -91,12 +91,17 @@ pub(super) async fn enter(op: &Op, field: &Element, plan: &FillPlan, value: &str
         return Ok(Some(state.value));
     }
     // Masks and other key-driven fields build their value one key at a time.
-    if field.call(op, &PrepareFill { value: wanted.clone(), append: false, mode: FillMode::Keys }).await.is_err() {
+    retype(op, field, &wanted, held).await
+}
+
+/// Replaces the text key by key, and gives what the field holds. That is still `held` if it takes no keys now.
+pub(super) async fn retype(op: &Op, field: &Element, text: &str, held: String) -> Result<Option<String>> {
+    if field.call(op, &PrepareFill { value: text.to_owned(), append: false, mode: FillMode::Keys }).await.is_err() {
         return Ok(Some(held));
     }
     op.tab().update(|state| state.effects.input_result = None);
     input::press_named(op, "Backspace").await?;
-    input::type_keys(op, &wanted).await?;
+    input::type_keys(op, text).await?;
     finish(op, field).await
 }
 

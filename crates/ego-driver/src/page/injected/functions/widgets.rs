@@ -9,11 +9,17 @@ functions! {
     /// Says what to type into each segment or box, in order.
     OnElement "planParts" PlanParts { value: String } -> Vec<Part>;
     OnElement "focusPart" FocusPart {} -> ();
+    OnElement "choosePart" ChoosePart {} -> ();
     OnElement "leaveParts" LeaveParts {} -> ();
     OnElement "readParts" ReadParts {} -> ShownValue;
 
     /// Turns the field's calendar towards the date that is being entered.
     OnElement "findDay" FindDay { after_typing: bool } -> DayLookup;
+    /// The next thing to do in the field's popup, to pick the time that is being entered.
+    OnElement "findTimeStep" FindTimeStep {} -> Option<TimeStep>;
+    /// The date in the format that the field's mask has shown, when it made `held` of the ISO text.
+    OnElement "rewriteDate" RewriteDate { held: String } -> Option<String>;
+    OnElement "readOldDate" ReadOldDate {} -> String;
     OnElement "findCalendarOpeners" FindCalendarOpeners {} -> Vec<Handle>;
     OnElement "findDateConfirmer" FindDateConfirmer {} -> Option<Handle>;
     /// Takes the focus from the field, and closes its popups. False if one stays open.
@@ -29,14 +35,18 @@ data! {
         pub text: Option<String>,
         pub has_focus: bool,
         pub is_vertical: bool,
-        /// The page shows no value, so this one is the thumb's place on its track, in percent.
+        /// The slider states no value, so this one is the thumb's place on its track, in percent.
         pub is_position: bool,
+        /// The number beside such a thumb that has followed all its moves.
+        pub readout: Option<f64>,
     }
 
     pub(crate) struct Part {
         pub handle: Handle,
         pub text: String,
         pub needs_clearing: bool,
+        /// It is a `<select>`.
+        pub is_list: bool,
     }
 
     pub(crate) struct ShownValue {
@@ -53,5 +63,12 @@ data! {
         /// The calendar shows that the field has the date.
         Chosen,
         Day(Handle),
+    }
+
+    #[serde(tag = "kind")]
+    pub(crate) enum TimeStep {
+        Click { handle: Handle },
+        /// The popup has fields for the parts of the time.
+        Fill { handle: Handle, time: String },
     }
 }

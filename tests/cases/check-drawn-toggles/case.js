@@ -1,0 +1,12 @@
+// A toggle whose state is only drawn is clicked just when that state is wrong. An icon button is no toggle.
+const names = ['Knob', 'Sliding', 'Described', 'Square', 'Data', 'Apart', 'Role', 'Unticked', 'Option']
+for (const [set, count] of [
+  [check, 1],
+  [check, 1],
+  [uncheck, 2],
+]) {
+  for (const name of names) await set(`text=${name}`)
+  assert.deepEqual(await js('flips'), Object.fromEntries(names.map(name => [name, count])))
+}
+await assert.rejects(uncheck('text=Record'), /is not a checkbox/)
+assert.equal(await js('flips.deleted ?? 0'), 0)
