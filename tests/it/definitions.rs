@@ -1,5 +1,5 @@
-//! `ego-snapshot` defines "visible", "disabled" and "sensitive". For speed, the injected script answers too. This
-//! holds the two equal on every element of every page under `tests/fixtures` and `tests/cases`.
+//! `ego-snapshot` defines "visible", "disabled", "sensitive" and a slider's bare thumb. The injected script answers too.
+//! This holds the two equal on every element of every page under `tests/fixtures` and `tests/cases`.
 
 use std::{collections::HashMap, path::Path};
 
@@ -13,12 +13,15 @@ use crate::support::{server, tests_path};
 
 /// Keeps the document's elements in `globalThis.judged`, and defines `globalThis.judge`.
 const PREPARE: &str = "(async () => {
-  const names = ['dom', 'controls', 'visibility', 'sensitive']
+  const names = ['dom', 'controls', 'visibility', 'shown', 'sensitive', 'bare-thumbs']
   const our = Object.assign({}, ...await Promise.all(names.map(name => import(`${location.origin}/_injected/${name}.js`))))
   globalThis.judge = () => judged.map(element => ({
     markup: Reflect.get(Element.prototype, 'outerHTML', element).slice(0, 120),
     surelyHidden: our.isPlainlyHidden(element),
     surelyVisible: our.isPlainlyVisible(element),
+    guessedHidden: Math.min(our.boxOf(element).width, our.boxOf(element).height) > 3 && !our.is(element, 'input')
+      && ![element, ...our.queryDeep(element, '*')].some(our.isShown),
+    bareThumb: our.isBareThumb(element) && our.is(element, our.LISTED_THUMB),
     disabled: our.isDisabled(element),
     field: our.is(element, 'input, textarea') ? our.factsOf(element) : null,
   }))
@@ -32,6 +35,9 @@ struct Answer {
     markup: String,
     surely_hidden: bool,
     surely_visible: bool,
+    /// It has a box, and the code for widgets takes it and all in it for hidden. An input may be drawn by another box.
+    guessed_hidden: bool,
+    bare_thumb: bool,
     disabled: bool,
     field: Option<FieldFacts>,
 }
@@ -54,6 +60,8 @@ impl Answer {
     fn differences(&self, verdict: Verdict) -> impl Iterator<Item = String> {
         let checks = [
             ("visible", verdict.visible, if verdict.visible { self.surely_hidden } else { self.surely_visible }),
+            ("shown", verdict.visible, verdict.visible && self.guessed_hidden),
+            ("bare thumb", verdict.bare_thumb, self.bare_thumb != verdict.bare_thumb),
             ("disabled", verdict.disabled, self.disabled != verdict.disabled),
             ("sensitive", verdict.sensitive, self.is_sensitive() != verdict.sensitive),
         ];
@@ -68,6 +76,7 @@ fn definitions_are_the_same_in_the_page_and_in_the_snapshot() {
     let count = |holds: fn(&Verdict) -> bool| compared.iter().filter(|(_, _, verdict)| holds(verdict)).count();
     let counts = [count(|it| it.visible), count(|it| !it.visible), count(|it| it.disabled), count(|it| it.sensitive)];
     assert!(counts.iter().all(|count| *count >= 5), "too little was compared: {counts:?}");
+    assert!(count(|it| it.bare_thumb) > 0, "no bare thumb was compared");
     let faults = compared.iter().flat_map(|(path, answer, verdict)| {
         answer.differences(*verdict).map(move |difference| format!("{path}: {difference}"))
     });

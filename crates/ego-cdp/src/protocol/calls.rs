@@ -42,6 +42,7 @@ calls! {
 
     "Page.enable" EnablePage {}
     "Page.getFrameTree" GetFrameTree {} -> Frames { frame_tree: FrameTree }
+    "Page.getResourceContent" GetResourceContent { frame_id: FrameId, url: String } -> ResourceContent { content: String }
     "Page.getLayoutMetrics" GetLayoutMetrics {}
         -> LayoutMetrics { css_layout_viewport: LayoutViewport, css_visual_viewport: VisualViewport }
     "Page.addScriptToEvaluateOnNewDocument" AddScriptOnNewDocument {

@@ -1,6 +1,8 @@
 // Finds the controls that a style sheet shows only under the pointer. A capture cannot tell them from any hidden ones.
 
 import { flatParent, is } from './dom.js'
+import { isPainted } from './visibility.js'
+/** @import { GiveSheet } from './protocol.js' */
 
 const MAX_CONTROLS = 60
 const CONTROLS =
@@ -22,14 +24,37 @@ const PROPERTIES = /** @type {Property[]} */ (Object.keys(HIDES))
 /** Reading a large sheet takes milliseconds, so each is read once. @type {WeakMap<CSSStyleSheet, {length: number, rules: HoverRule[]}>} */
 const readSheets = new WeakMap()
 
+/** A sheet from another origin cannot be read from here, so the driver gives its text. @type {Map<string, HoverRule[]>} */
+const foreignSheets = new Map()
+/** @type {Set<string>} */
+const unreadSheets = new Set()
+
+export const countUnreadSheets = () => unreadSheets.size
+
+/** Each is asked for once. */
+export function takeUnreadSheets() {
+  const urls = [...unreadSheets]
+  for (const url of urls) foreignSheets.set(url, [])
+  unreadSheets.clear()
+  return urls
+}
+
+/** @param {GiveSheet} args */
+export function giveSheet({ url, text }) {
+  const copy = new CSSStyleSheet()
+  copy.replaceSync(text)
+  foreignSheets.set(url, collect(copy.cssRules, ''))
+}
+
 /** @param {CSSStyleSheet} sheet @returns {HoverRule[]} */
 function hoverRulesOf(sheet) {
   let all
   try {
     all = sheet.cssRules
   } catch {
-    // A sheet from another origin cannot be read.
-    return []
+    const url = sheet.href ?? ''
+    if (!foreignSheets.has(url)) unreadSheets.add(url)
+    return foreignSheets.get(url) ?? []
   }
   if (readSheets.get(sheet)?.length !== all.length)
     readSheets.set(sheet, { length: all.length, rules: collect(all, '') })
@@ -61,10 +86,6 @@ function asHoverRule(selector, style) {
     : []
 }
 
-/** @param {Element | null} element */
-const isDrawn = element =>
-  !!element && Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
-
 /** @param {Element} element */
 function hidingProperties(element) {
   const style = getComputedStyle(element)
@@ -79,7 +100,7 @@ function revealedIn(scope) {
   for (const { selector, properties } of sheets.flatMap(hoverRulesOf)) {
     // A selector that names a namespace is valid only in its sheet.
     for (const element of CSS.supports(`selector(:is(${selector}))`) ? scope.querySelectorAll(selector) : []) {
-      if (isDrawn(element) || !isDrawn(flatParent(element))) continue
+      if (isPainted(element) || !isPainted(flatParent(element))) continue
       const inline = /** @type {HTMLElement} */ (element).style
       overridden.set(element, [...(overridden.get(element) ?? []), ...properties.filter(name => !inline?.[name])])
     }

@@ -35,6 +35,7 @@ import { commitFill, holdBody, prepareFill, readField } from './fields.js'
 import { findFileInput, giveFiles } from './file-inputs.js'
 import { dispatchKey, focusElement, readFocus } from './focus.js'
 import { areInside, heldElement, heldElements, hold } from './handles.js'
+import { giveSheet, takeUnreadSheets } from './hover-controls.js'
 import { finishInput, listen, stopIntercepting } from './input-interceptor.js'
 import { findOption, findSurplus, keepOption, prepareSearch, readChoice, readList, readPick } from './list-choosing.js'
 import { awaitClosed, findCloser, findConfirmButton } from './list-closing.js'
@@ -137,6 +138,7 @@ const onDocument = {
   findSurplus,
   findViewportCentre,
   finishInput,
+  giveSheet,
   heldElements,
   isActive,
   isAnyVisible,
@@ -161,6 +163,7 @@ const onDocument = {
   stopIntercepting,
   takeAlerts,
   takeProbe,
+  takeUnreadSheets,
   transcribeViewport,
   twoFrames,
   watchDrag,

@@ -1,7 +1,7 @@
 // Reads the page as a whole, and what a capture does not record of it.
 
 import { focusedElement, is, queryDeep, scopesIn } from './dom.js'
-import { hoverControls } from './hover-controls.js'
+import { countUnreadSheets, hoverControls } from './hover-controls.js'
 /** @import { Extract } from './protocol.js' */
 
 export function readPageSize() {
@@ -10,14 +10,19 @@ export function readPageSize() {
   return { url: location.href, title: document.title, ...size, scale: devicePixelRatio }
 }
 
-/** The width in CSS pixels, the focus, and three lists, each after its length: invalid fields, mixed checkboxes, and controls that appear on hover. */
+/** The width in CSS pixels, the focus, and three lists, each after its length: invalid fields, mixed checkboxes, and controls that appear on hover. Last, how many style sheets could not be read. */
 export function readLiveState() {
   const scopes = scopesIn(document)
   const marked = scopes.flatMap(scope => [
     ...scope.querySelectorAll(':user-invalid, input[type=checkbox]:indeterminate'),
   ])
   const lists = [':user-invalid', ':indeterminate'].map(state => marked.filter(field => is(field, state)))
-  return [innerWidth, focusedElement(), ...[...lists, hoverControls(scopes)].flatMap(list => [list.length, ...list])]
+  return [
+    innerWidth,
+    focusedElement(),
+    ...[...lists, hoverControls(scopes)].flatMap(list => [list.length, ...list]),
+    countUnreadSheets(),
+  ]
 }
 
 /** Gives boxes to what `content-visibility: auto` has put off. */

@@ -31,6 +31,8 @@ export interface FunctionsOnDocument {
   scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
   readPageSize: OnDocument<ReadPageSize, PageSize>;
   readLiveState: OnDocument<ReadLiveState, NodeList>;
+  takeUnreadSheets: OnDocument<TakeUnreadSheets, Array<string>>;
+  giveSheet: OnDocument<GiveSheet, void>;
   revealedPasswords: OnDocument<RevealedPasswords, NodeList>;
   reportFieldsIn: OnDocument<ReportFieldsIn, void>;
   findUnsaved: OnDocument<FindUnsaved, Unsaved>;
@@ -87,9 +89,13 @@ export interface FunctionsOnElement {
   readSlider: OnElement<ReadSlider, SliderState>;
   planParts: OnElement<PlanParts, Array<Part>>;
   focusPart: OnElement<FocusPart, void>;
+  choosePart: OnElement<ChoosePart, void>;
   leaveParts: OnElement<LeaveParts, void>;
   readParts: OnElement<ReadParts, ShownValue>;
   findDay: OnElement<FindDay, DayLookup>;
+  findTimeStep: OnElement<FindTimeStep, TimeStep | null>;
+  rewriteDate: OnElement<RewriteDate, string | null>;
+  readOldDate: OnElement<ReadOldDate, string>;
   findCalendarOpeners: OnElement<FindCalendarOpeners, Array<[number, number]>>;
   findDateConfirmer: OnElement<FindDateConfirmer, [number, number] | null>;
   leaveDateField: OnElement<LeaveDateField, boolean>;
@@ -148,6 +154,8 @@ pressable: [number, number],
  * `None` for a mixed state.
  */
 checked: boolean | null, radio: boolean, };
+
+export type ChoosePart = Record<symbol, never>;
 
 export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
 
@@ -265,6 +273,8 @@ export type FindOption = { name: string, scrolling: boolean, };
 
 export type FindSurplus = { scrolling: boolean, };
 
+export type FindTimeStep = Record<symbol, never>;
+
 export type FindUnsaved = { compareFields: boolean, };
 
 export type FindViewportCentre = Record<symbol, never>;
@@ -296,6 +306,8 @@ export type FocusElement = Record<symbol, never>;
 export type FocusPart = Record<symbol, never>;
 
 export type GiveFiles = { files: Array<FileContent>, };
+
+export type GiveSheet = { url: string, text: string, };
 
 export type HeldElements = { handles: Array<[number, number]>, };
 
@@ -389,7 +401,11 @@ export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "
 
 export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
 
-export type Part = { handle: [number, number], text: string, needsClearing: boolean, };
+export type Part = { handle: [number, number], text: string, needsClearing: boolean,
+/**
+ * It is a `<select>`.
+ */
+isList: boolean, };
 
 export type PasteIntoEditor = { text: string, asParagraphs: boolean, };
 
@@ -451,6 +467,8 @@ export type ReadList = Record<symbol, never>;
 
 export type ReadLiveState = Record<symbol, never>;
 
+export type ReadOldDate = Record<symbol, never>;
+
 export type ReadPageSize = Record<symbol, never>;
 
 export type ReadParts = Record<symbol, never>;
@@ -470,6 +488,8 @@ export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "in
 export type ReportFieldsIn = { code: string, };
 
 export type RevealedPasswords = Record<symbol, never>;
+
+export type RewriteDate = { held: string, };
 
 export type RowCheck = { levelsUp: number, marks: Array<string>, };
 
@@ -503,9 +523,13 @@ export type SliderState = { value: number,
  */
 text: string | null, hasFocus: boolean, isVertical: boolean,
 /**
- * The page shows no value, so this one is the thumb's place on its track, in percent.
+ * The slider states no value, so this one is the thumb's place on its track, in percent.
  */
-isPosition: boolean, };
+isPosition: boolean,
+/**
+ * The number beside such a thumb that has followed all its moves.
+ */
+readout: number | null, };
 
 export type StopIntercepting = Record<symbol, never>;
 
@@ -514,6 +538,10 @@ export type Surplus = { "kind": "none" } | { "kind": "option", handle: [number, 
 export type TakeAlerts = Record<symbol, never>;
 
 export type TakeProbe = Record<symbol, never>;
+
+export type TakeUnreadSheets = Record<symbol, never>;
+
+export type TimeStep = { "kind": "click", handle: [number, number], } | { "kind": "fill", handle: [number, number], time: string, };
 
 export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams, };
 

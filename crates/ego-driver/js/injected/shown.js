@@ -1,9 +1,8 @@
 // Which elements and words are painted now. A popup is found by comparing this before and after it opens.
 
 import { collapse, flatChildren, is, rangeOver, selfAndAncestors, shadowOf } from './dom.js'
+import { SCREEN_READER_BOX_SIZE, isPainted } from './visibility.js'
 
-/** A box no larger than this shows nothing: it is collapsed, or only for screen readers. */
-const COLLAPSED_SIZE = 3
 /** Texts further apart than this on one line are separate phrases. */
 const PHRASE_GAP = 3
 /** The sign on a button that removes something. */
@@ -18,7 +17,7 @@ export const TICK = /[✓✔☑✅]\uFE0F?/u
 export const boxOf = element => Element.prototype.getBoundingClientRect.call(element)
 
 /** @param {DOMRect} box */
-const isCollapsed = ({ width, height }) => Math.min(width, height) <= COLLAPSED_SIZE
+const isCollapsed = ({ width, height }) => Math.min(width, height) <= SCREEN_READER_BOX_SIZE
 
 /** @param {Element} element @param {CSSStyleDeclaration} style */
 function clipsAllAway(element, style) {
@@ -39,11 +38,8 @@ export function isClippedAway(element) {
   return false
 }
 
-/** @param {Element} element */
-export const isShown = element =>
-  element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-  !isCollapsed(boxOf(element)) &&
-  !isClippedAway(element)
+/** The best guess at "visible" for an element with a box. tests/it/definitions.rs holds it to the snapshot's. @param {Element} element */
+export const isShown = element => isPainted(element) && !isCollapsed(boxOf(element)) && !isClippedAway(element)
 
 /** The painted elements and texts of a subtree, in order. Being scrolled out of view hides nothing. @param {Element} root */
 export function shownIn(root) {
@@ -52,11 +48,11 @@ export function shownIn(root) {
   /** @param {Element} element @param {boolean} clipped */
   const visit = (element, clipped) => {
     const style = getComputedStyle(element)
-    const isDrawn = Element.prototype.checkVisibility.call(element, { opacityProperty: true })
-    if (!isDrawn && style.display !== 'contents') return
+    const hasOpaqueBox = Element.prototype.checkVisibility.call(element, { opacityProperty: true })
+    if (!hasOpaqueBox && style.display !== 'contents') return
     clipped = (clipped && style.position !== 'fixed') || clipsAllAway(element, style)
-    const isPainted = !clipped && style.visibility === 'visible'
-    if (isPainted && !isCollapsed(boxOf(element))) shown.elements.push(element)
+    const shows = !clipped && style.visibility === 'visible'
+    if (shows && !isCollapsed(boxOf(element))) shown.elements.push(element)
     // An icon font draws a word as a picture.
     if (
       is(element, 'select, textarea, svg') ||
@@ -65,7 +61,7 @@ export function shownIn(root) {
       return
     for (const node of shadowOf(element)?.childNodes ?? flatChildren(element)) {
       if (node instanceof Element) visit(node, clipped)
-      else if (isPainted && node instanceof Text && node.data.trim() && (isDrawn || hasRoom(node)))
+      else if (shows && node instanceof Text && node.data.trim() && (hasOpaqueBox || hasRoom(node)))
         shown.texts.push({ node, parent: element })
     }
   }

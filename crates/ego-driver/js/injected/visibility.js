@@ -6,7 +6,7 @@ import { boxOfArea, imageOf } from './image-map.js'
 /** @import { IsAnyVisible } from './protocol.js' */
 
 /** Boxes for screen readers are no larger than this. */
-const SCREEN_READER_BOX_SIZE = 3
+export const SCREEN_READER_BOX_SIZE = 3
 /** For more elements than this, one capture costs less. */
 const MAX_CHECKED = 20
 
@@ -39,6 +39,10 @@ export function isRendered(element) {
   return rendered && boxesOf(element).length > 0
 }
 
+/** Whether it has a box that no style makes hidden or transparent. It may still be clipped away. @param {Element | null} element */
+export const isPainted = element =>
+  !!element && Element.prototype.checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true })
+
 /** `null` leaves the question to a capture. @param {IsAnyVisible} args */
 export function isAnyVisible({ handles }) {
   const elements = handles.map(heldElement).filter(element => !isPlainlyHidden(element))
@@ -56,7 +60,7 @@ export const isPlainlyHidden = element =>
 
 /** Painted, on the page, and within every box around it, so that none can have clipped it away. @param {Element} element */
 export function isPlainlyVisible(element) {
-  const { checkVisibility, getBoundingClientRect } = Element.prototype
+  const { getBoundingClientRect } = Element.prototype
   const own = getBoundingClientRect.call(element)
   const overlaps = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
     Math.min(right, own.right) - Math.max(left, own.left) > SCREEN_READER_BOX_SIZE &&
@@ -68,7 +72,7 @@ export function isPlainlyVisible(element) {
   const page = isFixed ? new DOMRect(0, 0, innerWidth, innerHeight) : new DOMRect(0, -scrollY, innerWidth, Infinity)
   return (
     [page, ...boxes].every(overlaps) &&
-    checkVisibility.call(element, { opacityProperty: true, visibilityProperty: true }) &&
+    isPainted(element) &&
     isPlainlyPainted(element) &&
     !mayBePaintedOver(element, own)
   )

@@ -1,7 +1,7 @@
 //! What a capture does not record: the focus, invalid fields, mixed checkboxes, revealed passwords and the
 //! viewport's width.
 
-use ego_cdp::protocol::DescribeNode;
+use ego_cdp::protocol::{DescribeNode, GetResourceContent};
 use ego_snapshot::{NodeRef, Page};
 use futures_util::future::join_all;
 use serde_json::Value;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::FRAME_TIMEOUT;
 use crate::Result;
 use crate::page::Op;
-use crate::page::injected::functions::document::{ReadLiveState, RevealedPasswords};
+use crate::page::injected::functions::document::{GiveSheet, ReadLiveState, RevealedPasswords, TakeUnreadSheets};
 use crate::page::injected::{World, node_ref};
 
 #[derive(Default)]
@@ -34,7 +34,11 @@ impl LiveState {
         let mut world = World::main(op).await?;
         let has_frames = op.tab().state().frames.has_subframes();
         loop {
-            let found = world.call_for_node_ids(op, &ReadLiveState {}).await?;
+            let mut found = world.call_for_node_ids(op, &ReadLiveState {}).await?;
+            if found.last().and_then(Value::as_u64).is_some_and(|unread_sheets| unread_sheets > 0) {
+                give_unread_sheets(op, &world).await?;
+                found = world.call_for_node_ids(op, &ReadLiveState {}).await?;
+            }
             state.add(&found, |id| node_ref(op, &world.frame, id));
             let Some(focus) = state.focus.as_ref().filter(|_| has_frames) else { return Ok(state) };
             let described = op.call_in(world.session(), &DescribeNode { backend_node_id: focus.node }).await?;
@@ -71,6 +75,19 @@ impl LiveState {
         }
         page
     }
+}
+
+/// A rule that shows a control on hover may be in a style sheet that only the browser can read.
+async fn give_unread_sheets(op: &Op, world: &World) -> Result<()> {
+    let brief = &op.capped_at(FRAME_TIMEOUT);
+    let give = async |url: String| {
+        let ask = GetResourceContent { frame_id: world.frame.clone(), url: url.clone() };
+        let text = brief.call_in(world.session(), &ask).await?.content;
+        if text.contains(":hover") { world.call(brief, &GiveSheet { url, text }).await } else { Ok(()) }
+    };
+    // A sheet that fails costs only its own rules.
+    join_all(world.call(op, &TakeUnreadSheets {}).await?.into_iter().map(give)).await;
+    Ok(())
 }
 
 /// Asks every frame, but only in a tab that has said that it has any.

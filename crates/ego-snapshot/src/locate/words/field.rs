@@ -146,7 +146,12 @@ impl WordSearch<'_> {
         add(page.dropdown_words(control).and_then(|words| self.phrase.closeness(&words)), Tie::Content);
         let has_own_words = !labels.is_empty() || (name.from_content && role::is_checkable(page.roles[control]));
         if !has_own_words && !self.texts.is_empty() {
-            for label in page.adjacent_labels(control) {
+            let mut adjacent = page.adjacent_labels(control);
+            // After a control that has its caption, a label with more under it begins the next field.
+            let has_caption = adjacent.iter().any(|label| label.nodes.start < control);
+            let is_box = role::is_checkable(page.roles[control]);
+            adjacent.retain(|label| label.nodes.start < control || label.is_one_line || !has_caption || is_box);
+            for label in adjacent {
                 if !name.from_content || self.may_take_caption(control, &name.text, label.is_one_line, intent) {
                     add(self.closeness_in(&label.text, label.nodes), Tie::Beside);
                 }

@@ -54,6 +54,9 @@ functions! {
     OnDocument "readPageSize" ReadPageSize {} -> PageSize;
     /// Gives the viewport's width, the focus, the number of invalid fields, those fields, and the mixed checkboxes.
     OnDocument "readLiveState" ReadLiveState {} -> NodeList;
+    /// The URLs of the style sheets that the page may not read, because they are from another origin.
+    OnDocument "takeUnreadSheets" TakeUnreadSheets {} -> Vec<String>;
+    OnDocument "giveSheet" GiveSheet { url: String, text: String } -> ();
     OnDocument "revealedPasswords" RevealedPasswords {} -> NodeList;
     /// Reports each field whose value stands in the code, as if it had been edited.
     OnDocument "reportFieldsIn" ReportFieldsIn { code: String } -> ();
