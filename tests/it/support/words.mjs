@@ -23,8 +23,8 @@ export function readTexts() {
     if (node instanceof Text && !parent.matches('script, style')) {
       const range = new Range()
       range.selectNode(node)
-      const { right, height } = range.getBoundingClientRect()
-      const hasRoom = height > 3 && right + scrollX > 0 && !isClipped(parent)
+      const { right, bottom, height } = range.getBoundingClientRect()
+      const hasRoom = height > 3 && right + scrollX > 0 && bottom + scrollY > 0 && !isClipped(parent)
       const isSeen = hasRoom && parent.checkVisibility({ opacityProperty: true, visibilityProperty: true })
       texts[isSeen ? 'seen' : 'unseen'].push(node.data)
     }
