@@ -4,14 +4,14 @@ const MENU = `<div class="picker"><div class="trigger" style="cursor: pointer" o
   <div class="picker-menu" hidden>${['Ada Byron', 'Bo Diddley'].map(name => `<div onclick="document.title = '${name}'; parentNode.hidden = true; parentNode.previousElementSibling.textContent = textContent"><i>${name.replace(/[a-z ]/g, '')}</i> <span>${name}</span></div>`).join('')}</div></div>`
 
 test('a closed list shows its options, and other hidden text stays hidden', async () => {
-  await openHtml(`${MENU}<button>More</button><div hidden><p>Secret one</p><p>Secret two</p></div>
+  await openHtml(`<div><h3>Owner</h3><div><p>Who answers for it</p><p>Choose one person.</p>${MENU}</div></div><button>More</button><div hidden><p>Secret one</p><p>Secret two</p></div>
     <button role="combobox" aria-label="Size" aria-controls="sizes"></button><ul id="sizes" role="listbox" hidden><li role="option">S<li role="option">M</ul>`)
   const text = await snapshotText()
   assert.match(text, /clickable "Assign" \[ref=\d+\] options "Ada Byron" "Bo Diddley"/)
   assert.match(text, /combobox "Size" \[ref=\d+\] options "S" "M"/)
   assert.doesNotMatch(text, /Secret/)
   await assert.rejects(click('text=Bo Diddley', { timeout: 0.1 }), /not visible[^]*Nearest on .*\nclickable "Assign"/)
-  await selectOption('text=Assign', 'Bo Diddley')
+  await selectOption('text=Owner', 'Bo Diddley')
   assert.equal(await js('document.title'), 'Bo Diddley')
 })
 
@@ -30,6 +30,16 @@ test('an icon has a useful name and its state', async () => {
     'clickable "sound" off',
   ]
   assert.deepEqual(text.split('\n').slice(1), lines)
+})
+
+test('words are printed once, and only if they are painted', async () => {
+  await openHtml(`<style>.ghost { fill: none }</style><svg><text y="20">Sales</text><text y="50" class="ghost">Unpainted</text></svg>
+    <p id="label">Budget</p><input type="range" id="budget" aria-label="Budget" aria-labelledby="label budget">
+    <div style="position: relative"><input aria-label="City" placeholder="Please input"><span style="position: absolute; left: 4px">Please input</span></div>`)
+  const text = await snapshotText()
+  assert.match(text, /Sales/)
+  assert.doesNotMatch(text, /Unpainted/)
+  assert.deepEqual(text.match(/Budget|Please input/g), ['Budget', 'Please input'])
 })
 
 const ROWS = ['Ada', 'Bo', 'Cy']
@@ -55,6 +65,16 @@ test('words before >> stand for their row, and for no other', async () => {
   await assert.rejects(click('text=Cy Smith >> text=Remove', { timeout: 0.1 }), /matched 0/)
   await assert.rejects(click('text=Smith >> text=Remove'), /matched 2/)
   assert.equal(await js('document.title'), 'Bo')
+})
+
+test('words name a tab before the rows that show them, and an icon by a part of its name', async () => {
+  const row = '<tr style="cursor: pointer" onclick="document.title = `row`"><td>Invoice<td>DRAFT'
+  await openHtml(`<button onclick="document.title = 'tab'">Draft (2)</button><table>${row}${row}</table>
+    <button id="btn-add-allergy" style="width: 20px; height: 20px" onclick="document.title = 'icon'"></button>`)
+  await click('text=Draft')
+  assert.equal(await js('document.title'), 'tab')
+  await click('text=Add allergy')
+  assert.equal(await js('document.title'), 'icon')
 })
 
 test('find shows the whole of a row or a small dialog', async () => {

@@ -10,17 +10,29 @@ export function readPageSize() {
   return { url: location.href, title: document.title, ...size, scale: devicePixelRatio }
 }
 
-/** The width in CSS pixels, the focus, and three lists, each after its length: invalid fields, mixed checkboxes, and controls that appear on hover. Last, how many style sheets could not be read. */
+/** @param {Element} text */
+function isUnpainted(text) {
+  const { fill, fillOpacity, stroke, strokeOpacity } = getComputedStyle(text)
+  const isOff = (/** @type {string} */ paint, /** @type {string} */ opacity) =>
+    paint === 'none' || /^rgba\(.*, 0\)$/.test(paint) || Number(opacity) < 0.05
+  return isOff(fill, fillOpacity) && isOff(stroke, strokeOpacity)
+}
+
+/**
+ * The width in CSS pixels, the focus, and four lists, each after its length: invalid fields, mixed checkboxes, controls
+ * that appear on hover, and unpainted SVG texts. Last, how many style sheets could not be read.
+ */
 export function readLiveState() {
   const scopes = scopesIn(document)
   const marked = scopes.flatMap(scope => [
-    ...scope.querySelectorAll(':user-invalid, input[type=checkbox]:indeterminate'),
+    ...scope.querySelectorAll(':user-invalid, input[type=checkbox]:indeterminate, text, tspan, textPath'),
   ])
   const lists = [':user-invalid', ':indeterminate'].map(state => marked.filter(field => is(field, state)))
+  const unpainted = marked.filter(text => text instanceof SVGElement && isUnpainted(text))
   return [
     innerWidth,
     focusedElement(),
-    ...[...lists, hoverControls(scopes)].flatMap(list => [list.length, ...list]),
+    ...[...lists, hoverControls(scopes), unpainted].flatMap(list => [list.length, ...list]),
     countUnreadSheets(),
   ]
 }

@@ -34,7 +34,7 @@ pub(crate) struct Visibility {
 }
 
 impl Visibility {
-    fn fade(&mut self) {
+    pub fn fade(&mut self) {
         *self = Visibility { faded: true, visible: false, shows: false, on_screen: false, ..*self };
     }
 }

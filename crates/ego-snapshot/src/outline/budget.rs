@@ -1,7 +1,7 @@
 //! Fits printed lines into a number of tokens.
 
 /// A part of the output: a line, or a short form that stands for several.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Entry {
     pub text: String,
     /// How many lines of the snapshot it stands for.
@@ -10,11 +10,13 @@ pub(super) struct Entry {
     pub rank: usize,
     /// The long form, and the rank at which it takes the place of `text`.
     pub full: Option<(String, usize)>,
+    /// The first words of a row, for the note on a cut.
+    pub title: Option<String>,
 }
 
 impl Entry {
     pub fn line(text: String, rank: usize) -> Entry {
-        Entry { text, lines: 1, rank, full: None }
+        Entry { text, lines: 1, rank, ..Entry::default() }
     }
 
     pub fn full_text(&self) -> &str {

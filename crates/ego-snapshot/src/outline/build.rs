@@ -72,6 +72,15 @@ fn labels_used_as_names(page: &Page, root: Id) -> HashSet<Id> {
             let is_only_text = label.nodes.clone().all(|inner| roles[inner] != "heading" && !usage[inner].usable);
             used_as_names.extend(label.nodes.clone().filter(|&inner| is_only_text && !dom.is_element(inner)));
         }
+        // A field may draw its placeholder as text, over the real one.
+        if let Some(hint) = dom.filled(id, "placeholder").filter(|_| dom.value(id).is_empty()) {
+            let is_copy = |&text: &Id| {
+                page.is_visible_text(text)
+                    && dom.drawn(text).trim() == hint.trim()
+                    && dom.rect(text).overlaps(dom.rect(id))
+            };
+            used_as_names.extend(dom.subtree(dom.parent(id)).take(MAX_DROPDOWN_NODES).filter(is_copy));
+        }
         // A dropdown's words are printed as its value. Tags stay, to say what the button beside each removes.
         if let Some(frame) = page.dropdown_frame(id) {
             let is_button = |inner: Id| inner != id && usage[inner].usable && !usage[inner].holds_usable;

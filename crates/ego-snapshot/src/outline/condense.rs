@@ -20,21 +20,21 @@ const MIN_FOLDED_CONTROLS: usize = 3;
 const MIN_FOLDED_ITEMS: usize = 3;
 /// So many items of each list are as important as the controls around it.
 const LEADING_ITEMS: usize = 2;
-/// A few boxes with headings are sections of the page, and not rows.
-const MIN_ITEMS_WITH_HEADINGS: usize = 6;
+/// A few boxes with headings or fields are the sections of a page or a form, and not rows.
+const MIN_COMPLEX_ITEMS: usize = 6;
 const NAVIGATION_TOKENS: usize = 150;
 
 /// The ranks of the budget. The later items of lists follow [`LIST_ITEMS`], by their place in the list.
-const DIALOG: usize = 0;
-pub(super) const MESSAGES: usize = 1;
-pub(super) const VALUES: usize = 2;
-pub(super) const FOUND: usize = 3;
-const NAVIGATION: usize = 4;
-/// The headings and buttons of the main content, which are short, and may come after a long form.
-const OUTLINE: usize = 5;
-pub(super) const MAIN: usize = 6;
-const SIDE: usize = 7;
-pub(super) const LIST_ITEMS: usize = 8;
+/// Headings and buttons are short, and may come after a long form. They rank just before the dialog or main content
+/// that they are in.
+const DIALOG: usize = 1;
+pub(super) const MESSAGES: usize = 2;
+pub(super) const VALUES: usize = 3;
+pub(super) const FOUND: usize = 4;
+const NAVIGATION: usize = 5;
+pub(super) const MAIN: usize = 7;
+const SIDE: usize = 8;
+const LIST_ITEMS: usize = 9;
 const ALL_TEXT: usize = usize::MAX;
 
 /// Each slice has an element for each line.
@@ -69,7 +69,7 @@ impl Condenser<'_> {
         let folds_navigation = navigation.len() >= MIN_FOLDED_NAVIGATION;
         if folds_navigation {
             let text = fold::navigation(&navigation, NAVIGATION_TOKENS);
-            entries.push((MAIN, Entry { text, lines: navigation.len(), rank: NAVIGATION, full: None }));
+            entries.push((MAIN, Entry { text, lines: navigation.len(), rank: NAVIGATION, ..Entry::default() }));
         }
         let (mut short_items, mut place) = (self.short_items(items), 0);
         while place < self.lines.len() {
@@ -139,10 +139,15 @@ impl Condenser<'_> {
         if !text.is_empty() {
             let (short, full) = fold::text(text);
             let full = (full != short).then_some((full, if rank == MESSAGES { VALUES } else { ALL_TEXT }));
-            return Entry { text: short, lines: text.len(), rank, full };
+            return Entry { text: short, lines: text.len(), rank, full, ..Entry::default() };
         }
         let is_button = line.only_item().is_some_and(|item| item.role == "button" && item.options.is_empty());
-        let early_rank = if rank == MAIN && (is_button || line.is_heading) { OUTLINE } else { rank };
+        let is_table_header = line.row.is_some() && (place == 0 || self.lines[place - 1].row.is_none());
+        let is_outline = is_button
+            || line.is_heading
+            || is_table_header
+            || self.lines.get(place + 1).is_some_and(|next| next.depth > line.depth);
+        let early_rank = rank - usize::from(is_outline && matches!(rank, DIALOG | MAIN));
         if let Some(role) = self.plain_control_role(place) {
             let controls = run_of(&|next| self.plain_control_role(next) == Some(role));
             if controls.len() >= MIN_FOLDED_CONTROLS {
@@ -150,7 +155,7 @@ impl Condenser<'_> {
                     text: fold::controls(role, controls),
                     lines: controls.len(),
                     rank: early_rank,
-                    full: None,
+                    ..Entry::default()
                 };
             }
         }
@@ -167,14 +172,16 @@ impl Condenser<'_> {
         let is_row = |item: &&ListItem| {
             let lines = &self.lines[item.lines.clone()];
             let is_one_control = lines.len() == 1 && lines[0].only_item().is_some() && !lines[0].is_long();
-            self.areas[item.lines.start] != Area::Navigation && !is_one_control && !lines.iter().any(Line::has_field)
+            let is_part_of_form = lines.iter().any(|line| line.has_field() && line.row.is_none());
+            self.areas[item.lines.start] != Area::Navigation && !is_one_control && !is_part_of_form
         };
         let mut lists: HashMap<Id, Vec<&ListItem>> = HashMap::new();
         items.iter().filter(is_row).for_each(|item| lists.entry(item.list).or_default().push(item));
         let mut entries = HashMap::new();
         for list in lists.values().filter(|list| list.len() >= MIN_FOLDED_ITEMS) {
             let rows = Vec::from_iter(list.iter().map(|item| &self.lines[item.lines.clone()]));
-            if rows.len() < MIN_ITEMS_WITH_HEADINGS && rows.iter().any(|row| row.iter().any(|line| line.is_heading)) {
+            let needs_own_line = |line: &Line| line.is_heading || line.has_field();
+            if rows.len() < MIN_COMPLEX_ITEMS && rows.iter().any(|row| row.iter().any(needs_own_line)) {
                 continue;
             }
             let short_rows = ShortRows::new(&rows);
@@ -183,7 +190,7 @@ impl Condenser<'_> {
             for (index, item) in list.iter().filter(is_wanted).enumerate() {
                 let (place, lines) = (item.lines.start, item.lines.len());
                 if self.is_search && !self.found[place] && self.areas[place] != Area::Dialog {
-                    entries.insert(place, Entry { text: String::new(), lines, rank: LIST_ITEMS, full: None });
+                    entries.insert(place, Entry { text: String::new(), lines, rank: LIST_ITEMS, ..Entry::default() });
                     continue;
                 }
                 let shared = shared.take();
@@ -192,9 +199,15 @@ impl Condenser<'_> {
                     Vec::from_iter(shared.clone().into_iter().chain([row])).join("\n")
                 };
                 let (text, full) = (print(self.found[place]), Some((print(true), ALL_TEXT)));
-                let rank =
-                    if index < LEADING_ITEMS || self.found[place] { self.rank(place) } else { LIST_ITEMS + index };
-                entries.insert(place, Entry { text, lines, rank, full });
+                let rank = if index < LEADING_ITEMS || self.found[place] || self.areas[place] == Area::Dialog {
+                    self.rank(place)
+                } else {
+                    LIST_ITEMS + index
+                };
+                entries.insert(
+                    place,
+                    Entry { text, lines, rank, full, title: short_rows.title(&self.lines[item.lines.clone()]) },
+                );
             }
         }
         entries

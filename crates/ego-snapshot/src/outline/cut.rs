@@ -88,7 +88,13 @@ fn entries(lines: &[Shown], layout: &Layout, spare: usize, folds_navigation: boo
             fold::navigation(&Vec::from_iter(places().map(|place| &layout.lines[place])), share)
         };
         let full = Vec::from_iter(run.iter().map(|line| line.text.as_str())).join("\n");
-        entries.push(Entry { text, lines: run.len(), rank: FOLDED_NAVIGATION, full: Some((full, NAVIGATION)) });
+        entries.push(Entry {
+            text,
+            lines: run.len(),
+            rank: FOLDED_NAVIGATION,
+            full: Some((full, NAVIGATION)),
+            title: None,
+        });
     }
     entries
 }

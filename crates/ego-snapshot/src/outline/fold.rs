@@ -18,7 +18,14 @@ pub(super) fn words_of(piece: &Piece) -> String {
     match piece {
         Piece::Words(words) | Piece::Note(words) => escape(words.trim()),
         Piece::Item(item) if item.is_on_hover => String::new(),
-        Piece::Item(item) => format!("{}{}", escape(&item.name), item.lasting_details()).trim().to_owned(),
+        Piece::Item(item) => {
+            let is_abbreviation = item.name.contains(char::is_alphabetic) && item.after.starts_with(" hint ");
+            let hint = if is_abbreviation { item.after.as_str() } else { "" };
+            let lacks_arrow =
+                !item.options.is_empty() && item.name.ends_with(char::is_alphanumeric) && item.role == "clickable";
+            let arrow = if lacks_arrow { " (list)" } else { "" };
+            format!("{}{hint}{arrow}{}", escape(&item.name), item.lasting_details()).trim().to_owned()
+        }
     }
 }
 

@@ -86,6 +86,14 @@ impl Looks {
         self.0.push(look);
     }
 
+    /// Remembers the page behind a modal unless that has been looked at, so that the modal's effect on it can be told.
+    pub fn record_covered(&mut self, mut lines: Vec<Line>) {
+        lines.iter_mut().for_each(|line| line.is_covered = false);
+        if self.compare(&lines, |_| true, false).is_none() {
+            self.record(Look::of(&lines, false));
+        }
+    }
+
     /// The identities of all lines that an overview has held.
     pub fn seen(&self) -> HashSet<u64> {
         self.0.iter().filter(|look| look.is_overview).flat_map(|look| look.identities.iter().copied()).collect()

@@ -1,5 +1,7 @@
 //! What a page has in place of an element that is not there, so that a wrong guess costs no extra look.
 
+use std::collections::HashMap;
+
 use super::areas::{self, Area};
 use super::build;
 use super::line::{Form, Item, Line};
@@ -10,6 +12,7 @@ use crate::semantics::{Page, role};
 use crate::text::clip;
 
 const MOST_SHOWN: usize = 5;
+const MOST_WITH_ONE_NAME: usize = 2;
 /// Words of the target's syntax, which say nothing of the element.
 const SYNTAX: &[&str] = &["loc", "css", "role", "name", "text", "xpath", "type", "id", "in"];
 /// What a guessed selector may have meant.
@@ -80,7 +83,12 @@ impl Page {
         let mut ranking: Vec<(f64, usize)> = controls.iter().enumerate().map(score).collect();
         ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut locators = Locators::new(self);
-        let mut places: Vec<usize> = ranking.iter().take(MOST_SHOWN).map(|&(_, place)| place).collect();
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        let adds_something = |&place: &usize| {
+            *counts.entry(&controls[place].name).and_modify(|count| *count += 1).or_insert(1) <= MOST_WITH_ONE_NAME
+        };
+        let mut places: Vec<usize> =
+            ranking.iter().map(|&(_, place)| place).filter(adds_something).take(MOST_SHOWN).collect();
         let submit = controls.iter().position(|item| submits(item.node));
         places.extend(submit.filter(|submit| !places.contains(submit)));
         let describe = |place: usize| {

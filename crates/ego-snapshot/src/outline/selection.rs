@@ -8,6 +8,7 @@ use crate::text::fold;
 
 /// Fewer unchanged lines than this between two changes are printed too, since they may match by chance.
 const MIN_UNCHANGED_RUN: usize = 2;
+const MAX_ICON_BYTES: usize = 3;
 
 /// Each list has an element for each line.
 pub(super) struct Selection {
@@ -38,7 +39,8 @@ impl Selection {
         for (place, line) in lines.iter().enumerate() {
             let is_known_navigation = areas[place] == Area::Navigation && seen.contains(&line.identity());
             let is_container = line.only_item().is_some_and(Item::is_container);
-            wanted[place] = found[place] || (wanted[place] && !is_known_navigation && !is_container);
+            let closes_toast = areas[place] == Area::Message && ["×", "✕", "✖"].contains(&line.first_words());
+            wanted[place] = found[place] || (wanted[place] && !is_known_navigation && !is_container && !closes_toast);
         }
         Selection { wanted, found, skips_repeats }
     }
@@ -50,14 +52,16 @@ fn changed_lines(lines: &[Line], areas: &[Area], items: &[ListItem], comparison:
     let mut wanted = vec![false; lines.len()];
     for run in changed.chunk_by(|&a, &b| b - a <= MIN_UNCHANGED_RUN) {
         wanted[run[0]..=run[run.len() - 1]].fill(true);
-        let first = run[0];
-        let group = (0..first).rev().find(|&above| lines[above].depth < lines[first].depth);
-        if let Some(group) = group.filter(|&group| areas[group] == Area::Dialog && areas[first] == Area::Dialog) {
-            wanted[group] = true;
-        }
+    }
+    let first_of_dialog = areas.iter().position(|&area| area == Area::Dialog);
+    if let Some(first) = first_of_dialog.filter(|_| changed.iter().any(|&place| areas[place] == Area::Dialog)) {
+        wanted[first] = true;
     }
     for item in items {
-        wanted[item.lines.start] |= wanted[item.lines.clone()].contains(&true);
+        if wanted[item.lines.clone()].contains(&true) {
+            let title = item.lines.clone().find(|&place| lines[place].first_words().len() > MAX_ICON_BYTES);
+            wanted[item.lines.start..=title.unwrap_or(item.lines.start)].fill(true);
+        }
     }
     wanted
 }

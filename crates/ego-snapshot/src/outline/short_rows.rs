@@ -10,10 +10,11 @@ use crate::text::{clip, is_initials};
 /// For each text of a row and for all of it. A row that was asked for may be three times as long.
 const MAX_PART_CHARS: usize = 70;
 const MAX_ROW_CHARS: usize = 130;
+const MAX_TITLE_CHARS: usize = 26;
 
 pub(super) struct ShortRows<'a> {
     rows: &'a [&'a [Line]],
-    /// How many controls have each name.
+    /// How many rows have a control with each name.
     counts: HashMap<String, usize>,
 }
 
@@ -27,8 +28,9 @@ fn controls(row: &[Line]) -> impl Iterator<Item = (&Piece, &Item)> {
 impl<'a> ShortRows<'a> {
     pub fn new(rows: &'a [&'a [Line]]) -> Self {
         let mut counts = HashMap::new();
-        for (piece, _) in rows.iter().flat_map(|row| controls(row)) {
-            *counts.entry(words_of(piece)).or_default() += 1;
+        for name in rows.iter().flat_map(|row| controls(row).map(|(piece, _)| words_of(piece)).collect::<HashSet<_>>())
+        {
+            *counts.entry(name).or_default() += 1;
         }
         ShortRows { rows, counts }
     }
@@ -39,24 +41,40 @@ impl<'a> ShortRows<'a> {
 
     /// The controls that the short rows leave out, and the checkbox that they do not show as one.
     pub fn shared_controls(&self) -> Option<String> {
+        let is_box = |item: &Item| matches!(item.role.as_str(), "checkbox" | "switch");
+        let with_box = self.rows.iter().filter(|row| controls(row).any(|(_, item)| is_box(item))).count();
         let (mut names, mut listed, mut is_in_all) = (Vec::new(), HashSet::new(), true);
         for (piece, item) in self.rows.iter().flat_map(|row| controls(row)) {
             let words = words_of(piece);
-            let name = match &words {
-                _ if item.is_on_hover => clip(&escape(&item.name), MAX_PART_CHARS),
-                _ if role::is_checkable(&item.role) => item.role.clone(),
-                words if words.is_empty() || !self.is_shared(words) => continue,
-                words => format!("{words}{}{}", item.after, item.options_as(Form::Short)),
+            let (key, name, count) = match &words {
+                _ if item.is_on_hover => {
+                    (item.name.clone(), clip(&escape(&item.name), MAX_PART_CHARS), self.rows.len())
+                }
+                _ if is_box(item) => (item.role.clone(), item.role.clone(), with_box),
+                words if words.is_empty() => continue,
+                words => {
+                    let role = if role::is_field(&item.role) { format!("{} ", item.role) } else { String::new() };
+                    (
+                        words.clone(),
+                        format!("{role}{words}{}{}", item.after, item.options_as(Form::Short)),
+                        self.counts[words],
+                    )
+                }
             };
-            let key = if item.is_on_hover || role::is_checkable(&item.role) { &name } else { &words };
-            if listed.insert(key.clone()) {
-                is_in_all &=
-                    item.is_on_hover || role::is_checkable(&item.role) || self.counts[&words] >= self.rows.len();
+            if count * 2 > self.rows.len() && listed.insert(key) {
+                is_in_all &= count >= self.rows.len();
                 names.push(name);
             }
         }
         let subject = if is_in_all { "each row has" } else { "most rows have" };
         (!names.is_empty()).then(|| format!("{}({subject}: {})", self.rows[0][0].indent(), names.join("|")))
+    }
+
+    pub fn title(&self, row: &[Line]) -> Option<String> {
+        let mut words = row.iter().flat_map(Line::pieces).map(words_of);
+        let title = words
+            .find(|words| words.contains(char::is_alphanumeric) && !is_initials(words) && !self.is_shared(words))?;
+        Some(clip(&title, MAX_TITLE_CHARS))
     }
 
     /// The row's own words and states, and the ref of what opens it.
@@ -82,10 +100,9 @@ impl<'a> ShortRows<'a> {
             item.role == "row"
                 || (words.contains(char::is_alphanumeric) && !self.is_shared(&words) && !role::is_checkable(&item.role))
         };
-        let number = controls(row)
-            .next()
-            .filter(opens_row)
-            .or_else(|| controls(row).find(|(_, item)| item.role == "link").filter(opens_row));
+        let is_link = |item: &Item| item.role == "link" || (item.role == "clickable" && row[0].row.is_some());
+        let link = controls(row).find(|(_, item)| is_link(item)).filter(opens_row);
+        let number = link.or_else(|| controls(row).next().filter(opens_row));
         let number =
             number.and_then(|(_, item)| item.number).map(|number| format!(" [ref={number}]")).unwrap_or_default();
         format!("{}- {}{number}", row[0].indent(), clip(&cells.join("|"), room * MAX_ROW_CHARS))

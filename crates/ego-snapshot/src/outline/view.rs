@@ -2,7 +2,7 @@
 
 use super::areas::{self, Area};
 use super::budget::{self, Entry};
-use super::condense::{self, Condenser, LIST_ITEMS, MAIN, MESSAGES, VALUES};
+use super::condense::{self, Condenser, MAIN, MESSAGES, VALUES};
 use super::line::{Item, Line};
 use super::looks::Look;
 use super::refs::RefMap;
@@ -12,8 +12,10 @@ use crate::locate::locator::Locators;
 use crate::semantics::Page;
 use crate::text::quote;
 
-const VIEW_TOKENS: usize = 400;
-const SEARCH_TOKENS: usize = 200;
+/// The note on a cut names the rows, if there are no more than this.
+const MAX_LISTED_TITLES: usize = 18;
+const VIEW_TOKENS: usize = 350;
+const BRIEF_TOKENS: usize = 130;
 /// A dialog and the rows that were asked for come on top of that, up to this many in all.
 const MAX_VIEW_TOKENS: usize = 800;
 /// A form gets all of that, since the agent can fill it in one round only if it has seen every field.
@@ -26,6 +28,10 @@ pub struct ViewOptions {
     pub needs_overview: bool,
     /// The page is about to close, so only its dialogs and messages matter.
     pub only_messages: bool,
+    /// The agent has acted on the page since it last looked.
+    pub follows_action: bool,
+    /// The agent expects a change, and is told if there is none.
+    pub reports_no_change: bool,
     /// The lines and rows that hold any of these are shown, new or not, in place of the other rows.
     pub words: Vec<String>,
     /// The texts of messages that came and went.
@@ -35,7 +41,8 @@ pub struct ViewOptions {
 impl Page {
     /// What is new since the agent last looked, or `None` if nothing is. Its refs work, and earlier ones stay.
     pub fn view(&self, options: &ViewOptions, refs: &mut RefMap) -> Option<String> {
-        let lines = self.lines_for_view(refs);
+        let (covered, lines): (Vec<_>, Vec<_>) =
+            self.lines_for_view(refs).into_iter().partition(|line| line.is_covered);
         let node_areas = areas::of_nodes(self);
         let areas: Vec<Area> = lines.iter().map(|line| node_areas[line.node]).collect();
         let items = lists::items(self, &lines);
@@ -44,8 +51,12 @@ impl Page {
         let Selection { wanted, found, .. } = &selection;
         let is_search = !options.words.is_empty();
         let fields = lines.iter().zip(wanted).filter(|(line, wanted)| **wanted && line.has_field()).count();
-        let limit = match is_search {
-            true => SEARCH_TOKENS,
+        // A message after an action is most often all that the agent wanted to know.
+        let has_message =
+            (0..lines.len()).any(|place| wanted[place] && areas[place] == Area::Message && !lines[place].has_ref());
+        let is_brief = is_search || (has_message && options.follows_action && !options.needs_overview);
+        let limit = match is_brief {
+            true => BRIEF_TOKENS,
             false if fields >= MIN_FORM_FIELDS => MAX_VIEW_TOKENS,
             false => VIEW_TOKENS,
         };
@@ -66,16 +77,19 @@ impl Page {
             dialog
                 .filter(|&place| !wanted[place] && !entries.is_empty())
                 .map(|_| "(a modal or dialog is still open)".to_owned()),
-            leaves_out.then(|| "(the rest is as before)".to_owned()),
+            leaves_out.then(|| "(the rest is unchanged)".to_owned()),
         ];
         entries.extend(notes.into_iter().flatten().map(|note| (MAIN, Entry::line(note, VALUES))));
-        let mut look = Look::of(&lines, comparison.as_ref().is_none_or(|found| found.is_with_overview));
+        let mut look = Look::of(&lines, comparison.as_ref().map_or(!is_brief, |found| found.is_with_overview));
         look.forget_labels(&lines, |place| areas[place] == Area::Message);
+        if !covered.is_empty() {
+            refs.looks.record_covered(covered);
+        }
         refs.looks.record(look);
 
         entries.retain(|(section, _)| *section <= MESSAGES || !options.only_messages);
         if entries.is_empty() && (!has_moved || options.only_messages) {
-            return None;
+            return (options.reports_no_change && !options.only_messages).then(|| "(no change)".to_owned());
         }
         entries.sort_by_key(|(section, _)| *section);
         let entries: Vec<Entry> = entries.into_iter().map(|(_, entry)| entry).collect();
@@ -83,7 +97,7 @@ impl Page {
         Some([header].into_iter().chain(print(&entries, limit)).collect::<Vec<_>>().join("\n"))
     }
 
-    /// The lines that are not behind a modal, without the indentation that their containers give them.
+    /// The lines, without the indentation that their containers give them.
     fn lines_for_view(&self, refs: &mut RefMap) -> Vec<Line> {
         let mut lines = build::lines(self, 0, false);
         let mut locators = Locators::new(self);
@@ -99,7 +113,6 @@ impl Page {
             line.depth = are_containers.iter().filter(|&&is_container| !is_container).count();
             are_containers.push(line.only_item().is_some_and(Item::is_container));
         }
-        lines.retain(|line| !line.is_covered);
         lines
     }
 }
@@ -114,8 +127,11 @@ fn print(entries: &[Entry], limit: usize) -> Vec<String> {
     let unasked = (!unasked.is_empty()).then(|| format!("(cut: {} rows without those words)", unasked.len()));
     let print_run = |run: &[(Option<&str>, &Entry)]| match run[0].0 {
         Some(text) => text.to_owned(),
-        None if run.iter().all(|(_, entry)| entry.rank >= LIST_ITEMS) => {
-            format!("(cut: {} more rows)", run.len())
+        None if run.iter().all(|(_, entry)| entry.title.is_some()) => {
+            let titles =
+                run.iter().filter(|_| run.len() <= MAX_LISTED_TITLES).filter_map(|(_, entry)| entry.title.as_deref());
+            let titles = Vec::from_iter(titles).join("|");
+            format!("(cut: {} more rows{}{titles})", run.len(), if titles.is_empty() { "" } else { ": " })
         }
         None => format!("(cut: {} more lines)", run.iter().map(|(_, entry)| entry.lines).sum::<usize>()),
     };

@@ -145,7 +145,8 @@ impl Page {
             }
             if self.usage[id].usable && dom.tag(id) != "label" {
                 // A help button beside a field does not compete for its label. Beside another button, it does.
-                let competes = self.takes_input(id) || !self.takes_input(control);
+                let competes =
+                    self.takes_input(id) || !self.takes_input(control) || !self.closed_options(id).is_empty();
                 other_control = other_control.or(competes.then_some(id));
                 next = dom.nodes[id].end;
             }

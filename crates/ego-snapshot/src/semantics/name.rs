@@ -43,7 +43,9 @@ impl Page {
         let filled = |text: String| Some(text).filter(|text| !text.is_empty());
         let attribute = |name| dom.attribute(id, name).map(collapse).and_then(filled);
         let join = |labels: &[Id]| {
-            let parts: Vec<_> = labels.iter().take(16).map(|&label| self.content(label, id)).collect();
+            let mut parts: Vec<_> = labels.iter().take(16).map(|&label| self.content(label, id)).collect();
+            // A control may list both its label and itself, and have the same words in each.
+            parts.dedup();
             filled(collapse(&parts.join(" ")))
         };
         let authored = join(&self.labels.listed(dom, id, "aria-labelledby"))

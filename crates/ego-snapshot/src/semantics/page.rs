@@ -97,6 +97,20 @@ impl Page {
         self
     }
 
+    /// Hides SVG texts that a style sheet leaves with neither fill nor stroke. A capture shows only their markup.
+    pub fn with_unpainted(mut self, nodes: &[NodeRef]) -> Page {
+        for element in self.ids_of(nodes) {
+            self.dom
+                .children(element)
+                .filter(|&id| !self.dom.is_element(id))
+                .for_each(|text| self.visibility[text].fade());
+            if !self.dom.descendants(element).any(|inner| self.dom.is_element(inner)) {
+                self.visibility[element].fade();
+            }
+        }
+        self
+    }
+
     /// Marks the hidden controls that a style sheet shows under the pointer.
     pub fn with_hover_controls(mut self, nodes: &[NodeRef]) -> Page {
         self.on_hover = self.ids_of(nodes);

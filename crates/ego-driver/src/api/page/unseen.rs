@@ -19,9 +19,9 @@ const VIEW_TIMEOUT: Duration = Duration::from_secs(4);
 impl Page {
     /// The view with which a run would end now, and the lines and rows that hold any of `words`.
     pub async fn look(&self, words: Vec<String>) -> Result<String> {
-        let options = ViewOptions { words, needs_overview: true, ..ViewOptions::default() };
+        let options = ViewOptions { words, needs_overview: true, reports_no_change: true, ..ViewOptions::default() };
         let view = self.run_as(Access::Read, READ_TIMEOUT, |op| async move { read::view::unseen(&op, options).await });
-        Ok(view.await?.unwrap_or_else(|| "(no change)".into()))
+        Ok(view.await?.unwrap_or_default())
     }
 
     /// What the agent has not yet seen of the run's current tab, if the run changed it, came to it, or failed.

@@ -1,5 +1,5 @@
-//! What a capture does not record: the focus, invalid fields, mixed checkboxes, revealed passwords and the
-//! viewport's width.
+//! What a capture does not record: the focus, invalid fields, mixed checkboxes, revealed passwords, unpainted SVG
+//! text and the viewport's width.
 
 use ego_cdp::protocol::{DescribeNode, GetResourceContent};
 use ego_snapshot::{NodeRef, Page};
@@ -19,6 +19,7 @@ pub(super) struct LiveState {
     invalid: Vec<NodeRef>,
     mixed: Vec<NodeRef>,
     on_hover: Vec<NodeRef>,
+    unpainted: Vec<NodeRef>,
     revealed_passwords: Vec<NodeRef>,
 }
 
@@ -55,7 +56,7 @@ impl LiveState {
         self.width = self.width.or(width.as_f64());
         self.focus = node(focus);
         let mut values = lists.iter();
-        for list in [&mut self.invalid, &mut self.mixed, &mut self.on_hover] {
+        for list in [&mut self.invalid, &mut self.mixed, &mut self.on_hover, &mut self.unpainted] {
             let length = values.next().and_then(Value::as_u64).unwrap_or_default();
             list.extend(values.by_ref().take(length as usize).filter_map(node));
         }
@@ -65,6 +66,7 @@ impl LiveState {
         let mut page = page
             .with_invalid(&self.invalid)
             .with_mixed(&self.mixed)
+            .with_unpainted(&self.unpainted)
             .with_hover_controls(&self.on_hover)
             .with_revealed_passwords(&self.revealed_passwords);
         if let Some(width) = self.width {

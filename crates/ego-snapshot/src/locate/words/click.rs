@@ -14,6 +14,8 @@ enum Bearer {
     ControlText,
     /// They are the name of something to click that does not show them, such as an icon.
     ControlName,
+    /// They are among the words of a row or card that can be clicked.
+    RowText,
     FieldLabel,
     FieldName,
     PlainText,
@@ -24,7 +26,11 @@ enum Bearer {
 impl WordSearch<'_> {
     pub(super) fn click_targets(&self) -> Vec<Id> {
         let texts = self.texts.iter().map(|text| (text.element, text.closeness, self.bearer_of_text(text.element)));
-        let names = self.named_controls().into_iter().map(|id| (id, Closeness::Exact, self.bearer_of_name(id)));
+        let mut named = self.named_controls();
+        if named.is_empty() && self.texts.is_empty() {
+            named = self.icons_with_words();
+        }
+        let names = named.into_iter().map(|id| (id, Closeness::Exact, self.bearer_of_name(id)));
         best_ranked(texts.chain(names).map(|(id, closeness, bearer)| {
             // A control behind a dialog beats the dialog's plain text: that click is refused, where this does nothing.
             let is_control = bearer < Bearer::PlainText;
@@ -51,6 +57,27 @@ impl WordSearch<'_> {
         self.elements().filter(|&id| page.usage[id].usable).filter(is_named).filter(|&id| !is_shown(id)).collect()
     }
 
+    /// The icons that have the words as a part of their name or hint, as "Edit" is of "Edit style" and `btn-edit`.
+    fn icons_with_words(&self) -> Vec<Id> {
+        let page = self.page;
+        let has_words = |name: &str| {
+            let spaced = name.replace(['-', '_'], " ");
+            [name, &spaced]
+                .iter()
+                .any(|name| self.phrase.closeness(name).is_some_and(|found| found <= Closeness::Words))
+        };
+        let is_icon = |&id: &Id| {
+            (page.usage[id].usable || page.on_hover.contains(&id))
+                && matches!(page.roles[id], "button" | "clickable" | "link")
+                && !page.usage[id].holds_usable
+        };
+        let is_named = |&id: &Id| {
+            (!page.name(id).from_content && has_words(&page.name(id).text))
+                || page.hint(id).is_some_and(|hint| has_words(&hint))
+        };
+        self.elements().filter(is_icon).filter(is_named).collect()
+    }
+
     fn bearer_of_text(&self, element: Id) -> Bearer {
         let page = self.page;
         let bearer = |id: Id| match page.labels.control_of(id) {
@@ -58,6 +85,7 @@ impl WordSearch<'_> {
             Some(_) => Some(Bearer::ControlText),
             None if !page.usage[id].usable => None,
             None if page.roles[id] == "textbox" => Some(Bearer::PlainText),
+            None if page.roles[id] == "row" || page.is_card(id) => Some(Bearer::RowText),
             None => Some(Bearer::ControlText),
         };
         page.dom.lineage(element).take(MAX_LEVELS).find_map(bearer).unwrap_or(Bearer::PlainText)

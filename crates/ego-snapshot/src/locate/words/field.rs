@@ -201,6 +201,9 @@ impl WordSearch<'_> {
         if is_on_control {
             return None;
         }
+        if let Some(list) = self.list_under_title(text).filter(|_| intent == Intent::Select) {
+            return Some((list, Tie::SameRow));
+        }
         let (outer, first) =
             around().take(MAX_LEVELS).find_map(|outer| Some((outer, dom.descendants(outer).find(is_input)?)))?;
         if first > text && self.is_one_widget(outer, intent) {
@@ -217,6 +220,17 @@ impl WordSearch<'_> {
         }
         let row = around().find(|&outer| matches!(page.roles[outer], "row" | "listitem"))?;
         sole(row, &is_sure).filter(|&id| is_unlabelled(id)).map(|control| (control, Tie::SameRow))
+    }
+
+    /// The custom list that is the only control in a box which these words head, as in a page of settings.
+    fn list_under_title(&self, title: Id) -> Option<Id> {
+        let (page, dom) = (self.page, &self.page.dom);
+        let is_headed = |&outer: &Id| !(outer..title).any(|id| page.is_word_text(id));
+        let group = dom.ancestors(title).take(2).take_while(is_headed).find(|&outer| page.usage[outer].holds_usable)?;
+        let mut controls = dom.descendants(group).take(MAX_FIELD_NODES).filter(|&id| page.usage[id].usable);
+        controls
+            .next()
+            .filter(|&only| only > title && controls.next().is_none() && !page.closed_options(only).is_empty())
     }
 
     /// The visible widget that replaces a hidden control, or else the control itself.

@@ -6,7 +6,7 @@ use crate::text::fold;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Closeness {
     Exact,
-    /// Exact but for marks at the ends, as in `Name *` or `+ Add`.
+    /// Exact but for marks at the ends, as in `Name *`, `+ Add` or `Drafts (3)`.
     Decorated,
     /// Whole words of a longer text.
     Words,
@@ -59,6 +59,9 @@ impl Phrase {
 fn undecorated(text: &str) -> &str {
     let is_mark = |word: &str| !word.contains(char::is_alphanumeric);
     let text = text.split_once(' ').filter(|(first, _)| is_mark(first)).map_or(text, |(_, rest)| rest);
-    let text = text.rsplit_once(' ').filter(|(_, last)| is_mark(last)).map_or(text, |(rest, _)| rest);
+    let is_count = |word: &str| {
+        word.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).is_some_and(|count| count.parse::<u32>().is_ok())
+    };
+    let text = text.rsplit_once(' ').filter(|(_, last)| is_mark(last) || is_count(last)).map_or(text, |(rest, _)| rest);
     text.trim_end_matches("...").trim_matches(['*', ':', ' '])
 }
