@@ -47,6 +47,9 @@ packages_for() {
     dnf:dbus-send) echo dbus-tools ;;
     *:dbus-daemon | *:dbus-send) echo dbus ;;
     *:gnome-keyring-daemon) echo gnome-keyring ;;
+    apt-get:pk12util) echo libnss3-tools ;;
+    dnf:pk12util) echo nss-tools ;;
+    pacman:pk12util) echo nss ;;
     apt-get:xev) echo x11-utils ;;
     pacman:xev) echo xorg-xev ;;
     apt-get:Xvfb) echo xvfb ;;
@@ -107,7 +110,7 @@ need_to_build() {
 need_to_test() {
   local needs=(browser node npm chromedriver openssl)
   if [ "$(uname)" = Linux ]; then
-    needs+=(ps script unshare Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon)
+    needs+=(ps script unshare Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon pk12util)
   fi
   ! have apt-get || needs+=(python-docs)
   need_to_build "${needs[@]}"

@@ -212,6 +212,35 @@ declare function httpGet(url: string, options?: {method?: string, headers?: Reco
 declare function cdp(method: string, params?: Record<string, any> | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>
 declare function cdp(method: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>
 
+/** Change the device, preferences, place or network that the space's pages see, and give all that is in force. Calls add up. `false` ends one setting, and `reset: true` all of them. Under a device, clicks are taps. A page that reads its user agent or language only as it loads needs a reload. */
+declare function emulate(options?: {device?: string | false, viewport?: {width: number, height: number} | false, colorScheme?: 'light' | 'dark' | false, reducedMotion?: 'reduce' | 'no-preference' | boolean | false, locale?: string | false, timezone?: string | false, geolocation?: {latitude: number, longitude: number, accuracy?: number} | false, offline?: boolean, network?: 'slow-3g' | 'slow-4g' | 'fast-4g' | {latency?: number, downloadKbps?: number, uploadKbps?: number} | false, reset?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<Emulation>
+
+/** Answer the space's matching requests in the server's place. The newest mock that matches wins. With only `delay`, the request goes on to the real server after it. */
+declare function mockRequests(urlPattern: string, options?: {json?: any, body?: string, status?: number, headers?: Record<string, string>, delay?: number, abort?: boolean, method?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<void>
+
+/** Remove the mocks with this pattern, or all, and give their number. */
+declare function unmockRequests(urlPattern?: string | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<number>
+declare function unmockRequests(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<number>
+
+/** Give the headers, bodies and timing of the space's latest request whose URL holds this. Credentials read `(hidden)`. */
+declare function requestDetails(urlPart: string, options?: {method?: string, maxChars?: number, reveal?: string[], tab?: string | {targetId: string}, timeout?: number}): Promise<RequestDetails>
+
+/** Save the space's recent traffic as an HTTP Archive, and give its path. Credentials read `(hidden)`. Responses have their bodies while their page is open. */
+declare function saveHar(path: string, options?: {reveal?: string[], tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+
+/** Start a video of the space's current tab. It goes on across rounds and follows the current tab, for at most 30 minutes. It leaves out the time that the person drives. */
+declare function startRecording(path: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
+
+/** End the video, save it, and give its path. */
+declare function stopRecording(path?: string | null, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function stopRecording(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+
+/** Give the text that the space's pages copied last. Each space has a clipboard of its own. The person's is neither read nor written. */
+declare function readClipboard(options?: {html?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+
+/** Let the space go on to one host whose certificate is self-signed. */
+declare function acceptCertificate(host: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
+
 /** Read a text file. A file that is not UTF-8 needs `encoding`, unless a byte order mark or an HTML or XML declaration names one. */
 declare function readFile(path: string, encoding?: string | null): Promise<string>
 
@@ -308,7 +337,7 @@ interface Arrival {
   leftUnsaved?: boolean
 }
 
-/** An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or permission. */
+/** An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, certificate, open-app, print or permission. */
 interface Dialog {
   type: string
   message: string
@@ -337,6 +366,55 @@ interface PageSize {
   sy: number
   pw: number
   ph: number
+  /** What the space emulates, mocks, accepts or records. It is absent when all is real. */
+  settings?: TestSettings
+}
+
+/** What is not real in a space's pages. */
+interface TestSettings {
+  /** A phone or tablet, such as `iPhone 15` or `Pixel 8`. */
+  device?: string
+  /** It takes the place of the device's own size. */
+  viewport?: Viewport
+  colorScheme?: ColorScheme
+  reducedMotion?: ReducedMotion
+  /** Such as `de-DE`. */
+  locale?: string
+  /** Such as `Asia/Tokyo`. */
+  timezone?: string
+  geolocation?: Geolocation
+  offline?: boolean
+  network?: Network
+  /** Their patterns, each after its method if it has one. */
+  mocks?: string[]
+  acceptedCertificates?: string[]
+  /** The path of the video that is being made. */
+  recording?: string
+}
+
+/** In CSS pixels. */
+interface Viewport {
+  width: number
+  height: number
+}
+
+type ColorScheme = 'light' | 'dark'
+
+type ReducedMotion = 'reduce' | 'no-preference'
+
+interface Geolocation {
+  latitude: number
+  longitude: number
+  /** In metres. Default 10. */
+  accuracy?: number
+}
+
+/** A slow connection. A rate that is left out has no limit. */
+interface Network {
+  /** The least number of seconds that a request takes. */
+  latency: number
+  downloadKbps?: number
+  uploadKbps?: number
 }
 
 interface Snapshot {
@@ -363,6 +441,10 @@ interface ConsoleMessage {
   /** `log`, `warning`, `error` and so on; `pageerror` for an uncaught exception. */
   type: string
   text: string
+  /** The URL of the page or frame that it came from. */
+  page: string
+  /** The file, line and column of the call that logged or threw it. */
+  source?: string
   /** Where an uncaught exception was thrown: its first calls, each with file, line and column. */
   stack?: string
 }
@@ -376,6 +458,8 @@ interface RequestSummary {
   status?: number
   /** The network error, when it failed. */
   error?: string
+  /** A mock answered it, and not the server. */
+  mocked?: boolean
 }
 
 /** A DevTools protocol event. */
@@ -429,6 +513,8 @@ interface FetchedResponse {
   status?: number
   /** The network error, when it failed. */
   error?: string
+  /** A mock answered it, and not the server. */
+  mocked?: boolean
   /** `null` when the browser does not have it, as when the page never read it. */
   body: string | null
 }
@@ -437,6 +523,55 @@ interface FetchedResponse {
 interface Download {
   path: string
   suggestedFilename: string
+}
+
+/** What a space's pages see in place of the truth. The default changes nothing. */
+interface Emulation {
+  /** A phone or tablet, such as `iPhone 15` or `Pixel 8`. */
+  device?: string
+  /** It takes the place of the device's own size. */
+  viewport?: Viewport
+  colorScheme?: ColorScheme
+  reducedMotion?: ReducedMotion
+  /** Such as `de-DE`. */
+  locale?: string
+  /** Such as `Asia/Tokyo`. */
+  timezone?: string
+  geolocation?: Geolocation
+  offline?: boolean
+  network?: Network
+}
+
+/** One request of a page, without headers or bodies. */
+interface RequestDetails {
+  method: string
+  url: string
+  /** `document`, `fetch`, `xhr`, `script`, `image` and so on. */
+  type: string
+  status?: number
+  /** The network error, when it failed. */
+  error?: string
+  /** A mock answered it, and not the server. */
+  mocked?: boolean
+  /** By their names in lower case. */
+  requestHeaders: Record<string, string>
+  requestBody?: string
+  responseHeaders: Record<string, string>
+  /** `null` when the browser does not have it, as after the tab has left the page. */
+  responseBody: string | null
+  /** The response's body is not text, and is given in base64. */
+  base64?: boolean
+  timing: Timing
+}
+
+/** In milliseconds. A phase that did not happen is left out. */
+interface Timing {
+  dnsMs?: number
+  connectMs?: number
+  /** From sending the request until the response's headers came. */
+  waitMs?: number
+  receiveMs?: number
+  totalMs?: number
 }
 
 interface SavedTool {

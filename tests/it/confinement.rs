@@ -56,10 +56,18 @@ fn confinement_covers_files_and_stored_logins_and_only_the_person_loosens_it() {
         "newTab('chrome://version')".into(),
         format!("cdp('Network.getCookies', {{ urls: [{outside:?}] }})"),
         "cdp('DOMStorage.getDOMStorageItems', { storageId: { storageKey: 'http://localhost/', isLocalStorage: true } })".into(),
+        format!("mockRequests({outside:?}, {{ body: '' }})"),
+        "acceptCertificate('localhost')".into(),
         "cdp('Fetch.fulfillRequest', { requestId: '1', responseCode: 200 })".into(),
     ] {
         run(&format!("await {step}")).fails(1, "is refused. The person has confined");
     }
+    let mocked = format!(
+        "await gotoAndWait({inside:?}); await mockRequests('*', {{ body: 'made up' }})
+         for (const url of [{inside:?}, {outside:?}]) cliLog(await js(`fetch('${{url}}').then(it => it.text(), it => it.name)`))
+         await unmockRequests()"
+    );
+    assert_eq!(run(&mocked).ok(), "made up\nTypeError");
     run(&format!("await gotoAndWait({:?})", server().url(&format!("_redirect?to={outside}"))))
         .fails(1, "outside the sites");
 

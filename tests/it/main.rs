@@ -40,6 +40,7 @@ mod server_fetch;
 mod skill;
 mod spaces;
 mod support;
+mod testing;
 mod view;
 mod zoom;
 

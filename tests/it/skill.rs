@@ -49,6 +49,7 @@ fn skill_recipes_work() {
     let phrases = ["Archived, urgent: Ada,Cy", "not returnable", "Imported 5 bytes", "News 12", ".png", "Signed to 9"];
     assert_examples_print("references/recipes.md", &phrases);
     assert_examples_print("references/learnings.md", &["Ordered 12 Assam", "by the box"]);
+    assert_examples_print("references/testing.md", &["de-DE", "503", "traffic.har", "tour.mp4"]);
     assert_examples_print("references/control.md", &[r#"button "Sign in""#]);
 }
 

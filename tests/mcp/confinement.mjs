@@ -50,6 +50,9 @@ test('no helper reads or writes outside', async () => {
     `writeFile('fresh/../../unborn', '')`,
     `captureScreenshot('../unborn')`,
     `savePdf('up/unborn')`,
+    `saveHar('../unborn')`,
+    `startRecording('../unborn.mp4')`,
+    `stopRecording('../unborn.mp4')`,
     `browserFetch('data:,a', { saveAs: '../unborn' })`,
     `import('../secret.js')`,
     `uploadFile('input', 'folder')`,
@@ -77,6 +80,13 @@ test('no navigation or raw call names a file outside', async () => {
   for (const step of steps) await fails(`${open} await ${step}`, OUTSIDE)
   await fails(`${open} await cdp('Fetch.disable')`, /cdp refuses/)
   await fails(`${open} await gotoAndWait('${base}_redirect?to=${secret}')`, /ERR_UNSAFE_REDIRECT/)
+})
+
+test('a mock works, and neither it nor its removal opens a file outside', async () => {
+  const leak = `js(\`new Promise(end => document.body.append(Object.assign(document.createElement('script'), { src: '${url('secret.js')}', onload: end, onerror: end }))).then(() => typeof leak)\`)`
+  const steps = `await mockRequests('*', { body: 'leak = 1' }); const mocked = await ${leak}
+    const answer = await browserFetch('${base}_echo'); await unmockRequests(); return [answer, mocked, await ${leak}].join()`
+  assert.match(await run(`${open} ${steps}`), /^leak = 1,undefined,undefined/)
 })
 
 test('a page inside loads nothing from outside', async () => {

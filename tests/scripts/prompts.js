@@ -157,6 +157,34 @@ test(
   }),
 )
 
+test(
+  'a sign-in and the prompt for another program are found while the focus is in a frame',
+  isolated(async () => {
+    const inner = (await serveHtml('<input aria-label="Inner">')).replace(base, crossBase)
+    const addFrame = "document.body.append(Object.assign(document.createElement('iframe'), { src: 'made-up-app://1' }))"
+    for (const [type, frame, ask] of [
+      ['sign-in', `<iframe srcdoc="<input aria-label=Inner>"></iframe>`, "void fetch('/_basic?length=9')"],
+      ['open-app', `<iframe src="${inner}"></iframe>`, addFrame],
+    ]) {
+      await openHtml(frame + COUNTER)
+      await click('text=Inner')
+      await js(ask)
+      await awaitPrompt()
+      await assert.rejects(typeText('a'), { code: 'dialog_open', message: new RegExp(type) })
+      await handleDialog({ accept: false })
+      await assertTakesInput()
+    }
+  }),
+)
+
+test('a slow request refuses no input while the focus is in a frame, even one without scripts', async () => {
+  for (const sandbox of ['', 'sandbox']) {
+    await openHtml(`<iframe ${sandbox} srcdoc="<input aria-label=Inner>"></iframe><script>fetch('/_hang')</script>`)
+    await click('text=Inner')
+    assert.equal((await typeText('a')).value, 'a')
+  }
+})
+
 test('a request that only takes long neither refuses input nor shows the page a key', async () => {
   await openHtml(`${COUNTER}<script>fetch('/_hang'); keys = 0; addEventListener('keyup', () => keys++, true)</script>`)
   await wait(0.1)

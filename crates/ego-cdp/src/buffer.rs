@@ -4,6 +4,7 @@ use miniz_oxide::{deflate, inflate};
 use serde_json::value::RawValue;
 
 use crate::Event;
+use crate::protocol::SessionId;
 
 pub const EVENT_CAPACITY: usize = 10_000;
 const MAX_BYTES: usize = 64 << 20;
@@ -12,6 +13,8 @@ const FASTEST: u8 = 1;
 
 pub struct BufferedEvent {
     pub method: Box<str>,
+    /// Empty for an event of the browser itself.
+    pub session: SessionId,
     pub params: Box<RawValue>,
 }
 
@@ -21,7 +24,7 @@ pub struct BufferedEvent {
 #[derive(Default)]
 pub struct EventBuffer {
     blocks: VecDeque<Block>,
-    /// Each event's method and params, with a zero after each.
+    /// Each event's method, session and params, with a zero after each.
     newest: String,
     newest_count: usize,
     dropped: usize,
@@ -35,7 +38,8 @@ struct Block {
 
 impl EventBuffer {
     pub fn push(&mut self, event: &Event) {
-        self.newest.extend([event.method, "\0", event.params.get(), "\0"]);
+        let session = event.session.as_ref().map_or("", |session| &session.0);
+        self.newest.extend([event.method, "\0", session, "\0", event.params.get(), "\0"]);
         self.newest_count += 1;
         if self.newest.len() < BLOCK_BYTES {
             return;
@@ -51,15 +55,22 @@ impl EventBuffer {
         }
     }
 
-    /// Empties the buffer. Also gives the number of older events that did not fit.
+    /// Reads the buffer, and empties it.
     pub fn drain(&mut self) -> (VecDeque<BufferedEvent>, usize) {
-        let Self { blocks, newest, dropped, .. } = std::mem::take(self);
-        let expand = |block: Block| String::from_utf8(inflate::decompress_to_vec(&block.compressed).ok()?).ok();
+        std::mem::take(self).read()
+    }
+
+    /// Also gives the number of older events that did not fit.
+    pub fn read(&self) -> (VecDeque<BufferedEvent>, usize) {
+        let Self { blocks, newest, dropped, .. } = self;
+        let expand = |block: &Block| String::from_utf8(inflate::decompress_to_vec(&block.compressed).ok()?).ok();
         let mut events = VecDeque::new();
-        for text in blocks.into_iter().filter_map(expand).chain([newest]) {
+        for text in blocks.iter().filter_map(expand).chain([newest.clone()]) {
             let mut fields = text.split('\0');
-            while let (Some(method), Some(Ok(params))) = (fields.next(), fields.next().map(serde_json::from_str)) {
-                events.push_back(BufferedEvent { method: method.into(), params });
+            while let (Some(method), Some(session), Some(Ok(params))) =
+                (fields.next(), fields.next(), fields.next().map(serde_json::from_str))
+            {
+                events.push_back(BufferedEvent { method: method.into(), session: SessionId(session.into()), params });
             }
         }
         let excess = events.len().saturating_sub(EVENT_CAPACITY);

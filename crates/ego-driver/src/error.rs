@@ -119,8 +119,8 @@ fn below(lines: &[String]) -> String {
     lines.iter().map(|line| format!("\n{line}")).collect()
 }
 
-/// An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, open-app, print or
-/// permission.
+/// An alert, confirm, prompt or beforeunload dialog, or a prompt of the browser: passkey, sign-in, certificate,
+/// open-app, print or permission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 pub struct Dialog {
     #[serde(rename = "type")]

@@ -62,11 +62,17 @@ pub use page::waits::Presence;
 pub use policy::{AllowedFolders, Sites};
 pub use profiles::import;
 pub use profiles::login_lock::LoginLock;
+pub use space::recording::Video;
+pub use space::traffic::{RequestDetails, Timing};
 pub use space::trail::{Outcome, TrailStep};
 pub use space::{BrowserEvent, Download, Ownership, SpaceInfo, SpaceKey};
+pub use tab::clipboard::Copied;
 pub use tab::console::ConsoleMessage;
+pub use tab::emulation::{ColorScheme, Emulation, Geolocation, Network, ReducedMotion, Viewport};
+pub use tab::mocks::{Mock, MockAction};
 pub use tab::network::RequestSummary;
 pub use tab::screencast::{Pace, Picture};
+pub use tab::settings::TestSettings;
 
 /// What our other crates need from this one. It is not part of the API, and may change in any release.
 #[doc(hidden)]

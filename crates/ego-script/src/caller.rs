@@ -119,7 +119,7 @@ impl Caller {
         Ok(path)
     }
 
-    fn absolute(&self, path: &Path) -> Result<PathBuf, Failure> {
+    pub(crate) fn absolute(&self, path: &Path) -> Result<PathBuf, Failure> {
         let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
         let path: PathBuf = self.directory.join(in_home.as_deref().unwrap_or(path)).components().collect();
         self.allowed_folders.as_ref().map_or(Ok(()), |allowed_folders| allowed_folders.check_path(&path))?;

@@ -5,6 +5,7 @@ use super::*;
 calls! {
     "Browser.cancelDownload" CancelDownload { guid: String; browser_context_id: BrowserContextId }
     "Browser.close" CloseBrowser {}
+    "Browser.getVersion" GetVersion {} -> Version { product: String }
     "Browser.getWindowForTarget" GetWindowForTarget { target_id: TargetId } -> Window { window_id: i64 }
     "Browser.setWindowBounds" SetWindowBounds { window_id: i64, bounds: Value }
     "Extensions.loadUnpacked" LoadExtension { path: String } -> LoadedExtension { id: String }
@@ -16,8 +17,14 @@ calls! {
     "Fetch.disable" DisableFetch {}
     "Fetch.continueWithAuth" ContinueWithAuth { request_id: RequestId, auth_challenge_response: Value }
     "Fetch.continueRequest" ContinueRequest { request_id: RequestId }
-    "Fetch.fulfillRequest" FulfillRequest { request_id: RequestId, response_code: u16, response_headers: Value, body: String }
     "Fetch.failRequest" FailRequest { request_id: RequestId, error_reason: &'static str }
+    "Fetch.fulfillRequest" FulfillRequest {
+        request_id: RequestId, response_code: u16, response_phrase: &'static str, response_headers: Vec<Value>, body: String
+    }
+
+    "Security.enable" EnableSecurity {}
+    "Security.setOverrideCertificateErrors" OverrideCertificateErrors { r#override: bool }
+    "Security.handleCertificateError" HandleCertificateError { event_id: i64, action: &'static str }
 
     "Target.setDiscoverTargets" SetDiscoverTargets { discover: bool, filter: Value }
     "Target.setAutoAttach" SetAutoAttach {
@@ -53,6 +60,7 @@ calls! {
         -> CreatedWorld { execution_context_id: i64 }
     "Page.navigate" Navigate { url: String }
         -> Navigating { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
+    "Page.close" ClosePage {}
     "Page.reload" Reload {}
     "Page.stopLoading" StopLoading {}
     "Page.getNavigationHistory" GetNavigationHistory {} -> History { current_index: i64, entries: Vec<NavigationEntry> }
@@ -67,6 +75,9 @@ calls! {
     }
     "Page.screencastFrameAck" AckScreencastFrame { session_id: i64 }
     "Page.stopScreencast" StopScreencast {}
+    "Page.startScreenRecording" StartScreenRecording { max_width: u32, max_height: u32, frame_rate: u32 }
+        -> ScreenRecording { stream: String }
+    "Page.stopScreenRecording" StopScreenRecording {}
     "Page.printToPDF" PrintToPdf { print_background: bool } -> Pdf { data: String }
 
     "Runtime.enable" EnableRuntime {}
@@ -107,19 +118,35 @@ calls! {
         r#type: &'static str, modifiers: u8, key: String, code: String, windows_virtual_key_code: u32, location: u8;
         text: String, commands: Vec<&'static str>
     }
+    "Input.dispatchTouchEvent" DispatchTouchEvent { r#type: &'static str, touch_points: Vec<Value>, modifiers: u8 }
     "Input.insertText" InsertText { text: String }
     "Input.setIgnoreInputEvents" IgnoreInput { ignore: bool }
 
     "Emulation.setFocusEmulationEnabled" EmulateFocus { enabled: bool }
-    "Emulation.setDeviceMetricsOverride" SetDeviceMetrics { width: u32, height: u32, device_scale_factor: f64, mobile: bool }
+    "Emulation.setDeviceMetricsOverride" SetDeviceMetrics {
+        width: u32, height: u32, device_scale_factor: f64, mobile: bool; screen_orientation: Value
+    }
+    "Emulation.clearDeviceMetricsOverride" ClearDeviceMetrics {}
+    "Emulation.setPageScaleFactor" SetPageScale { page_scale_factor: f64 }
+    "Emulation.setTouchEmulationEnabled" EmulateTouch { enabled: bool, max_touch_points: u32 }
+    "Emulation.setEmulatedMedia" EmulateMedia { features: Vec<Value> }
+    "Emulation.setLocaleOverride" SetLocale { ; locale: String }
+    "Emulation.setTimezoneOverride" SetTimezone { timezone_id: String }
+    "Emulation.setUserAgentOverride" SetUserAgent {
+        user_agent: String; accept_language: String, platform: &'static str, user_agent_metadata: Value
+    }
 
     "Log.enable" EnableLog {}
     "Log.clear" ClearLog {}
     "Network.enable" EnableNetwork { max_post_data_size: u32 }
-    "Network.getRequestPostData" GetPostData { request_id: RequestId } -> PostData { post_data: String }
+    "Network.getRequestPostData" GetPostData { request_id: RequestId } -> PostData { post_data: String, base64_encoded: bool }
     "Network.setBypassServiceWorker" BypassServiceWorker { bypass: bool }
     "Network.clearBrowserCache" ClearCache {}
     "Network.getResponseBody" GetResponseBody { request_id: RequestId } -> Body { body: String, base64_encoded: bool }
+    "Network.setCacheDisabled" SetCacheDisabled { cache_disabled: bool }
+    "Network.emulateNetworkConditions" EmulateNetwork {
+        offline: bool, latency: f64, download_throughput: f64, upload_throughput: f64
+    }
     "Network.getCookies" GetPageCookies { urls: Vec<String> } -> PageCookies { cookies: Vec<Value> }
     "Storage.getCookies" GetAllCookies {} -> AllCookies { cookies: Vec<Value> }
     "Storage.setCookies" SetCookies { cookies: Vec<Value> }

@@ -17,8 +17,11 @@ events! {
     }
     "Browser.downloadProgress" DownloadProgress DownloadProgress { guid: String, state: String, file_path: Option<String> }
 
-    "Fetch.requestPaused" RequestPaused RequestPaused { request_id: RequestId, request: Request }
+    "Fetch.requestPaused" RequestPaused RequestPaused {
+        request_id: RequestId, request: Request, response_status_code: Option<u16>, response_error_reason: Option<String>
+    }
     "Fetch.authRequired" AuthRequired AuthRequired { request_id: RequestId, auth_challenge: AuthChallenge }
+    "Security.certificateError" CertificateError CertificateError { event_id: i64, error_type: String, request_u_r_l: String }
 
     "Page.frameAttached" FrameAttached FrameAttached { frame_id: FrameId, parent_frame_id: FrameId }
     "Page.frameDetached" FrameDetached FrameDetached { frame_id: FrameId, reason: String }
@@ -41,14 +44,17 @@ events! {
     "Runtime.executionContextCreated" ContextCreated ContextCreated { context: ExecutionContext }
     "Runtime.executionContextDestroyed" ContextDestroyed ContextDestroyed { execution_context_unique_id: String }
     "Runtime.executionContextsCleared" ContextsCleared ContextsCleared {}
-    "Runtime.bindingCalled" Binding BindingCalled { name: String, payload: String }
-    "Runtime.consoleAPICalled" Console ConsoleApiCalled { r#type: String, args: Vec<RemoteObject> }
+    "Runtime.bindingCalled" Binding BindingCalled { name: String, payload: String, execution_context_id: i64 }
+    "Runtime.consoleAPICalled" Console ConsoleApiCalled {
+        r#type: String, args: Vec<RemoteObject>, execution_context_id: i64, stack_trace: StackTrace
+    }
     "Runtime.exceptionThrown" Exception ExceptionThrown { exception_details: ExceptionDetails }
     "Log.entryAdded" Logged LogEntryAdded { entry: LogEntry }
 
     "Network.requestWillBeSent" RequestSent RequestWillBeSent {
         request_id: RequestId, loader_id: String, request: Request, r#type: String, frame_id: FrameId
     }
+    "Network.requestWillBeSentExtraInfo" RequestHeaders RequestExtraInfo { request_id: RequestId }
     "Network.responseReceived" ResponseReceived ResponseReceived { request_id: RequestId, response: Response }
     "Network.responseReceivedExtraInfo" ResponseHeaders ResponseExtraInfo { headers: Map<String, Value> }
     "Network.webSocketCreated" SocketCreated WebSocketCreated { request_id: RequestId, url: String }

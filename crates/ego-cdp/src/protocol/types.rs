@@ -20,15 +20,18 @@ types! {
         description: Option<String>, object_id: Option<ObjectId>, preview: Option<ObjectPreview>,
         deep_serialized_value: Value
     }
-    "Runtime.ObjectPreview" ObjectPreview { properties: Vec<PropertyPreview> }
-    "Runtime.PropertyPreview" PropertyPreview { name: String, value: String }
+    "Runtime.ObjectPreview" ObjectPreview { properties: Vec<PropertyPreview>, overflow: bool }
+    "Runtime.PropertyPreview" PropertyPreview { name: String, r#type: String, value: String }
+    "Runtime.StackTrace" StackTrace { call_frames: Vec<CallFrame> }
+    "Runtime.CallFrame" CallFrame { url: String, line_number: i32, column_number: i32 }
     "Runtime.ExceptionDetails" ExceptionDetails {
-        text: String, exception: Option<RemoteObject>, url: Option<String>, line_number: i32, column_number: i32
+        text: String, exception: Option<RemoteObject>, url: Option<String>, line_number: i32, column_number: i32,
+        stack_trace: StackTrace, execution_context_id: Option<i64>
     }
     "Runtime.ExecutionContextDescription" ExecutionContext {
         id: i64, unique_id: String, name: String, aux_data: ContextOwner
     }
-    "Network.Request" Request { url: String, method: String }
+    "Network.Request" Request { url: String, method: String, headers: Map<String, Value> }
     "Network.Response" Response { url: String, status: u16, mime_type: String, headers: Map<String, Value> }
     "Network.WebSocketFrame" WebSocketFrame { payload_data: String }
     "Fetch.AuthChallenge" AuthChallenge { source: String, origin: String }

@@ -3,6 +3,7 @@
 import { isActive } from './activity.js'
 import { takeAlerts } from './alerts.js'
 import { readChecked } from './checkboxes.js'
+import { takeClipboard } from './clipboard.js'
 import { isPresented } from './controls.js'
 import {
   findCalendarOpeners,
@@ -17,7 +18,7 @@ import {
 } from './date-fields.js'
 import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
-import { checkDropTarget, readDrag, watchDrag } from './drag.js'
+import { checkDropTarget, isDraggable, readDrag, watchDrag } from './drag.js'
 import { drawRefs } from './draw-refs.js'
 import { endEditing, trackFilledFields } from './edit.js'
 import {
@@ -54,9 +55,10 @@ import {
   preparePointer,
   preparePointerThroughFrame,
 } from './pointer.js'
-import { declinePasskey, takeProbe, takePrompts } from './prompts.js'
+import { declinePasskey, listenForProbe, takePrompts } from './prompts.js'
 import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
+import { resolveRegion } from './region.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
 import { choosePart, focusPart, leaveParts, planParts, readParts } from './segments.js'
@@ -92,6 +94,7 @@ const onElement = {
   identify: () => {},
   insertLines,
   isConnected: element => element.isConnected,
+  isDraggable,
   isMarkedInvalid,
   isPresented,
   leaveDateField,
@@ -145,6 +148,7 @@ const onDocument = {
   holdBody,
   keepOption,
   layOutDeferred,
+  listenForProbe,
   matchSelectors,
   nextFrame,
   nextTask,
@@ -158,11 +162,11 @@ const onDocument = {
   readPick,
   readSessionStorage,
   reportFieldsIn,
+  resolveRegion,
   revealedPasswords,
   scrollMainPane,
   stopIntercepting,
   takeAlerts,
-  takeProbe,
   takeUnreadSheets,
   transcribeViewport,
   twoFrames,
@@ -218,6 +222,7 @@ function holdNode(node, mayBeDetached) {
 
 Reflect.set(globalThis, Symbol.for('ego'), serve)
 takePrompts()
+takeClipboard(offerPaste)
 trackPageDialogs()
 listen()
 trackMotion()

@@ -1,19 +1,22 @@
 // Checks where input lands as it lands, so that what would land elsewhere can be stopped before the page hears of it.
 
+import { onClipboardEvent } from './clipboard.js'
 import { describe } from './describe.js'
 import { collapse, focusedElement } from './dom.js'
 import { sendMessage } from './messages.js'
 import { watchChanges } from './stillness.js'
-import { nextTask } from './timers.js'
+import { nextFrame, nextTask } from './timers.js'
 /** @import { InputOutcome, InputResult } from './protocol.js' */
 
 /** Input that has not come by then never will, and a person's own must get through. */
 const INTERCEPT_TIMEOUT_MS = 10_000
+const MAX_FRAMES_TO_CLICK = 60
 
 export const PRESSES = ['pointerdown', 'mousedown']
 const RELEASES = ['pointerup', 'mouseup']
 export const CLICKS = ['click', 'auxclick', 'dblclick', 'contextmenu']
 export const MOVES = ['pointerover', 'pointermove']
+export const TOUCHES = ['touchstart', 'touchend']
 export const TEXT_EVENTS = ['keydown', 'beforeinput', 'keyup']
 const INTERCEPTED = [...PRESSES, ...RELEASES, ...CLICKS, ...MOVES, ...TEXT_EVENTS, 'dragstart', 'drop', 'ego-probe']
 
@@ -23,6 +26,7 @@ const INTERCEPTED = [...PRESSES, ...RELEASES, ...CLICKS, ...MOVES, ...TEXT_EVENT
  * @property {(event: Event) => void} see
  * @property {() => InputOutcome} outcome
  * @property {(event: Event) => boolean} [isLast] Whether the input is complete with this event.
+ * @property {() => boolean} [awaitsClick] Whether the browser has yet to make a click of a tap.
  * @property {() => Promise<InputResult>} [finish] Ends the action, in place of {@link finishPlainly}.
  */
 
@@ -35,6 +39,7 @@ let result
 export function listen() {
   for (const type of INTERCEPTED) addEventListener(type, onInterceptedEvent, true)
   addEventListener('invalid', noteInvalid, true)
+  for (const type of ['copy', 'cut', 'paste']) addEventListener(type, onClipboardEvent, true)
 }
 
 /** @param {Interceptor} interceptor @param {Element} element */
@@ -42,6 +47,9 @@ export function intercept(interceptor, element) {
   active = { ...interceptor, until: performance.now() + INTERCEPT_TIMEOUT_MS, getsEvents: false }
   result = undefined
   listen()
+  // These make scrolling wait for us, so a page gets them only once it is to be touched.
+  if (navigator.maxTouchPoints)
+    for (const type of TOUCHES) addEventListener(type, onInterceptedEvent, { capture: true, passive: false })
   // A frame with scripts turned off runs no listener, ours included.
   dispatchEvent(new Event('ego-probe'))
   watchChanges(element)
@@ -60,6 +68,7 @@ export const finishInput = () => (result ??= (active?.finish ?? finishPlainly)()
 
 /** Lets the tasks that the input queued run: they may navigate or start a download. @returns {Promise<InputResult>} */
 async function finishPlainly() {
+  for (let frames = 0; frames < MAX_FRAMES_TO_CLICK && active?.awaitsClick?.(); frames++) await nextFrame()
   const outcome = stopIntercepting()
   if (window.closed) sendMessage('closing')
   await nextTask()

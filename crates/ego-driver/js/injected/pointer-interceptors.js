@@ -4,7 +4,7 @@ import { hitsTarget } from './click-point.js'
 import { CONTROLS, TEXT_FIELD } from './controls.js'
 import { describe } from './describe.js'
 import { closedRoots, closestDeep, elementAt, is, selfAndAncestors, textOf } from './dom.js'
-import { CLICKS, MOVES, PRESSES, stopEvent } from './input-interceptor.js'
+import { CLICKS, MOVES, PRESSES, TOUCHES, stopEvent } from './input-interceptor.js'
 import { sendMessage } from './messages.js'
 import { isRendered } from './visibility.js'
 /** @import { Interceptor } from './input-interceptor.js' */
@@ -40,6 +40,10 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
   let landed = 0
   let pressed = false
   let released = false
+  /** The events of the latest tap. @type {Event[]} */
+  let touches = []
+  // A page that takes the touch for itself gets no click.
+  const tookTouch = () => touches.some(event => event.defaultPrevented)
   const land = () => {
     pressed = false
     if (++landed === 1) sendMessage('landed')
@@ -55,6 +59,10 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
   return {
     see(event) {
       const { type } = event
+      if (TOUCHES.includes(type)) {
+        touches = type === 'touchstart' ? [event] : [...touches, event]
+        if (fault?.kind === 'missed') stopEvent(event)
+      }
       if (MOVES.includes(type) || !(event instanceof MouseEvent)) return
       const hit = receiverOf(event)
       if (type === 'pointerdown' && !fault && landed < clicks) {
@@ -77,7 +85,9 @@ export function clickInterceptor(element, target, point, { count: clicks, primar
       if (fault && (fault.kind !== 'pressed' || CLICKS.includes(type))) stopEvent(event)
     },
     isLast: ({ type }) => type === 'click' && landed === clicks,
+    awaitsClick: () => pressed && !fault && touches.length > 0 && !tookTouch(),
     outcome() {
+      if (pressed && !fault && tookTouch()) land()
       if (pressed && !fault) slip(elementAt(point) ?? element)
       return fault ?? { kind: landed ? 'landed' : 'unseen' }
     },

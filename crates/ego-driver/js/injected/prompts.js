@@ -1,7 +1,9 @@
 // Keeps the browser's own prompts from opening while the agent drives, and tells the driver of each.
 
 import { focusedElement, is } from './dom.js'
+import { hold } from './handles.js'
 import { sendMessage } from './messages.js'
+/** @import { Handle } from './protocol.js' */
 
 const PROBE_CODE = 'F24'
 /** Any other scheme belongs to some other program. */
@@ -31,22 +33,23 @@ export function declinePasskey() {
   performance.dispatchEvent(new CustomEvent('ego-answer', { detail: 'dismiss' }))
 }
 
-let probeArrived = false
-
 /** The page does not hear of the key with which the driver tests whether input arrives. @param {KeyboardEvent} event */
 function catchProbe(event) {
   if (!event.isTrusted || event.code !== PROBE_CODE) return
-  probeArrived = true
+  sendMessage({ prompt: 'probeHeard' })
   event.stopImmediatePropagation()
 }
 
-export function takeProbe() {
+/** @returns {[boolean, Handle | null]} */
+export function listenForProbe() {
   addEventListener('keyup', catchProbe, true)
   const focus = focusedElement()
-  // A closed shadow root may hold a frame too, as the browser's PDF viewer does.
-  const mayBeInFrame =
-    (focus && is(focus, 'iframe, frame, embed, object')) || document.contentType === 'application/pdf'
-  const arrived = probeArrived
-  probeArrived = false
-  return arrived || mayBeInFrame
+  if (focus && is(focus, 'iframe, frame')) return [false, hold([focus])]
+  // A frame with scripts turned off runs no listener, ours included.
+  let runsListeners = false
+  const target = new EventTarget()
+  target.addEventListener('test', () => (runsListeners = true))
+  target.dispatchEvent(new Event('test'))
+  const isInPlugin = (focus && is(focus, 'embed, object')) || document.contentType === 'application/pdf'
+  return [runsListeners && !isInPlugin, null]
 }

@@ -27,8 +27,9 @@ export interface FunctionsOnDocument {
   awaitStillness: OnDocument<AwaitStillness, void>;
   isActive: OnDocument<IsActive, boolean>;
   declinePasskey: OnDocument<DeclinePasskey, void>;
-  takeProbe: OnDocument<TakeProbe, boolean>;
+  listenForProbe: OnDocument<ListenForProbe, [boolean, [number, number] | null]>;
   scrollMainPane: OnDocument<ScrollMainPane, ScrollState>;
+  resolveRegion: OnDocument<ResolveRegion, [string | null, string | null]>;
   readPageSize: OnDocument<ReadPageSize, PageSize>;
   readLiveState: OnDocument<ReadLiveState, NodeList>;
   takeUnreadSheets: OnDocument<TakeUnreadSheets, Array<string>>;
@@ -86,6 +87,7 @@ export interface FunctionsOnElement {
   mapOutOfFrame: OnElement<MapOutOfFrame, PointInView>;
   findCorners: OnElement<FindCorners, [PointInView, PointInView]>;
   checkDropTarget: OnElement<CheckDropTarget, void>;
+  isDraggable: OnElement<IsDraggable, boolean>;
   readSlider: OnElement<ReadSlider, SliderState>;
   planParts: OnElement<PlanParts, Array<Part>>;
   focusPart: OnElement<FocusPart, void>;
@@ -160,6 +162,12 @@ export type ChoosePart = Record<symbol, never>;
 export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
 
 export type CommitField = { madeRequest: boolean, };
+
+export type Copied = { text: string,
+/**
+ * Its markup, where it had any.
+ */
+html: string | null, };
 
 export type DayLookup = { "kind": "noCalendar" } | { "kind": "turning" } | { "kind": "chosen" } | { "kind": "day", "handle": [number, number] };
 
@@ -333,6 +341,8 @@ export type IsAnyVisible = { handles: Array<[number, number]>, };
 
 export type IsConnected = Record<symbol, never>;
 
+export type IsDraggable = Record<symbol, never>;
+
 export type IsMarkedInvalid = Record<symbol, never>;
 
 export type IsPresented = Record<symbol, never>;
@@ -373,6 +383,8 @@ somethingClosed: boolean, takesOne: boolean, takesSeveral: boolean, opener: [num
  */
 toggle: [number, number] | null, };
 
+export type ListenForProbe = Record<symbol, never>;
+
 export type MapOutOfFrame = { inner: PointInView, };
 
 export type MatchSelectors = { selectors: Array<string>, };
@@ -395,7 +407,7 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "inputResult": unknown };
+export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string };
 
@@ -447,7 +459,7 @@ export type PrepareSelect = { wanted: Array<string>,
  */
 bypassWidget: boolean, };
 
-export type PromptMessage = "passkeyAsked" | "passkeyEnded" | { "dismissed": Dismissed } | { "appLink": string };
+export type PromptMessage = "passkeyAsked" | "passkeyEnded" | { "dismissed": Dismissed } | { "appLink": string } | "probeHeard";
 
 export type ReadChecked = Record<symbol, never>;
 
@@ -486,6 +498,8 @@ export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } |
 export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string } | "removed";
 
 export type ReportFieldsIn = { code: string, };
+
+export type ResolveRegion = { locale: string | null, timezone: string | null, };
 
 export type RevealedPasswords = Record<symbol, never>;
 
@@ -536,8 +550,6 @@ export type StopIntercepting = Record<symbol, never>;
 export type Surplus = { "kind": "none" } | { "kind": "option", handle: [number, number], label: string, } | { "kind": "tag", label: string, handle: [number, number], isButton: boolean, } | { "kind": "outOfSight" };
 
 export type TakeAlerts = Record<symbol, never>;
-
-export type TakeProbe = Record<symbol, never>;
 
 export type TakeUnreadSheets = Record<symbol, never>;
 

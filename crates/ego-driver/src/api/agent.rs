@@ -242,6 +242,7 @@ impl Agent {
             self.show_own_tab(&space);
             space.set_left_for_person(true);
         } else {
+            space.check_not_recording()?;
             // What the page answered to the last action would be lost with it.
             if self.run.lock().used_pages {
                 self.in_space(Some(space.id))
@@ -324,6 +325,8 @@ impl Agent {
     pub async fn finish(&self) -> Vec<String> {
         let temporary_spaces = std::mem::take(&mut self.run.lock().temporary_spaces);
         for id in temporary_spaces {
+            // Nobody is left to ask for its video.
+            self.driver.all_spaces().iter().filter(|space| space.id == id).for_each(|space| space.drop_recording());
             let _ = self.complete(&SpaceKey::Id(id), false).await;
         }
         let (used_pages, needs_overview) = {

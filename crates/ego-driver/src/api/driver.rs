@@ -223,8 +223,16 @@ impl Driver {
         ownership: Ownership,
     ) -> Result<Arc<Space>> {
         registry.last_id += 1;
-        let saved =
-            SavedSpace { id: registry.last_id, name, ownership, message: None, profile, isolated, tabs: Vec::new() };
+        let saved = SavedSpace {
+            id: registry.last_id,
+            name,
+            ownership,
+            message: None,
+            profile,
+            isolated,
+            tabs: Vec::new(),
+            settings: Default::default(),
+        };
         let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone());
         registry.spaces.push(space.clone());
         drop(registry);

@@ -94,7 +94,7 @@ impl Driver {
             return Some(Vec::new());
         }
         let is_watched = space.window().is_some_and(|window| window.watched.load(Ordering::Relaxed));
-        if space.isolated || space.is_left_for_person() || is_watched {
+        if space.isolated || space.is_left_for_person() || space.is_filming() || is_watched {
             return None;
         }
         let page = self.agent().page(PageOptions::default());

@@ -35,7 +35,8 @@ const FLAGS: &[&str] = &[
     "--disable-smooth-scrolling",
     // Input is otherwise dropped until a new page has painted.
     "--allow-pre-commit-input",
-    "--enable-features=CDPScreenshotNewSurface",
+    // DisableProcessReuse keeps the frames of different spaces out of one process, which has one time zone and locale.
+    "--enable-features=CDPScreenshotNewSurface,DisableProcessReuse",
     // The WebUI ones draw parts of each window's toolbar as web pages, which doubles the cost of a window.
     // RenderDocument builds a new frame and compositor for each page of one site.
     "--disable-features=BackForwardCache,RenderDocument,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\

@@ -13,8 +13,11 @@ mod profile_folder;
 mod profile_lock;
 pub(crate) mod remote;
 mod saving_tab;
+pub(crate) mod stream;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use ego_cdp::protocol::*;
 use ego_cdp::{Connection, Event};
@@ -39,6 +42,9 @@ pub(crate) struct Browser {
     pub has_windows: bool,
     /// Where downloads lie, under their guids, until they are complete.
     pub incoming_downloads: PathBuf,
+    /// The origins to which a space has connected, in the profile's own context, although their certificates are bad.
+    pub untrusted_origins: parking_lot::Mutex<BTreeSet<String>>,
+    major_version: OnceLock<String>,
     kind: BrowserKind,
 }
 
@@ -76,15 +82,29 @@ impl Browser {
         };
         let has_windows = matches!(kind, BrowserKind::Own(..)) && !headless;
         let cdp = Connection::open(transport, on_event);
-        Self { cdp, pid, cookies: CookieFlusher::default(), allowed_sites, has_windows, incoming_downloads, kind }
+        Self {
+            cdp,
+            pid,
+            cookies: CookieFlusher::default(),
+            allowed_sites,
+            has_windows,
+            incoming_downloads,
+            untrusted_origins: Default::default(),
+            major_version: OnceLock::new(),
+            kind,
+        }
     }
 
     /// Makes the first calls. A browser that fails them is ended.
     /// [`Refused`](crate::Error::Refused) means that it lacked the key to its cookies, which are then as they were.
     pub async fn prepare(&self) -> Result<()> {
+        let version = self.cdp.call(None, &GetVersion {});
         if let Err(error) = self.subscribe().await {
             return Err(self.kind.abandon(&self.cdp, error).await);
         }
+        // The product reads `Chrome/156.0.1.2`.
+        let product = version.await.unwrap_or_default().product;
+        self.major_version.get_or_init(|| product.split(['/', '.']).nth(1).unwrap_or_default().to_owned());
         let BrowserKind::Own(_, profile) = &self.kind else { return Ok(()) };
         if let Err(error) = profile.folder.check_key(&self.cdp).await {
             self.close().await;
@@ -121,6 +141,10 @@ impl Browser {
         };
         self.cdp.call(None, &behavior).await?;
         Ok(())
+    }
+
+    pub fn major_version(&self) -> &str {
+        self.major_version.get().map_or("", String::as_str)
     }
 
     /// Whether its disk may not be ours.

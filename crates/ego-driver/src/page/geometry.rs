@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::TestSettings;
+
 /// CSS pixels of the viewport.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -51,6 +53,10 @@ pub struct PageSize {
     pub sy: i64,
     pub pw: u32,
     pub ph: u32,
+    /// What the space emulates, mocks, accepts or records. It is absent when all is real.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(skip))]
+    pub settings: Option<Box<TestSettings>>,
     #[serde(skip_serializing)]
     #[schemars(skip)]
     #[cfg_attr(test, ts(rename = "scale"))]

@@ -5,6 +5,7 @@
 pub(crate) mod actions;
 mod activity;
 mod capture;
+pub(crate) mod emulation;
 pub(crate) mod geometry;
 mod injected;
 pub(crate) mod locate;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use tokio::time::Instant;
 use url::Url;
 
+use super::injected::World;
 use super::urls::resolve;
 use super::{Op, prompts, settle, waits};
 use crate::tab::Tab;
@@ -107,6 +108,10 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
     let tab = op.tab();
     tab.check_no_dialog()?;
     settle::await_writes(op).await?;
+    // A blank tab lacks our script, without which the prompt for a client certificate would go unnoticed.
+    if matches!(&destination, Destination::Url(url) if url.scheme() == "https") && is_untouched_blank(&tab.state()) {
+        World::main(op).await?;
+    }
     let (before, shown) = tab.update(|state| {
         state.begin_action(ActionKind::Navigation);
         state.leaving = true;
@@ -165,6 +170,10 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
     error.map_or_else(|| Ok(Arrival::of(tab)), |error| Err(failure(tab, &url, error)))
 }
 
+fn is_untouched_blank(state: &TabState) -> bool {
+    state.top().url == BLANK && state.top().our_context.is_none() && state.top().navigation.is_none()
+}
+
 pub(crate) async fn await_load(op: &Op, how: Goto) -> Result<()> {
     let loaded = op.tab().comes_true(op.deadline(), |state| state.has_reached(Stage::Loaded)).await?;
     if loaded && !how.settle.is_zero() {
@@ -190,7 +199,8 @@ fn network_error(state: &TabState) -> Option<String> {
     request.error.clone().filter(|_| request.status.is_none() && state.top().unreachable)
 }
 
-fn failure(tab: &Tab, url: &str, mut reason: String) -> Error {
+fn failure(tab: &Tab, url: &str, reason: String) -> Error {
+    let mut reason = tab.state().certificate_failure().unwrap_or(reason);
     if tab.browser.allowed_sites.is_some() && reason == "net::ERR_NAME_NOT_RESOLVED" {
         reason += ". It may have led outside the sites that this profile is confined to.";
     }

@@ -5,10 +5,14 @@ mod downloads;
 mod events;
 pub(crate) mod first_visits;
 mod key;
+mod mp4;
+pub(crate) mod recording;
 pub(crate) mod router;
 mod runs;
 pub(crate) mod saved;
 mod secrets;
+mod settings;
+pub(crate) mod traffic;
 pub(crate) mod trail;
 mod unload;
 pub(crate) mod window;
@@ -43,9 +47,10 @@ use crate::chromium::{Browser, Note};
 use crate::home::Home;
 use crate::policy::{Entered, Secrets};
 use crate::tab::field_edits::FieldEdit;
+use crate::tab::settings::Settings;
 use crate::tab::usage::RunId;
 use crate::tab::{Tab, TabOwner};
-use crate::{AllowedFolders, Error, Result};
+use crate::{AllowedFolders, Copied, Error, Result};
 
 const MAX_TABS: usize = 200;
 /// A page behind a dialog never confirms that it intercepts files, and loads nothing either.
@@ -92,6 +97,10 @@ pub(crate) struct Space {
     state: Mutex<State>,
     tab_released: tokio::sync::Notify,
     events: Mutex<EventBuffer>,
+    pub traffic: Mutex<traffic::Traffic>,
+    settings: Mutex<Arc<Settings>>,
+    clipboard: Mutex<Copied>,
+    recording: Mutex<Option<recording::Recording>>,
     /// The driver's signal that something worth saving or showing has changed.
     changes: watch::Sender<()>,
 }
@@ -163,6 +172,10 @@ impl Space {
             }),
             tab_released: tokio::sync::Notify::new(),
             events: Mutex::default(),
+            traffic: Mutex::default(),
+            settings: Mutex::new(Arc::new(saved.settings)),
+            clipboard: Mutex::default(),
+            recording: Mutex::default(),
             changes,
         })
     }
@@ -178,6 +191,7 @@ impl Space {
             profile: self.profile.clone(),
             isolated: self.isolated,
             tabs,
+            settings: self.saved_settings(),
         }
     }
 
@@ -255,6 +269,7 @@ impl Space {
             state.tabs.iter().for_each(|tab| tab.pass_control(agent_drives));
         }
         drop(state);
+        self.pass_on_settings();
         self.changed();
         Ok(())
     }
@@ -393,6 +408,7 @@ impl TabOwner for Space {
     fn record(&self, event: &Event) {
         if self.agent_has_control() {
             events::record(&mut self.events.lock(), event);
+            self.traffic.lock().record(event);
         }
     }
 
@@ -411,5 +427,17 @@ impl TabOwner for Space {
 
     fn allowed_folders(&self) -> Option<Arc<AllowedFolders>> {
         self.allowed_folders.lock().clone()
+    }
+
+    fn is_isolated(&self) -> bool {
+        self.isolated
+    }
+
+    fn settings_for_tabs(&self) -> Arc<Settings> {
+        self.settings_in_force()
+    }
+
+    fn clipboard(&self) -> &Mutex<Copied> {
+        &self.clipboard
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Ownership;
 use crate::page::restore::RestorePoint;
+use crate::tab::settings::Settings;
 
 pub(crate) const FILE: &str = "spaces.json";
 
@@ -26,6 +27,8 @@ pub(crate) struct SavedSpace {
     pub profile: String,
     pub isolated: bool,
     pub tabs: Vec<SavedTab>,
+    #[serde(default, skip_serializing_if = "Settings::is_default")]
+    pub settings: Settings,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -65,7 +65,10 @@ impl Space {
 
     /// The task has ended and its pages were left for the person, or an agent has gone on with it.
     pub fn set_left_for_person(&self, is_left: bool) {
-        self.state.lock().is_left_for_person = is_left;
+        let was_left = std::mem::replace(&mut self.state.lock().is_left_for_person, is_left);
+        if was_left != is_left {
+            self.pass_on_settings();
+        }
     }
 
     pub fn is_left_for_person(&self) -> bool {
@@ -83,6 +86,9 @@ impl Space {
         let urls = |tabs: Vec<SavedTab>| tabs.into_iter().map(|tab| tab.url).collect::<Vec<_>>();
         let in_memory = self.state.lock().saved_tabs();
         let has_private_part = in_memory.iter().flat_map(|tab| &tab.restore).any(RestorePoint::has_private_part);
-        !has_private_part && urls(in_memory) == urls(self.to_saved().tabs) && self.downloads.waiting().is_empty()
+        let saved = self.to_saved();
+        let has_its_settings = saved.settings == *self.settings() && self.recording_path().is_none();
+        let has_its_tabs = !has_private_part && urls(in_memory) == urls(saved.tabs);
+        has_its_tabs && has_its_settings && self.downloads.waiting().is_empty()
     }
 }

@@ -6,5 +6,8 @@ pub(crate) const WORLD: &str = "ego";
 pub(crate) const BINDING: &str = "egoSend";
 pub(crate) const SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/injected.js"));
 /// The parts that must run in the page's own world.
-pub(crate) const PAGE_WORLD_SOURCE: &str =
-    concat!(include_str!("../../js/page-world/prompts.js"), include_str!("../../js/page-world/pending-work.js"));
+pub(crate) const PAGE_WORLD_SOURCE: &str = concat!(
+    include_str!("../../js/page-world/clipboard.js"),
+    include_str!("../../js/page-world/prompts.js"),
+    include_str!("../../js/page-world/pending-work.js")
+);

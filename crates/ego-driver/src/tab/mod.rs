@@ -2,24 +2,32 @@
 
 mod agent_callbacks;
 pub(crate) mod agent_scripts;
+pub(crate) mod certificates;
+mod client_certificate;
+pub(crate) mod clipboard;
 pub(crate) mod console;
 mod control;
+mod devices;
 mod dialogs;
+pub(crate) mod emulation;
 pub(crate) mod field_edits;
 mod file_access;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
 mod interception;
+pub(crate) mod mocks;
 pub(crate) mod network;
 mod placeholder;
 mod pressed_input;
 pub(crate) mod prompts;
 pub(crate) mod screencast;
 mod sessions;
+pub(crate) mod settings;
 pub(crate) mod sign_in;
 pub(crate) mod sockets;
 pub(crate) mod state;
 pub(crate) mod usage;
+pub(crate) mod video;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Weak};
@@ -52,6 +60,10 @@ pub(crate) trait TabOwner: Send + Sync {
     fn on_field_edit(&self, edit: FieldEdit, by_person: bool);
     fn tabs(&self) -> Vec<Arc<Tab>>;
     fn allowed_folders(&self) -> Option<Arc<AllowedFolders>>;
+    fn is_isolated(&self) -> bool;
+    /// What its tabs must have now.
+    fn settings_for_tabs(&self) -> Arc<settings::Settings>;
+    fn clipboard(&self) -> &Mutex<clipboard::Copied>;
 }
 
 pub(crate) struct Tab {
@@ -66,14 +78,19 @@ pub(crate) struct Tab {
     pressed: Mutex<PressedInput>,
     messages_logged: AtomicUsize,
     screencast: screencast::Screencast,
+    film: Mutex<Option<video::Film>>,
     agent_scripts: Mutex<agent_scripts::AgentScripts>,
     usage: Mutex<usage::Usage>,
 }
 
 impl Tab {
     pub fn new(browser: &Arc<Browser>, owner: Weak<dyn TabOwner>, id: TargetId, opener: Option<TargetId>) -> Arc<Self> {
+        let test_settings = owner.upgrade().map(|owner| owner.settings_for_tabs()).unwrap_or_default();
         Arc::new(Self {
-            state: watch::Sender::new(TabState::new(FrameId(id.0.clone()), opener.is_none())),
+            state: watch::Sender::new(TabState {
+                test_settings,
+                ..TabState::new(FrameId(id.0.clone()), opener.is_none())
+            }),
             id,
             browser: browser.clone(),
             opener,
@@ -83,6 +100,7 @@ impl Tab {
             pressed: Mutex::default(),
             messages_logged: AtomicUsize::default(),
             screencast: screencast::Screencast::default(),
+            film: Mutex::default(),
             agent_scripts: Mutex::default(),
             usage: Mutex::default(),
         })
@@ -163,7 +181,9 @@ impl Tab {
     }
 
     pub fn dialog_in(&self, state: &TabState) -> Option<Dialog> {
-        let dialog = self.browser.cdp.dialog(state.session.as_ref()?)?;
+        let Some(dialog) = self.browser.cdp.dialog(state.session.as_ref()?) else {
+            return state.blocking_certificate_prompt();
+        };
         let already_answered = state.leaving && dialog.r#type == "beforeunload";
         (!already_answered).then_some(Dialog { kind: dialog.r#type, message: dialog.message, tab: None })
     }
@@ -195,10 +215,12 @@ impl Tab {
         }
         let Some(notice) = notice else { return };
         match &notice {
-            Notice::RequestPaused(paused) if self.answer_with_placeholder(session, paused) => return,
             Notice::RequestPaused(paused) => return self.answer_paused_request(session, paused),
             Notice::AuthRequired(required) => return self.answer_challenge(session, required),
             Notice::ResponseReceived(received) => self.check_signed_in(&received.response),
+            Notice::RequestSent(sent) if sent.r#type == "Document" && sent.request.url.starts_with("https:") => {
+                self.watch_for_certificate_prompt(sent.request_id.clone())
+            }
             _ => {}
         }
         if let Notice::Binding(call) = &notice {
@@ -206,6 +228,10 @@ impl Tab {
                 Some(PageMessage::FieldEdit(edit)) => {
                     let by_person = !owner.agent_has_control() || self.state().person_typed_last;
                     owner.on_field_edit(edit, by_person)
+                }
+                Some(PageMessage::Copied(copied)) if owner.agent_has_control() => *owner.clipboard().lock() = copied,
+                Some(PageMessage::ClipboardAsked) => {
+                    self.give_clipboard(session, call.execution_context_id, &owner.clipboard().lock())
                 }
                 Some(message) => self.update(|state| state.apply_message(message)),
                 None => {}
@@ -223,14 +249,15 @@ impl Tab {
             self.update(|state| state.effects.left_unsaved = true);
             self.send(&HandleDialog { accept: true, prompt_text: None }).forget();
         }
-        if matches!(notice, Notice::Console(_) | Notice::Exception(_) | Notice::Logged(_)) {
-            self.release_logged_objects();
+        if matches!(notice, Notice::Navigated(_)) {
+            self.restore_regions();
         }
         let restored = match &notice {
             Notice::Navigated(navigated) if navigated.r#type == RESTORE => Some(navigated.frame.clone()),
             _ => None,
         };
         let private = !owner.agent_has_control();
+        self.log(&notice, session, private);
         self.update(|state| state.apply(notice, session, private));
         if let Some(frame) = restored {
             self.learn_restored_frames(frame);
@@ -269,7 +296,21 @@ impl Tab {
         self.update(|state| state.ended = true);
     }
 
+    /// Closes the tab after letting its page ask whether to leave, and says yes. True if it did ask.
+    pub async fn close_past_warning(&self) -> bool {
+        self.end_film().await;
+        self.update(|state| (state.leaving, state.effects.left_unsaved) = (true, false));
+        let is_stuck = self.state().maybe_stuck || self.state().crashed;
+        if !is_stuck && !self.may_be_behind_dialog() {
+            self.send(&ClosePage {}).forget();
+            let _ = timeout(CLOSE_TIMEOUT, self.until(|state| state.effects.left_unsaved.then_some(()))).await;
+        }
+        self.close().await;
+        self.state().effects.left_unsaved
+    }
+
     pub async fn close(&self) {
+        self.end_film().await;
         self.update(|state| state.leaving = true);
         let _ = self.browser.cdp.call(None, &CloseTarget { target_id: self.id.clone() }).await;
         let _ = timeout(CLOSE_TIMEOUT, self.state.subscribe().wait_for(|state| state.ended)).await;

@@ -8,11 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
+use super::mocks;
 use crate::text::clip;
 
 const CAPACITY: usize = 1000;
 /// Of those, this many are kept whole even if they are long over.
 const WHOLE: u64 = 50;
+const MAX_CONNECTED: usize = 100;
 const MAX_URL_CHARS: usize = 2000;
 /// A request pending for longer is a long poll, and holds nothing up.
 const LONG_POLL: Duration = Duration::from_secs(5);
@@ -32,6 +34,9 @@ pub struct RequestSummary {
     /// The network error, when it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// A mock answered it, and not the server.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mocked: bool,
 }
 
 #[derive(Clone)]
@@ -74,6 +79,10 @@ impl Request {
         self.is_stream && self.ended.is_none()
     }
 
+    pub fn is_page_of(&self, frame: &FrameId) -> bool {
+        self.summary.resource == "document" && self.frame == *frame
+    }
+
     pub fn is_script_of(&self, document: &str) -> bool {
         self.summary.resource == "script" && self.document == document
     }
@@ -96,6 +105,8 @@ pub(crate) struct Requests {
     /// Those that no wait can need any more: each one's number, and its summary as JSON, which takes a fifth the room.
     retired: BTreeMap<u64, Box<str>>,
     last_number: u64,
+    /// The latest that have got a connection. That news may come before the request's own.
+    connected: VecDeque<RequestId>,
 }
 
 impl Requests {
@@ -136,6 +147,9 @@ impl Requests {
     }
 
     pub fn begin(&mut self, sent: RequestWillBeSent, session: &SessionId, private: bool) {
+        if self.get(&sent.request_id.0).is_some() {
+            self.connected.retain(|id| *id != sent.request_id);
+        }
         // A redirect keeps its id.
         self.live.retain(|request| request.id != sent.request_id);
         // A worker's script has a frame but no loader, and often no end that we hear of.
@@ -160,6 +174,7 @@ impl Requests {
                 resource: sent.r#type.to_lowercase(),
                 status: None,
                 error: None,
+                mocked: false,
             },
             started: Instant::now(),
             ended: None,
@@ -175,6 +190,17 @@ impl Requests {
         });
     }
 
+    pub fn connect(&mut self, id: RequestId) {
+        self.connected.truncate(MAX_CONNECTED);
+        self.connected.push_front(id);
+    }
+
+    /// Whether it may be in the midst of a TLS handshake.
+    pub fn is_connecting(&self, request: &Request) -> bool {
+        let is_unanswered = request.summary.status.is_none() && request.ended.is_none();
+        is_unanswered && request.summary.url.starts_with("https:") && !self.connected.contains(&request.id)
+    }
+
     pub fn hide_ended(&mut self) {
         self.retired.clear();
         self.live.iter_mut().for_each(|request| request.private |= request.ended.is_some());
@@ -187,6 +213,7 @@ impl Requests {
             let header = |name| response.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_str();
             request.heard_at = Instant::now();
             request.refreshes = header("refresh").is_some();
+            request.summary.mocked = header(mocks::HEADER).is_some();
             if request.summary.resource == "fetch"
                 && header("cache-control").is_some_and(|rule| rule.contains("no-store"))
             {
@@ -206,9 +233,19 @@ impl Requests {
         }
     }
 
+    /// Gives the true cause to the requests for this URL that are about to fail.
+    pub fn expect_error(&mut self, url: &str, error: String) {
+        let url = clip(url.split('#').next().unwrap_or(url), MAX_URL_CHARS);
+        for request in self.live.iter_mut().filter(|request| request.ended.is_none() && request.summary.url == url) {
+            request.summary.error = Some(error.clone());
+        }
+    }
+
     pub fn end(&mut self, id: &RequestId, error: Option<String>) {
         if let Some(request) = self.get_mut(id) {
             request.ended.get_or_insert_with(Instant::now);
+            request.summary.mocked |= error.as_deref().is_some_and(mocks::is_abort);
+            let error = error.map(|reported| request.summary.error.take().unwrap_or(reported));
             // The browser reports an answer that has no body as aborted.
             request.summary.error = error.filter(|_| !matches!(request.summary.status, Some(204 | 205)));
         }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 pub(crate) struct PressedInput {
     buttons: Vec<Value>,
     keys: Vec<Value>,
+    is_touching: bool,
 }
 
 impl PressedInput {
@@ -16,13 +17,17 @@ impl PressedInput {
             "mouseReleased" => self.buttons.retain(|button| *button != params["button"]),
             "keyDown" | "rawKeyDown" => self.keys.push(params.clone()),
             "keyUp" => self.keys.retain(|down| down["key"] != params["key"]),
+            "touchStart" => self.is_touching = true,
+            "touchEnd" | "touchCancel" => self.is_touching = false,
             _ => {}
         }
     }
 
     /// The calls that let go of everything, without completing a click or a drop.
     pub fn releases(&mut self) -> Vec<(&'static str, Value)> {
-        let Self { buttons, keys } = std::mem::take(self);
+        let Self { buttons, keys, is_touching } = std::mem::take(self);
+        let lift =
+            is_touching.then(|| ("Input.dispatchTouchEvent", json!({ "type": "touchCancel", "touchPoints": [] })));
         let cancel = (!buttons.is_empty()).then(|| ("Input.cancelDragging", json!({})));
         let buttons = buttons.into_iter().map(|button| {
             (
@@ -34,6 +39,6 @@ impl PressedInput {
             key["type"] = "keyUp".into();
             ("Input.dispatchKeyEvent", key)
         });
-        cancel.into_iter().chain(buttons).chain(keys).collect()
+        cancel.into_iter().chain(lift).chain(buttons).chain(keys).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The browser's own prompts: passkeys, HTTP sign-ins, links to other programs, printing and permissions.
+//! The browser's own prompts: passkeys, sign-ins, certificates, links to other programs, printing and permissions.
 //!
 //! The protocol neither announces nor answers them, and most swallow all input. So our scripts stop those that they
 //! can before they open, and the others are inferred from the tab's requests.
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ego_cdp::protocol::{
-    AddScriptOnNewDocument, Notice, RemoveScriptOnNewDocument, RequestId, ResponseReceived, SessionId,
+    AddScriptOnNewDocument, DispatchKeyEvent, Notice, RemoveScriptOnNewDocument, RequestId, ResponseReceived, SessionId,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -30,6 +30,11 @@ const TO_PERSON: &str = "globalThis.personSeesPrompts = true;\
 const TO_AGENT: &str = "globalThis.personSeesPrompts = false;\
                         performance.dispatchEvent(new CustomEvent('ego-answer', { detail: 'closeIfShown' }))";
 
+/// The release of a key that no keyboard has. `js/injected/prompts.js` tells us if it arrives.
+pub(crate) fn probe() -> DispatchKeyEvent {
+    DispatchKeyEvent { r#type: "keyUp", code: "F24".into(), ..DispatchKeyEvent::default() }
+}
+
 /// A prompt that waits for an answer.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Prompt {
@@ -40,6 +45,8 @@ pub(crate) enum Prompt {
         /// Unknown for a request that the page made: the browser reports no response while it asks.
         realm: Option<String>,
     },
+    /// The server wants a client certificate. The browser keeps this prompt up even after its request has ended.
+    Certificate { request: RequestId },
     /// A redirect or a frame led to another program, where our script could not stop it.
     OpenApp {
         url: String,
@@ -57,6 +64,7 @@ pub(crate) enum PromptMessage {
     PasskeyEnded,
     Dismissed(Dismissed),
     AppLink(String),
+    ProbeHeard,
 }
 
 /// Printing, or a permission by its name on the web.
@@ -79,7 +87,10 @@ pub(crate) struct Prompts {
     pub is_reported: bool,
     /// The prompts that were dismissed, and that the agent has not been told of.
     pub dismissed: Vec<Dialog>,
-    person_sees_them: bool,
+    /// One that may have opened without our noticing, and outlived its request.
+    pub suspected: Option<Prompt>,
+    pub probes_heard: u64,
+    pub(super) person_sees_them: bool,
 }
 
 impl Prompt {
@@ -92,14 +103,19 @@ impl Prompt {
             ),
             Self::SignIn { realm: None, .. } => dialog(
                 "sign-in",
-                "A request of the page waits for an HTTP sign-in or a client certificate. Sign in with \
-                 handleDialog({username, password}), or decline with {accept: false}.",
+                "A request of the page waits for an HTTP sign-in. Sign in with handleDialog({username, password}), or decline \
+                 with {accept: false}.",
             ),
             Self::SignIn { realm: Some(realm), .. } => dialog(
                 "sign-in",
                 format!(
                     "The server asks for an HTTP sign-in to '{realm}'. Give one with handleDialog({{username, password}})."
                 ),
+            ),
+            Self::Certificate { .. } => dialog(
+                "certificate",
+                "The server asks for a client certificate, which only the person can choose (handOffTaskSpace). \
+                 handleDialog({accept: false}) declines, and loads the present page anew.",
             ),
             Self::OpenApp { url, .. } => dialog(
                 "open-app",
@@ -145,7 +161,11 @@ impl Dismissed {
     fn describe(self) -> Dialog {
         let permission = match self {
             Self::Print => return dialog("print", "The page asked to print. savePdf gives it as a file."),
-            Self::Geolocation => "geolocation",
+            Self::Geolocation => {
+                let message = "The page asked where it is. If the task needs that, call emulate({geolocation: \
+                               {latitude, longitude}}) and try again.";
+                return dialog("permission", message);
+            }
             Self::Notifications => "notifications",
             Self::Camera => "videoCapture",
             Self::Microphone => "audioCapture",
@@ -167,6 +187,7 @@ impl Prompts {
 
     pub(super) fn apply(&mut self, message: PromptMessage) {
         match message {
+            PromptMessage::ProbeHeard => self.probes_heard += 1,
             PromptMessage::PasskeyAsked => self.show(Prompt::Passkey),
             PromptMessage::PasskeyEnded => _ = self.open.take_if(|open| *open == Prompt::Passkey),
             PromptMessage::Dismissed(what) => self.add_dismissed(what.describe()),
@@ -199,6 +220,7 @@ impl Prompts {
         self.open.take_if(|open| match open {
             Prompt::Passkey => true,
             Prompt::SignIn { request, .. } => request.0 != loader,
+            Prompt::Certificate { request } => request.0 == loader,
             Prompt::OpenApp { .. } => false,
         });
     }
@@ -207,6 +229,12 @@ impl Prompts {
 impl TabState {
     /// `private` while the person drives.
     pub(super) fn infer_prompt(&mut self, notice: &Notice, private: bool) {
+        if let Notice::RequestFailed(failed) = notice
+            && failed.canceled
+            && self.requests.get(&failed.request_id.0).is_some_and(|request| self.requests.is_connecting(request))
+        {
+            self.prompts.suspected = Some(Prompt::Certificate { request: failed.request_id.clone() });
+        }
         let is_for_page = |id: &RequestId| {
             let pending = self.top().navigation.as_ref().and_then(|navigation| navigation.loader.as_ref());
             pending == Some(&id.0) || self.top().document == id.0

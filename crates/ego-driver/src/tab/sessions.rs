@@ -8,6 +8,10 @@ use ego_cdp::protocol::{self, *};
 use super::Tab;
 use super::frames::{Frame, Stage};
 use super::injected_script::{BINDING, PAGE_WORLD_SOURCE, SOURCE, WORLD};
+use super::settings::SessionKind;
+
+/// A request's body up to this size comes with its event, and so outlives its page.
+const MAX_KEPT_BODY: u32 = 8 << 10;
 
 impl Tab {
     /// Sets up a session of the tab, or of a cross-site `frame` in it, before its page may run.
@@ -27,14 +31,13 @@ impl Tab {
         let tree = cdp.call(to, &GetFrameTree {});
         cdp.call(to, &EnableRuntime {}).forget();
         cdp.call(to, &EnableLog {}).forget();
-        if self.allowed_folders().is_some() {
-            self.intercept_requests(&session).forget();
-        }
-        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
+        self.intercept_in_new(&session);
+        cdp.call(to, &EnableNetwork { max_post_data_size: MAX_KEPT_BODY }).forget();
         cdp.call(to, &AddBinding { name: BINDING, execution_context_name: WORLD }).forget();
         for (source, world_name) in [(SOURCE, Some(WORLD)), (PAGE_WORLD_SOURCE, None)] {
             cdp.call(to, &AddScriptOnNewDocument { source, world_name, run_immediately: None }).forget();
         }
+        self.apply_settings_to_new(&session, if frame.is_some() { SessionKind::Frame } else { SessionKind::Tab });
         self.pass_prompts([session.clone()], agent_drives);
         cdp.call(to, &InterceptFileChooser { enabled: agent_drives }).forget();
         cdp.call(to, &EmulateFocus { enabled: true }).forget();
@@ -83,9 +86,11 @@ impl Tab {
     }
 
     /// A worker's requests are reported only on its own session. They count as the tab's.
-    pub fn prepare_worker(&self, session: &SessionId) {
+    pub fn prepare_worker(self: &Arc<Self>, session: &SessionId) {
         let (cdp, to) = (&self.browser.cdp, Some(session));
-        cdp.call(to, &EnableNetwork { max_post_data_size: 1 }).forget();
+        cdp.call(to, &EnableNetwork { max_post_data_size: MAX_KEPT_BODY }).forget();
+        self.update(|state| state.workers.insert(session.clone()));
+        self.apply_settings_to_new(session, SessionKind::Worker);
         self.resume(session);
     }
 
@@ -103,7 +108,9 @@ impl Tab {
             state.frames.drop_contexts(|context| context.session == *session);
             state.frames.mark_session_lost(session);
             state.requests.abandon_worker(session);
+            state.workers.remove(session);
         });
+        self.restore_regions();
     }
 
     pub fn sessions(&self) -> HashSet<SessionId> {

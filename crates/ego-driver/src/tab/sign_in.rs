@@ -23,6 +23,9 @@ impl SignIn {
 
 impl Tab {
     pub(super) fn answer_challenge(&self, session: &SessionId, required: &AuthRequired) {
+        if self.state().sign_in.is_none() && self.raw_interception(session).is_some() {
+            return;
+        }
         let (request_id, challenge) = (required.request_id.clone(), &required.auth_challenge);
         let answer = self.update(|state| {
             let sign_in = state.sign_in.as_mut()?;
@@ -51,7 +54,7 @@ impl Tab {
 
     pub fn end_sign_in(&self) {
         if self.update(|state| state.sign_in.take()).is_some() {
-            self.sessions().iter().for_each(|session| self.intercept_requests(session).forget());
+            self.renew_interception();
         }
     }
 }

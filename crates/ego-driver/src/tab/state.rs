@@ -1,17 +1,20 @@
 //! The state of a tab, which its events keep up to date.
 
-use std::sync::Weak;
+use std::collections::HashSet;
+use std::sync::{Arc, Weak};
 
 use ego_cdp::protocol::{FileChooserOpened, FrameId, Notice, SessionId};
 use serde::Deserialize;
 use tokio::time::Instant;
 
 use super::Tab;
-use super::console::{self, Console};
+use super::clipboard::Copied;
+use super::console::Console;
 use super::field_edits::{FieldChange, FieldEdit};
 use super::frames::{Frame, Frames, Navigation, Stage};
 use super::network::Requests;
 use super::prompts::{PromptMessage, Prompts};
+use super::settings::Settings;
 use super::sign_in::SignIn;
 use super::sockets::Sockets;
 
@@ -29,6 +32,12 @@ pub(crate) struct TabState {
     pub console: Console,
     pub prompts: Prompts,
     pub sign_in: Option<SignIn>,
+    /// What its sessions have been given of the space's settings for testing.
+    pub test_settings: Arc<Settings>,
+    pub last_tap: Option<Instant>,
+    /// The parameters of the agent's own `Fetch.enable`.
+    pub raw_interception: Option<serde_json::Value>,
+    pub workers: HashSet<SessionId>,
     /// The latest alerts that came and went without the agent's seeing them.
     pub missed_alerts: Vec<String>,
     /// When the present document arrived, until input has been sent to it.
@@ -132,6 +141,8 @@ pub(crate) enum PageMessage {
     DialogOpened(String),
     AlertGone(String),
     Prompt(PromptMessage),
+    Copied(Copied),
+    ClipboardAsked,
     InputResult(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
 }
 
@@ -149,6 +160,10 @@ impl TabState {
             console: Console::default(),
             prompts: Prompts::default(),
             sign_in: None,
+            test_settings: Arc::default(),
+            last_tap: None,
+            raw_interception: None,
+            workers: HashSet::new(),
             missed_alerts: Vec::new(),
             untouched_since: None,
             effects: Effects::default(),
@@ -220,7 +235,7 @@ impl TabState {
             PageMessage::Prompt(message) => self.prompts.apply(message),
             PageMessage::PasswordRevealed => self.has_revealed_password = true,
             // The tab's owner keeps these.
-            PageMessage::FieldEdit(_) => {}
+            PageMessage::FieldEdit(_) | PageMessage::Copied(_) | PageMessage::ClipboardAsked => {}
         }
     }
 
@@ -248,16 +263,8 @@ impl TabState {
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
             Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
 
-            Notice::Console(call) if !private => {
-                self.console.push(&call.r#type, &call.args.iter().map(console::print).collect::<Vec<_>>().join(" "));
-            }
-            Notice::Exception(thrown) if !private => self.console.push_exception(&thrown.exception_details),
-            Notice::Logged(logged) if !private && logged.entry.level != "verbose" => {
-                let source = logged.entry.url.map(|url| format!(" ({url})")).unwrap_or_default();
-                self.console.push(&logged.entry.level, &(logged.entry.text + &source));
-            }
-
             Notice::RequestSent(sent) => self.requests.begin(sent, session, private),
+            Notice::RequestHeaders(sent) => self.requests.connect(sent.request_id),
             Notice::ResponseReceived(received) => self.requests.respond(&received.request_id, &received.response),
             Notice::DataReceived(data) => self.requests.receive_data(&data.request_id, data.data_length),
             Notice::RequestFinished(finished) => self.requests.end(&finished.request_id, None),

@@ -33,7 +33,7 @@ pub(super) fn helpers() -> Vec<Helper> {
         fetcher("httpGet", "The same as browserFetch."),
         Helper::page("cdp", &["method", "params"], "Send a DevTools protocol command and give its result.", cdp)
             .details("It refuses other spaces' targets, closing the browser, and the whole profile's cookies and storage.")
-            .example("await cdp('Emulation.setTimezoneOverride', { timezoneId: 'Asia/Tokyo' })"),
+            .example("await cdp('Emulation.setCPUThrottlingRate', { rate: 4 })"),
     ]
 }
 

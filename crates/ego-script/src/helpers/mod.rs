@@ -13,6 +13,7 @@ mod server_fetch;
 mod spaces;
 mod tabs;
 mod targets;
+mod testing;
 mod waits;
 
 use crate::Table;
@@ -31,6 +32,7 @@ impl Table {
             .with("Acting", pointer::helpers().into_iter().chain(forms::helpers()).collect())
             .with("Waiting", waits::helpers())
             .with("In the page", evaluate::helpers())
+            .with("Testing an application", testing::helpers())
             .with(
                 "Files and requests outside the browser",
                 files::helpers().into_iter().chain(server_fetch::helpers()).collect(),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use crate::policy::Secrets;
 use crate::{
     Arrival, BrowserEvent, ConsoleMessage, Dialog, Download, Error, FetchedResponse, NewTab, Obstacle, PageInfo,
-    PageSize, Point, Receipt, RefInfo, RequestSummary, ScrollState, Snapshot, TabInfo,
+    PageSize, Point, Receipt, RefInfo, RequestSummary, ScrollState, Snapshot, TabInfo, TestSettings,
 };
 
 pub(crate) trait Mask {
@@ -81,13 +81,14 @@ mask_fields! {
     Download {}
     Arrival { url, dialog }
     BrowserEvent { params }
-    ConsoleMessage { text, stack }
+    ConsoleMessage { text, page, source, stack }
     Dialog { message }
     FetchedResponse { request }
     NewTab { url }
-    PageSize { url, title }
+    PageSize { url, title, settings }
     RequestSummary { url }
     TabInfo { title, url }
+    Box<TestSettings> { mocks }
     (TabInfo, bool) { 0 }
 }
 

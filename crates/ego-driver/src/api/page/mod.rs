@@ -10,6 +10,7 @@ mod observer;
 mod raw_cdp;
 mod reading;
 pub(crate) mod tabs;
+mod testing;
 mod unseen;
 mod waits;
 

@@ -104,6 +104,10 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
         tab.leave_passkeys_to_browser();
     }
     match method {
+        "Fetch.enable" | "Fetch.disable" => {
+            op.reply(tab.intercept_for_agent((method == "Fetch.enable").then(|| params.clone()))).await?;
+            Ok(json!({}))
+        }
         "Page.addScriptToEvaluateOnNewDocument" | "Page.addScriptToEvaluateOnLoad" => {
             let source = params.get("scriptSource").map(|source| json!({ "source": source }));
             tab.guard_callbacks_in_new_documents(source.as_ref().unwrap_or(params));

@@ -69,7 +69,11 @@ impl Page {
 
     /// The URL, title and sizes, or the dialog that blocks the page.
     pub async fn info(&self) -> Result<PageInfo> {
-        self.run(ACTION_TIMEOUT, |op| async move { read::info(&op).await }).await
+        let describe = |op| async move {
+            let space = self.agent.space_for_pages()?;
+            read::info(&op, space.settings().describe(space.recording_path())).await
+        };
+        self.run(ACTION_TIMEOUT, describe).await
     }
 
     /// The middle of the element, which is scrolled into view if need be.
@@ -171,7 +175,7 @@ impl Page {
     pub async fn clear_logs(&self) -> Result<()> {
         self.run(ACTION_TIMEOUT, |op| async move {
             op.tab().update(|state| {
-                state.console.0.clear();
+                state.console.clear();
                 state.requests.hide_ended();
             });
             Ok(())

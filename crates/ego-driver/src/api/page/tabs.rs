@@ -66,7 +66,9 @@ impl Page {
             let tab = self.find_tab(&space)?.ok_or(Error::NoTab)?;
             self.await_tab(&space, &tab, ACTION_TIMEOUT).await?;
             let _ = settle::await_writes(&self.op(space.clone(), tab.clone(), ACTION_TIMEOUT)).await;
-            tab.close().await;
+            if tab.close_past_warning().await {
+                self.agent.note("The tab that you closed warned of unsaved changes. They may be lost.");
+            }
             space.remove_tab(&tab);
             Ok(Verbatim(tab.id.0.clone()))
         });

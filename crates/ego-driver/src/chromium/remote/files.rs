@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use ego_cdp::Connection;
 use ego_cdp::protocol::*;
 use tokio::io::AsyncWriteExt;
 
+use crate::chromium::stream::read_chunk;
 use crate::{Error, Result};
-
-const CHUNK_BYTES: u32 = 1 << 20;
 
 /// Copies a file from the browser's disk to ours, through a file input on a hidden page of our own.
 pub(crate) async fn copy_here(cdp: &Connection, theirs: &str, ours: &Path) -> Result<()> {
@@ -39,15 +37,10 @@ async fn open_stream(cdp: &Connection, session: &SessionId, path: &str) -> Resul
 async fn save_stream(cdp: &Connection, session: &SessionId, handle: String, path: &Path) -> Result<()> {
     let unwritten = |error| Error::storage(path, error);
     let mut file = tokio::fs::File::create(path).await.map_err(unwritten)?;
-    let read = ReadStream { handle, size: CHUNK_BYTES };
     loop {
-        let chunk = cdp.call(Some(session), &read).await?;
-        let bytes = match chunk.base64_encoded {
-            true => BASE64_STANDARD.decode(chunk.data).map_err(|error| Error::storage(path, error))?,
-            false => chunk.data.into_bytes(),
-        };
+        let (bytes, is_last) = read_chunk(cdp, session, &handle).await?;
         file.write_all(&bytes).await.map_err(unwritten)?;
-        if chunk.eof {
+        if is_last {
             return file.flush().await.map_err(unwritten);
         }
     }

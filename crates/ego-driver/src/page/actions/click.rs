@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{input, lifecycle};
+use super::{input, lifecycle, touch};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::functions::document::TwoFrames;
@@ -32,11 +32,12 @@ pub(crate) async fn run(op: &Op, spot: &Spot, click: Click) -> Result<Receipt> {
         return Err(Error::InvalidArgument(format!("clicks is at most {MAX_CLICKS}.")));
     }
     let action = async {
+        touch::await_fresh_tap(op).await;
         match spot {
             Spot::Element(target, offset) => click_element(op, Subject::Target(target), *offset, click).await,
             Spot::Point(point) => {
                 let receipt = Receipt::on(describe_point(op, *point).await?);
-                input::send_mouse(op, &click.events(*point)).await?;
+                touch::click_or_tap(op, click, *point).await?;
                 input::flush(op).await.map(|()| receipt)
             }
         }
@@ -119,7 +120,7 @@ async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: &PreparePointer, 
     let mut prepared = prepare_pointer(op, subject, prepare).await?;
     let (element, point, is_hover) = (prepared.element.clone(), prepared.point, click.clicks == 0);
     op.observer().debug(format_args!("found {}; sending the mouse to {:.0},{:.0}", element.label, point.x, point.y));
-    input::send_mouse(op, &click.events(point)).await?;
+    touch::click_or_tap(op, click, point).await?;
     let outcome = prepared.outcome(!is_hover && click.button == Button::Left).await?;
 
     let clicked = Ok(Attempt::Clicked(element.label.clone()));

@@ -5,12 +5,12 @@ use std::time::Duration;
 use super::click::prepare_pointer;
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{input, lifecycle};
+use super::{input, lifecycle, touch};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::World;
 use crate::page::injected::functions::pointer::{
-    CheckDropTarget, FindCentre, InputOutcome, PointerAction, PreparePointer, ReadDrag, WatchDrag,
+    CheckDropTarget, FindCentre, InputOutcome, IsDraggable, PointerAction, PreparePointer, ReadDrag, WatchDrag,
 };
 use crate::page::locate::position::{describe_point, point_of};
 use crate::page::locate::{Pick, Subject, locate};
@@ -52,7 +52,8 @@ fn too_short() -> Error {
 async fn drag_along(op: &Op, from: &Spot, rest: &[Spot], drag: Drag) -> Result<Receipt> {
     let mouse = Click { button: drag.button, ..Click::default() };
     check_drop_targets(op, rest).await?;
-    let source = op.retry(|| press_on(op, from, mouse)).await?;
+    let by_finger = uses_finger(op, from, drag.button).await?;
+    let source = op.retry(|| press_on(op, from, mouse, by_finger)).await?;
     let (mut at, mut destination, mut worlds) = (source.point, String::new(), vec![source.world]);
     for (leg, spot) in rest.iter().enumerate() {
         tokio::time::sleep(drag.delay).await;
@@ -61,11 +62,11 @@ async fn drag_along(op: &Op, from: &Spot, rest: &[Spot], drag: Drag) -> Result<R
             let to = find_waypoint(op, spot, false).await?.point;
             let distance = (to.x - at.x).hypot(to.y - at.y);
             at = towards(at, to, (START_DISTANCE / distance).min(1.0));
-            move_along(op, source.point, at, 2, mouse).await?;
+            move_along(op, source.point, at, 2, mouse, by_finger).await?;
         }
         let next = find_waypoint(op, spot, true).await?;
         let is_drawing = rest.len() > 2 && matches!(spot, Spot::Point(_));
-        move_along(op, at, next.point, if is_drawing { 1 } else { MOVES }, mouse).await?;
+        move_along(op, at, next.point, if is_drawing { 1 } else { MOVES }, mouse, by_finger).await?;
         (at, destination) = (next.point, next.label);
         if worlds.iter().all(|known| known.frame != next.world.frame) {
             next.world.call(op, &WatchDrag {}).await?;
@@ -73,14 +74,24 @@ async fn drag_along(op: &Op, from: &Spot, rest: &[Spot], drag: Drag) -> Result<R
         }
     }
     // `dragover`, which must accept the drop, comes only with a move after `dragenter`.
-    move_along(op, at, at, 1, mouse).await?;
+    move_along(op, at, at, 1, mouse, by_finger).await?;
     tokio::time::sleep(drag.delay).await;
-    input::await_delivery(op, vec![input::send(op, &mouse.released(at, 1))]).await?;
-    if !op.capped_at(DROP_TIMEOUT).eventually(|| is_dropped(op, &worlds)).await? {
+    input::await_delivery(op, vec![touch::send(op, &mouse.released(at, 1), by_finger)]).await?;
+    let is_swipe = by_finger && matches!(rest.last(), Some(Spot::Point(_)));
+    if !is_swipe && !op.capped_at(DROP_TIMEOUT).eventually(|| is_dropped(op, &worlds)).await? {
         let outcome = format!("was dragged, but {destination} did not accept the drop.");
         return Err(Error::NotApplied { element: source.label, outcome });
     }
     Ok(Receipt::on(format!("{} to {destination}", source.label)))
+}
+
+/// The browser's own kind of drag cannot be made with an emulated finger.
+async fn uses_finger(op: &Op, from: &Spot, button: Button) -> Result<bool> {
+    match from {
+        _ if !touch::replaces(op, button) => Ok(false),
+        Spot::Point(_) => Ok(true),
+        Spot::Element(target, _) => Ok(!op.retry(|| locate(op, target, Pick::OnlyVisible, &IsDraggable {})).await?.1),
+    }
 }
 
 /// Only a drag of the browser's own kind can be refused. A drop that left the page or opened a dialog was taken.
@@ -105,18 +116,18 @@ async fn check_drop_targets(op: &Op, spots: &[Spot]) -> Result<()> {
     Ok(())
 }
 
-async fn press_on(op: &Op, from: &Spot, mouse: Click) -> Result<Waypoint> {
+async fn press_on(op: &Op, from: &Spot, mouse: Click, by_finger: bool) -> Result<Waypoint> {
     let Spot::Element(target, offset) = from else {
         let start = find_waypoint(op, from, true).await?;
         start.world.call(op, &WatchDrag {}).await?;
-        input::send_mouse(op, &[mouse.moved(start.point, false), mouse.pressed(start.point, 1)]).await?;
+        touch::send_pointer(op, &[mouse.moved(start.point, false), mouse.pressed(start.point, 1)], by_finger).await?;
         return Ok(start);
     };
     let prepare =
         PreparePointer { action: PointerAction::DragStart, offset: *offset, words: None, require_stable: true };
     let mut prepared = prepare_pointer(op, Subject::Target(target), &prepare).await?;
     let (element, point) = (prepared.element.clone(), prepared.point);
-    input::send_mouse(op, &[mouse.moved(point, false), mouse.pressed(point, 1)]).await?;
+    touch::send_pointer(op, &[mouse.moved(point, false), mouse.pressed(point, 1)], by_finger).await?;
     let error = match prepared.outcome(false).await? {
         Some(InputOutcome::Landed) => return Ok(Waypoint { label: element.label, world: element.world, point }),
         Some(InputOutcome::Missed(by)) => element.blocked(Obstacle::Covered(by)),
@@ -139,10 +150,10 @@ async fn find_waypoint(op: &Op, spot: &Spot, scroll: bool) -> Result<Waypoint> {
 }
 
 /// Each move is awaited: moves sent together would reach the page as one.
-async fn move_along(op: &Op, from: Point, to: Point, moves: u32, mouse: Click) -> Result<()> {
+async fn move_along(op: &Op, from: Point, to: Point, moves: u32, mouse: Click, by_finger: bool) -> Result<()> {
     for done in 1..=moves {
         let point = towards(from, to, f64::from(done) / f64::from(moves));
-        op.reply(input::send(op, &mouse.moved(point, true))).await?;
+        op.reply(touch::send(op, &mouse.moved(point, true), by_finger)).await?;
     }
     Ok(())
 }

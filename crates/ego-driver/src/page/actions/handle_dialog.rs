@@ -49,18 +49,29 @@ async fn decline(op: &Op, prompt: Prompt) -> Result<Receipt> {
             Prompt::Passkey => decline_passkey(op).await,
             // The prompt goes with the request that it holds up.
             Prompt::SignIn { .. } => _ = op.call(&StopLoading {}).await?,
-            // Only a visit to another site closes this one.
+            Prompt::Certificate { .. } => {
+                op.call(&StopLoading {}).await?;
+                if !prompts::does_input_arrive(op).await? {
+                    leave_and_return(op).await?;
+                }
+            }
             Prompt::OpenApp { due, .. } => {
                 let has_opened = || async { Ok(!prompts::does_input_arrive(op).await?) };
                 if op.capped_at(due.saturating_duration_since(Instant::now())).eventually(has_opened).await? {
-                    navigate::goto(op, Url::parse(BLANK).expect("it is a URL"), Goto::default()).await?;
-                    navigate::go_through_history(op, -1).await?;
+                    leave_and_return(op).await?;
                 }
             }
         }
         Ok(Receipt::on(format!("{} prompt", prompt.describe().kind)))
     };
     lifecycle::watch_effects(op, ActionKind::Pointer, answer).await
+}
+
+/// Only a visit to another site closes some prompts.
+async fn leave_and_return(op: &Op) -> Result<()> {
+    let was_blank = op.tab().url() == BLANK;
+    navigate::goto(op, Url::parse(BLANK).expect("it is a URL"), Goto::default()).await?;
+    if was_blank { Ok(()) } else { navigate::go_through_history(op, -1).await.map(drop) }
 }
 
 /// A frame that holds no request does nothing.

@@ -34,6 +34,7 @@ pub(super) async fn perform(
     let _turn = op.tab().input.lock().await;
     settle::await_scripts(op).await?;
     prompts::check_input_arrives(op).await?;
+    super::touch::show_whole_viewport(op).await?;
     match watch_effects(op, kind, action).await {
         Err(error) => Err(nearest::add_to(op, error, kind == ActionKind::Text).await),
         receipt => receipt,
@@ -127,7 +128,8 @@ fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
     let request = state.requests.get(&top.document).filter(|_| moved).map(|request| &request.summary);
     Receipt {
         url: moved.then(|| top.url.clone()),
-        failure: request.and_then(|request| {
+        failure: state.certificate_failure().or_else(|| {
+            let request = request?;
             let status = request.status.filter(|status| *status >= 400).map(|status| format!("HTTP {status}"));
             status.or(request.error.clone().filter(|_| top.unreachable))
         }),

@@ -17,4 +17,5 @@ pub(crate) mod receipt;
 pub(crate) mod scroll;
 pub(crate) mod select;
 mod server_answer;
+mod touch;
 pub(crate) mod upload;

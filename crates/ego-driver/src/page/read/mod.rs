@@ -7,11 +7,14 @@ pub(crate) mod screenshot;
 pub(crate) mod table;
 pub(crate) mod view;
 
+use std::time::Duration;
+
 use ego_cdp::protocol::GetPageCookies;
 use ego_snapshot::{NodeRef, Options, Snapshot};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
+use tokio::time::Instant;
 
 use super::actions::input;
 use super::capture::{capture_viewport, with_capture, with_full_capture};
@@ -23,7 +26,9 @@ use super::locate::{self, Pick, Target};
 use super::{ACTION_TIMEOUT, Op, prompts, settle};
 use crate::tab::console::ConsoleMessage;
 use crate::tab::network::RequestSummary;
-use crate::{Dialog, Error, Result};
+use crate::{Dialog, Error, Result, TestSettings};
+
+const PRINT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// What a snapshot shows. The default is the whole page.
 #[derive(Clone, Debug, Default)]
@@ -102,22 +107,38 @@ async fn find_node(op: &Op, target: &Target, pick: Pick) -> Result<NodeRef> {
     node_of(op, &locate::element(&finding, target, pick).await?).await
 }
 
-pub(crate) async fn info(op: &Op) -> Result<PageInfo> {
+pub(crate) async fn info(op: &Op, settings: Option<TestSettings>) -> Result<PageInfo> {
     let size = async {
         settle::await_requests(op).await?;
         prompts::check_input_arrives(op).await?;
         call_main(op, &ReadPageSize {}).await
     };
     match size.await {
-        Ok(size) => Ok(PageInfo::Page(PageSize { url: op.tab().url(), ..size })),
+        Ok(size) => {
+            // A phone widens the viewport to hold a page that is too wide, which would hide that it is.
+            let (w, h) = op.tab().touch_screen().map_or((size.w, size.h), |screen| (screen.width, screen.height));
+            Ok(PageInfo::Page(PageSize { url: op.tab().url(), w, h, settings: settings.map(Box::new), ..size }))
+        }
         Err(Error::DialogOpen(dialog)) => Ok(PageInfo::Blocked { dialog }),
         Err(error) => Err(error),
     }
 }
 
 pub(crate) async fn console_messages(op: &Op) -> Result<Vec<ConsoleMessage>> {
+    // A page often logs what a server has answered. One that is still navigating has its earlier messages to give.
+    if op.tab().state().top().navigation.is_none() {
+        requests(op).await?;
+    }
     input::flush(op).await?;
-    Ok(op.tab().state().console.0.iter().cloned().collect())
+    let printed = Instant::now() + PRINT_TIMEOUT;
+    op.tab().comes_true(printed, |state| state.console.being_printed == 0).await?;
+    Ok(op.tab().state().console.messages())
+}
+
+/// Waits until we have the events of all that the last action set off.
+pub(crate) async fn await_events(op: &Op) -> Result<()> {
+    settle::run(op).await?;
+    input::flush(op).await
 }
 
 pub(crate) async fn requests(op: &Op) -> Result<Vec<RequestSummary>> {

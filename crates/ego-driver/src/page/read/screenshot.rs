@@ -1,6 +1,6 @@
 //! Pictures of a tab. They come back in base64: writing files is the caller's business.
 
-use ego_cdp::protocol::{CaptureScreenshot, GetLayoutMetrics, PrintToPdf, SetDeviceMetrics};
+use ego_cdp::protocol::{CaptureScreenshot, GetLayoutMetrics, PrintToPdf};
 use futures_util::future::try_join;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,10 +14,10 @@ use crate::page::injected::{World, call_main};
 use crate::page::locate::position::to_viewport;
 use crate::page::locate::{Pick, Target, locate};
 use crate::page::{ACTION_TIMEOUT, Op, settle};
-use crate::{Error, Result};
+use crate::tab::emulation::MAX_VIEWPORT_SIDE;
+use crate::{Error, Result, Viewport};
 
 const MAX_PIXELS: f64 = 100e6;
-const MAX_VIEWPORT_SIDE: u32 = 10_000;
 
 /// A rectangle in CSS pixels: of the viewport, or with `full`, of the page.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -69,20 +69,12 @@ pub(crate) async fn print_to_pdf(op: &Op) -> Result<String> {
 }
 
 pub(crate) async fn set_viewport(op: &Op, width: u32, height: u32) -> Result<()> {
-    if ![width, height].iter().all(|side| (1..=MAX_VIEWPORT_SIDE).contains(side)) {
-        return Err(Error::InvalidArgument(format!(
-            "A viewport's width and height are from 1 to {MAX_VIEWPORT_SIDE}."
-        )));
-    }
+    Viewport { width, height }.check()?;
     let (metrics, before) =
         try_join(op.retry(|| op.call(&GetLayoutMetrics {})), call_main(op, &ReadPageSize {})).await?;
     let is_new = (before.w, before.h) != (width, height);
     let [width, height] = [width, height].map(|side| (f64::from(side) * metrics.zoom()).ceil() as u32);
-    let set = SetDeviceMetrics { width, height, device_scale_factor: 0.0, mobile: false };
-    op.call(&set).await?;
-    op.tab().update(|state| {
-        state.keep_setting(<SetDeviceMetrics as ego_cdp::protocol::Call>::METHOD, serde_json::json!(set))
-    });
+    op.reply(op.tab().set_own_screen(Viewport { width, height })).await?;
     if is_new { call_main(op, &TwoFrames {}).await } else { Ok(()) }
 }
 

@@ -6,6 +6,7 @@
 mod fingerprint;
 mod known;
 mod patterns;
+mod traffic;
 
 use std::collections::VecDeque;
 

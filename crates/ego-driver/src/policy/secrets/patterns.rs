@@ -16,7 +16,7 @@ const DOUBTFUL_ENDINGS: [&str; 11] =
 const DOUBTFUL_PARTS: [&str; 3] = ["sessionid", "session_id", "saml"];
 const MIN_TOKEN_LENGTH: usize = 16;
 
-fn pattern(source: &str) -> Regex {
+pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
@@ -62,14 +62,14 @@ pub(crate) fn is_secret_header(name: &str) -> bool {
     is_secret_name(name) || is_doubtful(name) || lower.ends_with("cookie") || lower.ends_with("authorization")
 }
 
-fn is_doubtful(name: &str) -> bool {
+pub(super) fn is_doubtful(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     DOUBTFUL_ENDINGS.iter().any(|ending| name.ends_with(ending))
         || DOUBTFUL_PARTS.iter().any(|part| name.contains(part))
 }
 
 /// Whether a value is long and random, unlike a word, a slug or a number.
-fn is_token_like(value: &str) -> bool {
+pub(super) fn is_token_like(value: &str) -> bool {
     let is_random = |run: &str| {
         let has = |test: fn(char) -> bool| run.contains(test);
         let mixes_digits = has(|c| c.is_ascii_digit()) && has(|c| c.is_ascii_alphabetic());
@@ -78,7 +78,7 @@ fn is_token_like(value: &str) -> bool {
     value.len() >= MIN_TOKEN_LENGTH && !value.contains(' ') && value.split(['-', '_', '.']).any(is_random)
 }
 
-fn hide_matches(text: String, pattern: &Regex, is_secret: impl Fn(&str, &str) -> bool) -> String {
+pub(super) fn hide_matches(text: String, pattern: &Regex, is_secret: impl Fn(&str, &str) -> bool) -> String {
     let hide = |found: &Captures| {
         let (whole, name) = (found.get_match(), found.name("name").map_or("", |name| name.as_str()));
         match found.name("secret").filter(|secret| is_secret(name, secret.as_str())) {

@@ -40,10 +40,19 @@ impl Router {
             (Some(Notice::DownloadProgress(progress)), None) if progress.state != "inProgress" => {
                 self.on_download_end(event, progress)
             }
-            (Some(Notice::ResponseHeaders(response)), _) if sets_cookie(&response) => {
-                self.browser.cookies.may_have_changed()
+            (Some(Notice::CertificateError(error)), Some(tab)) => {
+                if event.session.as_ref().is_some_and(|session| tab.answer_certificate_error(session, &error)) {
+                    self.tabs().iter().for_each(|tab| tab.renew_interception());
+                }
             }
-            (Some(Notice::ResponseHeaders(_)), _) => {}
+            (Some(Notice::ResponseHeaders(response)), tab) => {
+                if sets_cookie(&response) {
+                    self.browser.cookies.may_have_changed();
+                }
+                if let Some(space) = tab.and_then(|tab| self.space_of(&tab)).filter(|it| it.agent_has_control()) {
+                    space.traffic.lock().record(event);
+                }
+            }
             (Some(Notice::RequestSent(sent)), Some(tab)) if sent.request.url.starts_with("http") => {
                 let (id, url) = (sent.request_id.clone(), sent.request.url.clone());
                 tab.on_event(event, Some(Notice::RequestSent(sent)));

@@ -44,13 +44,15 @@ functions! {
     OnDocument "isActive" IsActive { waited_ms: f64, left_ms: f64 } -> bool;
 
     OnDocument "declinePasskey" DeclinePasskey {} -> ();
-    /// Whether the probe key has come since the last call. Also true while the focus is where we cannot tell.
-    OnDocument "takeProbe" TakeProbe {} -> bool;
+    /// Whether the probe key can be heard here, and the frame that would get it instead.
+    OnDocument "listenForProbe" ListenForProbe {} -> (bool, Option<Handle>);
 
     OnDocument "scrollMainPane" ScrollMainPane { dx: f64, dy: f64 } -> ScrollState;
     /// Without `top`, it only reads the position.
     OnElement "scrollPaneTo" ScrollPaneTo { top: Option<f64> } -> ScrollState;
 
+    /// Gives each as the browser spells it, or nothing if it is unknown.
+    OnDocument "resolveRegion" ResolveRegion { locale: Option<String>, timezone: Option<String> } -> (Option<String>, Option<String>);
     OnDocument "readPageSize" ReadPageSize {} -> PageSize;
     /// Gives the viewport's width, the focus, the number of invalid fields, those fields, and the mixed checkboxes.
     OnDocument "readLiveState" ReadLiveState {} -> NodeList;

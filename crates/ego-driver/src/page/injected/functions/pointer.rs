@@ -29,6 +29,8 @@ functions! {
     OnElement "checkDropTarget" CheckDropTarget { offset: Option<Point> } -> ();
     OnDocument "describePoint" DescribePoint { point: Point } -> PointDescription;
     OnDocument "findViewportCentre" FindViewportCentre {} -> Point;
+    /// Whether it is marked for the browser's own kind of drag.
+    OnElement "isDraggable" IsDraggable {} -> bool;
     OnDocument "watchDrag" WatchDrag {} -> ();
     OnDocument "readDrag" ReadDrag {} -> DragState;
     /// Stops intercepting at once.
