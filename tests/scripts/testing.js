@@ -106,6 +106,8 @@ test('under a device, a click is one tap, also on a page that is wider than the 
     { selector: '#pad', x: 50, y: 50 },
   ])
   assert.deepEqual(await js('[...new Set(seen)]'), ['touchstart pad', 'touchmove pad', 'touchend pad'])
+  await scrollBy(9000)
+  assert.equal((await scrollToBottomUntil(() => false, { maxSteps: 1 })).state.atBottom, true)
   assert.equal((await fillInput('text=Name', 'Ada')).value, 'Ada')
   assert.deepEqual(await js('[navigator.userAgentData.mobile, screen.width]'), [true, 412])
 })
@@ -141,6 +143,11 @@ test('offline and a slow network hold for pages, frames and workers', async () =
   await emulate({ offline: true })
   assert.deepEqual([await js('navigator.onLine'), ...(await everywhere())], [false, ...Array(3).fill('TypeError')])
   assert.equal((await received(mark)).length, 3)
+  const [tab, other] = [await currentTab(), await newTab()]
+  await assert.rejects(gotoAndWait(frame), /ERR_INTERNET_DISCONNECTED/)
+  await assert.rejects(reload(), /ERR_INTERNET_DISCONNECTED/)
+  await closeTab(other)
+  await switchTab(tab)
 
   await emulate({ offline: false, network: { latency: 0.3 } })
   const began = Date.now()

@@ -30,13 +30,13 @@ function mainPane(sideways) {
 }
 
 /** @param {Element} pane */
-const scrollStateOf = ({ scrollLeft: x, scrollTop: y, clientHeight, scrollHeight }) => ({
-  x,
-  y,
-  viewportHeight: clientHeight,
-  scrollHeight,
-  atBottom: y + clientHeight >= scrollHeight - 2,
-})
+function scrollStateOf(pane) {
+  const { scrollLeft: x, scrollTop: y, clientHeight, scrollHeight } = pane
+  // A phone that zooms out on a wide page shows more of it than the page's own measure says.
+  const mayBeZoomedOut = pane === document.scrollingElement && matchMedia('(pointer: coarse)').matches
+  const viewportHeight = mayBeZoomedOut ? innerHeight : clientHeight
+  return { x, y, viewportHeight, scrollHeight, atBottom: y + viewportHeight >= scrollHeight - 2 }
+}
 
 /** @param {ScrollMainPane} args */
 export async function scrollMainPane({ dx, dy }) {

@@ -242,7 +242,10 @@ impl Requests {
     }
 
     pub fn end(&mut self, id: &RequestId, error: Option<String>) {
-        if let Some(request) = self.get_mut(id) {
+        // The browser's error page loads under the id of the request that failed, and is no answer to it.
+        let is_error_page =
+            |request: &&mut Request| error.is_none() && request.summary.status.is_none() && request.ended.is_some();
+        if let Some(request) = self.get_mut(id).filter(|request| !is_error_page(request)) {
             request.ended.get_or_insert_with(Instant::now);
             request.summary.mocked |= error.as_deref().is_some_and(mocks::is_abort);
             let error = error.map(|reported| request.summary.error.take().unwrap_or(reported));

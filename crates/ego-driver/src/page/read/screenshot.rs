@@ -112,6 +112,10 @@ async fn plan_capture(op: &Op, options: &Screenshot) -> Result<CaptureScreenshot
             area.width, area.height, whole.width, whole.height
         ));
     }
+    if let Some(screen) = op.tab().touch_screen().filter(|screen| clip.is_none() && size.w > screen.width + 1) {
+        op.observer()
+            .note(format!("The picture is {} px wide, as the page is. The screen has {}.", size.w, screen.width));
+    }
     if options.full && clip.is_none() {
         note_unseen_pane(op, &size).await?;
     }
