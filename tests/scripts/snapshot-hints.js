@@ -67,6 +67,20 @@ test('words before >> stand for their row, and for no other', async () => {
   assert.equal(await js('document.title'), 'Bo')
 })
 
+test('words that share their element with a button stand for it too', async () => {
+  const part = name =>
+    `<div class="part"><div>${name} <button onclick="document.title = '${name}'">Edit</button></div>None</div>`
+  await openHtml(`<nav><a href="/labels">Labels</a></nav>${['Owner', 'Labels', 'Weight'].map(part).join('')}`)
+  await click('text=Labels >> text=Edit')
+  assert.equal(await js('document.title'), 'Labels')
+})
+
+test('a field far below its label does not take the label of the field before', async () => {
+  await openHtml(`<div><label>Type</label><p>Project</p></div>
+    <div><label>Colour</label><div style="height: 90px"></div><div><input placeholder="#hex"></div></div>`)
+  assert.match(await snapshotText(), /textbox "#hex"/)
+})
+
 test('words name a tab before the rows that show them, and an icon by a part of its name', async () => {
   const row = '<tr style="cursor: pointer" onclick="document.title = `row`"><td>Invoice<td>DRAFT'
   await openHtml(`<button onclick="document.title = 'tab'">Draft (2)</button><table>${row}${row}</table>

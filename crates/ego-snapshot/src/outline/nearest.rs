@@ -72,6 +72,7 @@ impl Page {
                         2.0
                     }
                 }
+                _ if areas[item.node] == Area::Navigation => -0.1,
                 Need::Field if role::is_field(self.roles[item.node]) => 0.5,
                 Need::Control if submits(item.node) => 0.5,
                 _ => 0.0,
@@ -118,9 +119,11 @@ impl Page {
 
     fn likeness(&self, wanted: &str, item: &Item) -> f64 {
         let with_role = format!("{} {}", item.role, item.name);
+        // The target may be an option of a closed list, which this control opens, or the words beside that.
+        let mut options = self.closed_options(item.node);
+        let labels = if options.is_empty() { Vec::new() } else { self.adjacent_labels(item.node) };
+        options.extend(labels.into_iter().map(|label| label.text));
         let names = [item.name.as_str(), &with_role].into_iter().chain(self.naming_attributes(item.node));
-        // The target may be an option of a closed list, which this control opens.
-        let options = self.closed_options(item.node);
         names
             .chain(options.iter().map(String::as_str))
             .map(|name| strsim::sorensen_dice(wanted, &words(name)))

@@ -57,10 +57,16 @@ fn changed_lines(lines: &[Line], areas: &[Area], items: &[ListItem], comparison:
     if let Some(first) = first_of_dialog.filter(|_| changed.iter().any(|&place| areas[place] == Area::Dialog)) {
         wanted[first] = true;
     }
+    let headings: Vec<usize> = (0..lines.len()).filter(|&place| lines[place].is_heading).collect();
     for item in items {
         if wanted[item.lines.clone()].contains(&true) {
             let title = item.lines.clone().find(|&place| lines[place].first_words().len() > MAX_ICON_BYTES);
             wanted[item.lines.start..=title.unwrap_or(item.lines.start)].fill(true);
+            // A page with several lists says under which heading the row is.
+            let above = headings.partition_point(|&heading| heading < item.lines.start);
+            if above > 1 {
+                wanted[headings[above - 1]] = true;
+            }
         }
     }
     wanted

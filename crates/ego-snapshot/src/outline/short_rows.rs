@@ -72,8 +72,8 @@ impl<'a> ShortRows<'a> {
 
     pub fn title(&self, row: &[Line]) -> Option<String> {
         let mut words = row.iter().flat_map(Line::pieces).map(words_of);
-        let title = words
-            .find(|words| words.contains(char::is_alphanumeric) && !is_initials(words) && !self.is_shared(words))?;
+        let title =
+            words.find(|words| words.contains(char::is_alphabetic) && !is_initials(words) && !self.is_shared(words))?;
         Some(clip(&title, MAX_TITLE_CHARS))
     }
 

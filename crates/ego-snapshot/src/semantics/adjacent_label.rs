@@ -83,7 +83,9 @@ impl Page {
             let is_free_label = |words: Id| self.is_label_element(words) && !self.usage[words].holds_usable;
             labels.extend(found.filter(|label| !has_nearer || is_free_label(label.nodes.start)));
             let ends_search = matches!(self.roles[parent], "row" | "form" | "dialog" | "main" | "listitem");
-            if ends_search || before.has_boundary || after.has_boundary {
+            // Words further out belong to another field than this label does, however far above the control it is.
+            let has_own_label = before.words.iter().any(|&words| dom.tag(words) == "label");
+            if ends_search || has_own_label || before.has_boundary || after.has_boundary {
                 break;
             }
             branch = parent;

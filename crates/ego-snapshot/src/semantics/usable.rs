@@ -118,9 +118,8 @@ fn is_interactive(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
         return true;
     }
     let listens = dom.nodes[id].listens;
-    // In a row that has a pointer cursor, an anchor with no address is often all that reacts.
-    let cursor = if dom.tag(id) == "a" && usage.holds_own_text { dom.style(id).cursor } else { own_cursor(dom, id) };
-    let declares_click = (cursor == Cursor::Pointer && !dom.style(id).ignores_pointer) || dom.has(id, "onclick");
+    let declares_click =
+        (own_cursor(dom, id) == Cursor::Pointer && !dom.style(id).ignores_pointer) || dom.has(id, "onclick");
     // A box around controls that appear on hover shows nothing itself.
     if !usage.holds_own_text && dom.children(id).take(4).any(|child| dom.tag(child) == "button") {
         return false;

@@ -27,7 +27,7 @@ pub(super) async fn resolve(
         Found::Candidates(candidates) => candidates,
     };
     if pool.is_empty() && query.outer.last().is_some_and(|outer| matches!(outer.selector, Selector::Text(_))) {
-        pool = match searcher.search(&widen_to_rows(op, scope).await?, &query.last.selector).await? {
+        pool = match searcher.search(&widen_to_rows(op, scope, query).await?, &query.last.selector).await? {
             Found::Sole(located) => return Ok(*located),
             Found::Candidates(candidates) => candidates,
         };
@@ -71,9 +71,13 @@ pub(super) async fn scope_of(op: &Op, target: &Target, query: &Query) -> Result<
 }
 
 /// Words hold no controls themselves, so before `>>` they stand for their row.
-async fn widen_to_rows(op: &Op, scope: Scope) -> Result<Scope> {
+async fn widen_to_rows(op: &Op, scope: Scope, query: &Query) -> Result<Scope> {
+    let words = match &query.outer[..] {
+        [Segment { selector: Selector::Text(words), nth: None }] => Some(words.clone()),
+        _ => None,
+    };
     let nodes = nodes_at(op, scope.containers.iter().flatten().collect()).await?;
-    let parts = with_capture(op, move |page| page.rows_around(&nodes)).await?;
+    let parts = with_capture(op, move |page| page.rows_around(&nodes, words.as_deref())).await?;
     Ok(Scope { containers: Some(parts.into_iter().map(Place::Node).collect()), ..scope })
 }
 
