@@ -85,7 +85,7 @@ fn login_on_a_display_uses_a_plain_browser_while_spaces_wait() {
 fn login_on_a_display_asks_before_a_space_loses_anything() {
     let (desktop, form) = (Desktop::start(), server().page("<input>"));
     let script = format!(
-        "await useOrCreateTaskSpace('reading'); await gotoAndWait('{form}')
+        "await useOrCreateTaskSpace('reading'); await gotoAndWait('{form}?earlier'); await gotoAndWait('{form}')
          await useOrCreateTaskSpace('apart', {{isolated: true}}); await gotoAndWait('{form}')
          await useOrCreateTaskSpace('writing'); await gotoAndWait('{form}'); await fillInput('input', 'draft')"
     );
@@ -96,6 +96,8 @@ fn login_on_a_display_asks_before_a_space_loses_anything() {
     assert_eq!(desktop.home.script("run", read).ok(), "draft");
     desktop.home.at_terminal(&["login"], "y\n\n").ok();
     assert_eq!(desktop.home.script("run", read).ok(), "");
+    let back = "await useOrCreateTaskSpace('reading'); await goBack(); cliLog(await js('location.search'))";
+    assert_eq!(desktop.home.script("run", back).ok(), "?earlier");
 }
 
 /// The sign-in is kept, and the profile is free, after `end` has ended the command.

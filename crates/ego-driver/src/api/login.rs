@@ -117,6 +117,8 @@ impl Driver {
         let register =
             async { self.add_profile(profile, |it| (it.email, it.login) = (email.or(it.email.take()), login)) };
         if plain {
+            // The spaces that nobody is using then get their history and scroll positions back.
+            join_all(self.spaces_on(profile).iter().map(|space| self.unload_if_nothing_is_lost(space))).await;
             self.with_browser_closed(profile, register).await?;
         } else {
             self.open_first_tab(space, url).await?;
