@@ -149,6 +149,54 @@ fn saved_tool_drops_a_false_start_but_not_the_first_part_of_a_job() {
 }
 
 #[test]
+fn saved_tool_drops_an_attempt_that_was_run_again_in_the_same_tab() {
+    let page = server().page("<input id=a><input id=b><button id=more>More</button>");
+    let job = format!(
+        "const [fill, more] = [id => () => fillInput(id, 'x'), () => click('#more')]
+         const fail = () => click('#absent', {{ timeout: 0 }}).catch(() => {{}})
+         const counts = []
+         for (const rounds of [
+           [[fill('#a'), more, fail], [fill('#a'), more, fill('#b')]],
+           [[fill('#a')], [fill('#a'), more]],
+           [[fill('#a'), fill('#b'), fail], [fill('#a'), more]],
+           [[more], [more]],
+         ]) {{
+           await gotoAndWait('{page}')
+           for (const round of rounds) {{
+             await openOrReuseTab('{page}')
+             for (const step of round) await step()
+           }}
+           const {{ steps }} = await saveSiteTool('fill', {{ site: 'shop', from: '{page}', replace: true }})
+           counts.push(steps.length - 1)
+         }}
+         return counts"
+    );
+    // The third job needs a field that only its first round filled, and the fourth was never abandoned.
+    assert_eq!(Workspace::empty().script("run", &job).json(), json!([3, 2, 4, 2]));
+}
+
+#[test]
+fn saved_tool_checks_the_outcome_that_its_first_run_had() {
+    let workspace = Workspace::empty();
+    let leaves = form("saved-outcome", "<input name=title pattern=[A-Z].*>");
+    let stays =
+        server().page("<input id=f><button onclick=\"o.append('Added ' + f.value + ' as 7')\">Add</button><p id=o>");
+    let job = format!(
+        "await gotoAndWait('{leaves}'); await fillInput('input', 'Tea'); await click('#send')
+         await saveSiteTool('send', {{ site: 'shop', args: {{ title: 'Tea' }} }})
+         await gotoAndWait('{stays}'); await fillInput('input', 'Tea'); await click('button')
+         await snapshotText({{ find: ['Added Tea', 'as 7', 'Refused'] }})
+         const {{ steps }} = await saveSiteTool('add', {{ site: 'shop', args: {{ title: 'Tea' }} }})
+         for (const tool of ['send', 'add']) await runSiteTool('shop', tool, {{ title: 'Rice' }})
+         return steps.slice(3).map(step => step.replace(/text=.?(Added) .(title).*/, '$1 $2'))"
+    );
+    let steps = workspace.script("run", &job).json();
+    assert_eq!(steps, json!(["waitForElement Added title", "snapshotText"]));
+    workspace.script("run", "await runSiteTool('shop', 'send', { title: 'lower' })").fails(1, "stayed on its page");
+    assert_eq!(posted("saved-outcome").len(), 2);
+}
+
+#[test]
 fn saved_tool_follows_a_popup_and_answers_a_prompt() {
     let workspace = Workspace::empty();
     let popup = server()

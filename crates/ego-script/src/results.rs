@@ -22,6 +22,7 @@ pub(crate) struct OpenTab {
 pub(crate) struct ActionResult {
     pub url: Option<String>,
     pub failure: Option<String>,
+    pub invalid: Option<String>,
     pub new_tab: Option<Popup>,
     pub dialog: Option<OpenDialog>,
 }

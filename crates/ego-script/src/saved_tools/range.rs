@@ -3,7 +3,7 @@
 use ego_driver::{Outcome, TrailStep};
 
 use super::refusal;
-use crate::{Effect, Failure, Table};
+use crate::{ArgumentKind, Effect, Failure, Table};
 
 /// The helper whose call marks a save in the trail.
 pub(crate) const SAVE_MARKER: &str = "savedTool";
@@ -38,6 +38,9 @@ impl Range<'_> {
         keep_only_the_final_read(&mut chosen);
         if let Some(url_part) = self.from {
             chosen.drain(..start_of_latest_visit(&chosen, url_part)?);
+            while let Some(again) = start_of_second_attempt(table, trail, &chosen) {
+                chosen.drain(..again);
+            }
         }
         if let Some(count) = self.last {
             chosen.drain(..chosen.len().saturating_sub(count));
@@ -65,7 +68,7 @@ impl Range<'_> {
     }
 }
 
-fn effect_of(table: &Table, step: &TrailStep) -> Effect {
+pub(super) fn effect_of(table: &Table, step: &TrailStep) -> Effect {
     table.get(&step.helper).map_or(Effect::None, |helper| helper.effect_of_call(&step.args))
 }
 
@@ -98,9 +101,43 @@ fn start_of_latest_visit(chosen: &[Candidate], url_part: &str) -> Result<usize, 
     Ok(chosen[arrival..end].iter().rposition(starts_over).map_or(arrival, |restart| arrival + restart + 1))
 }
 
+/// Where the agent ran its script again from the top. That reuses the tab, so no load marks the place. The second
+/// attempt repeats every action of the first, which either broke off or had only filled fields.
+fn start_of_second_attempt(table: &Table, trail: &[TrailStep], chosen: &[Candidate]) -> Option<usize> {
+    let first_page = page_of(chosen.first()?.step);
+    let only_sets_value = |it: &Candidate| {
+        let helper = table.get(&it.step.helper).ok();
+        let has = |kind| helper.is_some_and(|helper| helper.find_argument(&it.step.args, kind).is_some());
+        has(ArgumentKind::Target)
+            && has(ArgumentKind::TypedText)
+            && it.step.args.get("clearFirst") != Some(&false.into())
+    };
+    let starts_again = |&at: &usize| {
+        let (earlier, later) = chosen.split_at(at);
+        let reopening = &later[0];
+        let is_reopening = reopening.effect == Effect::OpenTab && page_of(reopening.next) == first_page;
+        let mut first = earlier.iter().filter(|it| it.effect.acts());
+        let Some(last) = first.clone().next_back().filter(|_| is_reopening) else { return false };
+        let has_failed = |step: &TrailStep| matches!(step.outcome, Outcome::Failed { .. });
+        let was_abandoned =
+            trail[last.index..reopening.index].iter().any(has_failed) || first.clone().all(only_sets_value);
+        let mut second = later.iter();
+        was_abandoned && first.all(|it| second.any(|again| is_same_action(it.step, again.step)))
+    };
+    (1..chosen.len()).find(starts_again).map(|reopening| reopening + 1)
+}
+
+fn is_same_action(one: &TrailStep, other: &TrailStep) -> bool {
+    one.helper == other.helper && one.target == other.target && (one.target.is_some() || one.args == other.args)
+}
+
 /// The URL at which a step began, without its query.
-fn page_of(step: &TrailStep) -> Option<url::Url> {
-    let mut url = url::Url::parse(step.url.as_deref()?).ok()?;
+pub(super) fn page_of(step: &TrailStep) -> Option<url::Url> {
+    page_at(step.url.as_deref()?)
+}
+
+pub(super) fn page_at(url: &str) -> Option<url::Url> {
+    let mut url = url::Url::parse(url).ok()?;
     url.set_query(None);
     Some(url)
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::{
+    outcome,
     parameterize::{Parameters, quote},
     range::{Candidate, Range},
     refusal,
@@ -29,7 +30,14 @@ pub(crate) struct Recorded {
 }
 
 /// `named` holds each argument's name and the value that it had. The trail must end with a step that is not saved.
-pub(crate) fn record(table: &Table, trail: &[TrailStep], range: &Range, named: &Args) -> Result<Recorded, Failure> {
+/// `shown` holds the words that the page is to show after the final action.
+pub(crate) fn record(
+    table: &Table,
+    trail: &[TrailStep],
+    range: &Range,
+    named: &Args,
+    shown: &[String],
+) -> Result<Recorded, Failure> {
     let chosen = range.choose(table, trail)?;
     let mut recorder = Recorder::new(table, named, &chosen)?;
     let first = &chosen[0];
@@ -42,6 +50,9 @@ pub(crate) fn record(table: &Table, trail: &[TrailStep], range: &Range, named: &
     for candidate in &chosen {
         let settle = candidate.effect.acts() && previous.is_some_and(|previous| paused_between(previous, candidate));
         recorder.add(candidate, settle)?;
+        if outcome::final_action(&chosen).is_some_and(|action| action.index == candidate.index) {
+            recorder.add_checks(candidate, outcome::led_elsewhere(table, trail, candidate), shown)?;
+        }
         previous = Some(candidate);
     }
 
@@ -152,7 +163,26 @@ impl<'a> Recorder<'a> {
         let tab = self.tabs.iter().position(|known| *known == tab);
         let has_target = helper.find_argument(&templates, ArgumentKind::Target).is_some();
         let was = step.target.clone().filter(|was| has_target && !was.contains(TrailStep::HIDDEN));
-        self.steps.push(SavedStep { helper: helper.name().to_owned(), args: templates, was, tab, settle });
+        self.steps.push(SavedStep {
+            helper: helper.name().to_owned(),
+            args: templates,
+            was,
+            tab,
+            settle,
+            leaves: false,
+        });
+        Ok(())
+    }
+
+    /// Makes the tool check what came of the action that was just added.
+    fn add_checks(&mut self, action: &Candidate, leaves: bool, shown: &[String]) -> Result<(), Failure> {
+        self.steps.last_mut().into_iter().for_each(|step| step.leaves = leaves);
+        for words in shown {
+            let mut args = Args::from_iter([("target".to_owned(), format!("text={words}").into())]);
+            args.extend(action.step.args.get("tab").map(|tab| ("tab".to_owned(), tab.clone())));
+            let wait = TrailStep { helper: "waitForElement".into(), args, target: None, ..action.step.clone() };
+            self.add(&Candidate { step: &wait, effect: Effect::Wait, ..*action }, false)?;
+        }
         Ok(())
     }
 

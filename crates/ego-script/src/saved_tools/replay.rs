@@ -5,16 +5,18 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
+use url::Url;
 
-use super::{step::SavedStep, template};
+use super::{range::page_at, step::SavedStep, template};
 use crate::{
     Args, ArgumentKind, Effect, Failure, Helper, Session,
     failure::Detail,
-    results::{NavigationResult, OpenTab},
+    results::{ActionResult, NavigationResult, OpenTab},
 };
 
 const NEW_TAB_TIMEOUT: Duration = Duration::from_secs(5);
-const NEW_TAB_POLL_INTERVAL: Duration = Duration::from_millis(20);
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Replay {
@@ -61,7 +63,11 @@ async fn perform(session: &Session, tabs: &mut Tabs, call: &Call<'_>, stays: boo
         // If something such as a dialog is in the way, the step itself reports that.
         let _ = session.call("settle", Vec::new()).await;
     }
+    let began_at = if call.step.leaves { Some(current_page(session).await?) } else { None };
     let value: Value = session.call_named(call.helper.name(), call.args.clone()).await?.parse()?;
+    if let Some(page) = began_at {
+        check_left(session, page, &value).await?;
+    }
     let effect = call.helper.effect();
     if effect == Effect::Wait && value == false {
         return Err(Failure::permanent("step_failed", "What it waits for did not happen."));
@@ -73,6 +79,30 @@ async fn perform(session: &Session, tabs: &mut Tabs, call: &Call<'_>, stays: boo
         return Err(Failure::permanent("step_failed", format!("HTTP {status} from {url:?}.")));
     }
     Ok(value)
+}
+
+async fn current_page(session: &Session) -> Result<Option<Url>, Failure> {
+    let tab: Option<OpenTab> = call(session, "currentTab", Vec::new()).await?;
+    Ok(tab.and_then(|tab| page_at(&tab.url)))
+}
+
+/// A form that is refused stays on its page, or leads to an error.
+async fn check_left(session: &Session, page: Option<Url>, receipt: &Value) -> Result<(), Failure> {
+    let failed = |what: String| Failure::permanent("step_failed", format!("It was done, but {what}"));
+    let receipt = ActionResult::deserialize(receipt).ok();
+    if let Some(failure) = receipt.as_ref().and_then(|receipt| receipt.failure.as_ref()) {
+        return Err(failed(format!("it led to {failure}.")));
+    }
+    // A page that has been loaded again, or whose form the browser refused, has given its answer.
+    let is_answered = receipt.is_some_and(|receipt| receipt.url.is_some() || receipt.invalid.is_some());
+    let deadline = tokio::time::Instant::now() + if is_answered { LEAVE_TIMEOUT / 5 } else { LEAVE_TIMEOUT };
+    while current_page(session).await? == page {
+        if tokio::time::Instant::now() >= deadline {
+            return Err(failed("the tab stayed on its page, which it left at first. Look before repeating it.".into()));
+        }
+        tokio::time::sleep(POLL_INTERVAL * 10).await;
+    }
+    Ok(())
 }
 
 /// Names the step that failed, and lists the elements that are most like its target.
@@ -131,7 +161,7 @@ impl Tabs {
         loop {
             match self.unknown(session).await?.as_slice() {
                 [only] => return Ok(only.clone()),
-                [] if tokio::time::Instant::now() < deadline => tokio::time::sleep(NEW_TAB_POLL_INTERVAL).await,
+                [] if tokio::time::Instant::now() < deadline => tokio::time::sleep(POLL_INTERVAL).await,
                 opened => {
                     let message = format!("It belongs in one new tab, and {} opened.", opened.len());
                     return Err(Failure::permanent("step_failed", message));

@@ -25,6 +25,9 @@ pub(crate) struct SavedStep {
     /// The page had time to answer the step before.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub settle: bool,
+    /// It fails unless it leads to another page, as it did at first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub leaves: bool,
 }
 
 impl SavedStep {

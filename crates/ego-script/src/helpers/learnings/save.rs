@@ -1,8 +1,8 @@
 //! Saving a note, and saving what a space just did as a tool.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
-use ego_driver::{Agent, TrailStep};
+use ego_driver::{Agent, Page, Presence, TrailStep};
 use ego_learning::{Argument, Destination, IfPresent, NewTool, ValueType};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,8 @@ use crate::{
     saved_tools::{self, Range, Recorded, SAVE_MARKER, run_steps},
 };
 
+const SHOWS_WORDS: &str = "showsWords";
+
 pub(super) fn helpers() -> Vec<Helper> {
     let trail = async |agent: Agent, _: NoArgs| agent.trail().await.map(|steps| json!(steps));
     vec![
@@ -26,11 +28,21 @@ pub(super) fn helpers() -> Vec<Helper> {
             .example("await saveSiteNote('export', 'Export is under Reports, and takes a minute.')"),
         Helper::composed("runSteps", &["steps", "values"], "Run the steps that saveSiteTool wrote.", run_steps)
             .details("Saved tools call this. A step that breaks is named, with the nearest candidates on the page."),
+        Helper::page(SHOWS_WORDS, &["words"], "", shows_words).unlisted().unrecorded(),
         Helper::agent("trail", &[], "", trail).unlisted().unrecorded(),
         Helper::agent(SAVE_MARKER, &["name"], "", async |agent: Agent, _: MarkerArgs| agent.trail().await.map(drop))
             .with_effect(Effect::None)
             .unlisted(),
     ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WordsArgs {
+    words: String,
+}
+
+async fn shows_words(page: Page, args: WordsArgs) -> ego_driver::Result<bool> {
+    page.timeout(Duration::ZERO).wait_for_element(format!("text={}", args.words), Presence::Visible).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -111,7 +123,13 @@ async fn save_tool(session: Session, args: ToolArgs) -> Result<SavedTool, Failur
     session.call("currentTab", Vec::new()).await?;
     let trail: Vec<TrailStep> = session.call("trail", Vec::new()).await?.parse()?;
     let range = Range { from: args.from.as_deref(), last: args.last, without: &args.without };
-    let Recorded { steps, secrets, page } = saved_tools::record(&session.table, &trail, &range, &args.args)?;
+    // The trail holds no results, so the page itself says which of the agent's searches found something.
+    let mut shown = Vec::new();
+    for words in saved_tools::searched_words(&session.table, &trail, &range, &args.args)? {
+        let answer = session.call(SHOWS_WORDS, vec![words.as_str().into()]).await;
+        shown.extend(answer.is_ok_and(|answer| answer.parse().unwrap_or(false)).then_some(words));
+    }
+    let Recorded { steps, secrets, page } = saved_tools::record(&session.table, &trail, &range, &args.args, &shown)?;
 
     // The example values are not saved, because any of them may be private.
     let required = |value_type| Argument { value_type, required: true, description: String::new() };
