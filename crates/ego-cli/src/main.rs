@@ -27,6 +27,7 @@ use exit::Exit;
 use output::print;
 
 fn main() {
+    ego_daemon::use_one_heap();
     let command = Cli::parse().command.unwrap_or_else(|| Command::Nodejs(ScriptFile::default()));
     let status = execute(command).unwrap_or_else(|exit| {
         Stdio.note(&exit.failure.message);

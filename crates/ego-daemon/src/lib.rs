@@ -18,4 +18,6 @@ pub use backend::DaemonBackend;
 pub use client::Client;
 pub use dashboard::DashboardAddress;
 pub use launch::{SUBCOMMAND, run_daemon};
+#[doc(hidden)]
+pub use memory::use_one_heap;
 pub use protocol::Status;

@@ -17,7 +17,9 @@ mod glibc {
 }
 
 /// Makes all threads share the main heap, which is the only one whose end can be given back. Call it before any starts.
-pub(crate) fn use_one_heap() {
+///
+/// A short-lived process gains too: another thread's own heap grows by a system call for each page.
+pub fn use_one_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::mallopt(glibc::M_ARENA_MAX, 1);
 }

@@ -37,10 +37,15 @@ pub async fn run_embedded(session: &Session, script: Script, limits: Limits) -> 
         session.backend.prepare();
     }
     let engine = Engine { session: session.clone(), events, stop: stop.0.clone(), memory: limits.memory };
+    // Freeing the engine is a seventh of a short run's work. It waits for this, by when a command is free to exit.
+    let (_returning, returned) = mpsc::channel::<()>();
     std::thread::Builder::new()
         .name("script".into())
         .stack_size(THREAD_STACK)
-        .spawn(move || engine.run(&script, &answered))
+        .spawn(move || {
+            let _context = engine.run(&script, &answered);
+            let _ = returned.recv();
+        })
         .map_err(Failure::internal)?;
     let serving = serve(session, incoming, move |answer| drop(answers.send(answer)));
     let ending = match limits.time {
@@ -72,11 +77,8 @@ struct Engine {
 }
 
 impl Engine {
-    fn run(&self, script: &Script, answers: &mpsc::Receiver<Answer>) {
-        let context = match self.context() {
-            Ok(context) => context,
-            Err(error) => return self.end(Err(Failure::internal(error))),
-        };
+    fn run(&self, script: &Script, answers: &mpsc::Receiver<Answer>) -> Option<Context> {
+        let context = self.context().map_err(|error| self.end(Err(Failure::internal(error)))).ok()?;
         context.with(|ctx| {
             // Reached only when the prelude could not report an error itself, as when memory is used up.
             if let Err(error) = self.drive(&ctx, script, answers).catch(&ctx) {
@@ -84,6 +86,7 @@ impl Engine {
                 self.end(Err(Failure::permanent("script_error", message.trim_end())));
             }
         });
+        Some(context)
     }
 
     fn context(&self) -> rquickjs::Result<Context> {
