@@ -31,6 +31,7 @@ const PAGES = {
     <p id="card" draggable="true">Card</p><p id="bin" ondragover="return false" ondrop="received.push('drop')">Bin</p>
     <table><tr><th>Order<th>Country${repeat(20, n => `<tr><td>${n}<td>Kenya`)}</table><div style="height: 3000px"></div>
     <script>field = document.querySelector('#name')</script>`,
+  notes: () => '<textarea id="notes"></textarea>',
   sized: elements =>
     `<button onclick="event.isTrusted && received.push('press')">Press</button>` +
     repeat(

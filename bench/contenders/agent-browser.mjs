@@ -12,6 +12,12 @@ export function nativeBinary() {
   return binary
 }
 
+/** @param {import('./contender.mjs').Step} step */
+function wordsOf(step) {
+  if (step[0] === 'wheel') return ['mouse', 'wheel', String(step[1])]
+  return step[0] === 'clickButton' ? ['find', 'role', 'button', 'click', '--name', step[1], '--exact'] : step
+}
+
 /**
  * @param {import('./contender.mjs').Setting} setting
  * @returns {Promise<import('./contender.mjs').Contender>}
@@ -45,7 +51,7 @@ export async function startAgentBrowser({ chromium, launch }) {
     open: url => command(['open', url]),
     evaluate: async expression => JSON.parse((await command(['eval', '--json', expression])).output).data.result,
     title: () => command(['get', 'title']),
-    act: batch,
+    act: steps => batch(steps.map(wordsOf)),
     snapshot: () => command(['snapshot', '--compact', '--urls']),
     screenshot: file => command(['screenshot', file]),
     coldStart(url) {

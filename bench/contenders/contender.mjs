@@ -12,7 +12,7 @@
  * @property {(url: string) => Promise<Finished>} coldStart From nothing running to a loaded page; gives its title.
  * @property {(url: string) => Promise<Finished>} newPage A new space or tab with a loaded page; gives its title.
  *
- * @typedef {['fill', string, string] | ['click', string]} Step
+ * @typedef {['fill', string, string] | ['click', string] | ['clickButton', string] | ['wheel', number]} Step
  * @typedef {{chromium: string, launch: import('../../scripts/lib/execute.mjs').Execute}} Setting
  */
 

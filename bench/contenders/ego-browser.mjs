@@ -23,8 +23,13 @@ export async function startEgoBrowser({ launch }) {
       JSON.parse((await run(`cliLog(JSON.stringify(await js(${quote(expression)})))`)).output),
     title: () => run('cliLog((await pageInfo()).title)'),
     act(steps) {
-      const helpers = { fill: 'fillInput', click: 'click' }
-      return run(steps.map(([verb, ...args]) => `await ${helpers[verb]}(...${quote(args)})`).join('\n'))
+      /** @param {import('./contender.mjs').Step} step */
+      const call = ([verb, subject, text]) => {
+        if (verb === 'fill') return `fillInput(${quote(subject)}, ${quote(text)})`
+        if (verb === 'wheel') return `scroll({ dy: ${subject} })`
+        return `click(${quote(verb === 'click' ? subject : `loc=role:button[name=${quote(subject)}]`)})`
+      }
+      return run(steps.map(step => `await ${call(step)}`).join('\n'))
     },
     snapshot: () => run('cliLog(await snapshotText({ timeout: 120 }))'),
     screenshot: file => run(`await captureScreenshot(${quote(file)})`),

@@ -56,7 +56,12 @@ export async function startPlaywright(setting) {
     title: async () => (await (cli ??= openCli(setting, page.url())))('eval', 'document.title'),
     act: steps =>
       timed(async () => {
-        for (const step of steps) await (step[0] === 'fill' ? page.fill(step[1], step[2]) : page.click(step[1]))
+        for (const step of steps) {
+          if (step[0] === 'fill') await page.fill(step[1], step[2])
+          else if (step[0] === 'wheel') await page.mouse.wheel(0, step[1])
+          else if (step[0] === 'click') await page.click(step[1])
+          else await page.getByRole('button', { name: step[1], exact: true }).click()
+        }
       }),
     snapshot: () => timed(() => page.ariaSnapshot({ mode: 'ai' })),
     screenshot: file => timed(() => page.screenshot({ path: file })),

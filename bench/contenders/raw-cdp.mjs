@@ -101,6 +101,11 @@ export class RawPage {
     )
   }
 
+  /** @param {number} deltaY */
+  wheel(deltaY) {
+    return this.send('Input.dispatchMouseEvent', { type: 'mouseWheel', x: 100, y: 100, deltaX: 0, deltaY })
+  }
+
   /** @param {string} key */
   press(key) {
     return Promise.all(
@@ -132,7 +137,12 @@ export async function startRawCdp({ chromium }) {
     title: () => timed(() => page.evaluate('document.title')),
     act: steps =>
       timed(async () => {
-        for (const step of steps) await (step[0] === 'fill' ? page.fill(step[1], step[2]) : page.click(step[1]))
+        for (const step of steps) {
+          if (step[0] === 'fill') await page.fill(step[1], step[2])
+          else if (step[0] === 'wheel') await page.wheel(step[1])
+          else if (step[0] === 'click') await page.click(step[1])
+          else throw new Error('raw CDP knows no roles')
+        }
       }),
     snapshot: () => timed(() => page.evaluate('document.body.innerText')),
     screenshot: file => timed(() => page.screenshot(file)),
