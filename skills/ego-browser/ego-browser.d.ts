@@ -189,7 +189,7 @@ declare function waitForUrl(urlPart: string, options?: {tab?: string | {targetId
 declare function waitForNetworkIdle(options?: {idleMs?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<boolean>
 
 /** Give the next response whose URL holds a text, with its body. It counts from the start of the last action or navigation, so call it after the click. */
-declare function waitForResponse(urlPart: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<FetchedResponse>
+declare function waitForResponse(urlPart: string, options?: {encoding?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<FetchedResponse>
 
 /** Give the download that the last action began, once it is complete. After several actions that each began one, each call gives the next. */
 declare function waitForDownload(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<Download>
@@ -273,7 +273,7 @@ declare function saveSiteTool(name: string, options?: {args?: Record<string, any
 declare function saveSiteNote(name: string, text: string, options?: {site?: string, replace?: boolean}): Promise<SavedNote>
 
 /** Run the steps that saveSiteTool wrote. Saved tools call this. A step that breaks is named, with the nearest candidates on the page. */
-declare function runSteps(steps: {do: string, args?: Record<string, any>, was?: string, tab?: number, settle?: boolean}[], values?: Record<string, any> | null): Promise<any>
+declare function runSteps(steps: {do: string, args?: Record<string, any>, was?: string, tab?: number, settle?: boolean, leaves?: boolean}[], values?: Record<string, any> | null): Promise<any>
 
 /** Print a line at once. Strings are printed as they are, other values as JSON. `console.log` does the same. */
 declare function cliLog(...values: any[]): void

@@ -34,6 +34,23 @@ fn spaces_share_a_session_login_after_the_last_tab_closes_and_after_stop() {
 }
 
 #[test]
+fn spaces_end_a_run_by_naming_a_filled_value_that_was_undone() {
+    let page = server().page(
+        r#"<input id="timed" oninput="setTimeout(() => value = 'old', 700)"><input id="box" type="checkbox">
+        <input id="sent" oninput="socket.send('value?')"><script>
+        const socket = new WebSocket(location.origin.replace('http', 'ws') + '/_socket')
+        socket.onmessage = ({ data }) => data === 'ok' || (sent.value = 'refused')
+        socket.onopen = () => document.body.append('Open')</script>"#,
+    );
+    let notes = |script: &str| Home::shared().script("run", in_space("undone value", script)).stderr;
+    let open = format!("await gotoAndWait('{page}'); await waitForElement('text=Open')");
+    let timed = notes(&format!("{open}; await fillInput('#timed', 'new'); await check('#box')"));
+    assert_eq!(timed.matches(r#"input#timed holds "old", not "new""#).count(), 1, "{timed}");
+    let sent = notes("await fillInput('#sent', 'new')");
+    assert!(sent.contains(r#"filled: input#sent holds "refused", not "new"."#), "{sent}");
+}
+
+#[test]
 fn spaces_end_a_run_with_one_line_on_what_it_never_looked_at() {
     let page = server().page(
         r#"<a id="tab" target="_blank" href="/_echo">Tab</a> <a id="file" href="/_download?name=a.csv&body=a">File</a>

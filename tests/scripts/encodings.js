@@ -1,4 +1,4 @@
-// readFile and the fetch helpers read text by the same rules.
+// readFile, waitForResponse and the fetch helpers read text by the same rules.
 
 const urlOf = name => `${base}legacy/${name}`
 const saved = name => serverFetch(urlOf(name), { saveAs: name })
@@ -7,6 +7,11 @@ const readers = {
   browserFetch: async (name, options) => {
     await openHtml('')
     return browserFetch(urlOf(name), options)
+  },
+  waitForResponse: async (name, options) => {
+    await openHtml('')
+    await js(`void fetch('${urlOf(name)}').then(answer => answer.arrayBuffer())`)
+    return (await waitForResponse(name, options)).body
   },
   readFile: async (name, options) => readFile(await saved(name), options),
 }
@@ -32,6 +37,12 @@ for (const [reader, read] of Object.entries(readers)) {
     assert.equal(await read('labelled-1252.csv', { encoding: 'windows-1251' }), 'cafй;Ђ5\n')
   })
 }
+
+test('waitForResponse reads plain text as UTF-8, and keeps a response that it cannot read', async () => {
+  assert.equal(await readers.waitForResponse('plain-utf-8.csv'), 'café;€5\n')
+  await assert.rejects(readers.waitForResponse('unlabelled-1252.csv'), /encoding: 'windows-1252'/)
+  assert.equal((await waitForResponse('unlabelled-1252.csv', { encoding: 'windows-1252' })).body, 'café;€5\n')
+})
 
 test('a document that was saved again as UTF-8 is read as that', async () => {
   const text = await serverFetch(urlOf('meta-gbk.html'))

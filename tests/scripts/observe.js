@@ -54,6 +54,36 @@ test('a snapshot waits for a debounce that an earlier key or a checkbox began, a
   assert.match(await snapshotText(), /Found b/)
 })
 
+test('readTable needs no rows from behind a sticky header', async () => {
+  await openHtml(`<div id="pane" role="grid" aria-rowcount="61" style="height: 300px; overflow: auto">
+    <div role="row" aria-rowindex="1" style="position: sticky; top: 0; height: 60px"><span role="columnheader">Id</span></div>
+    <div id="rows" style="height: 1200px; position: relative"></div></div><script>
+    const draw = () => {
+      const first = Math.floor(pane.scrollTop / 20)
+      rows.innerHTML = Array.from({ length: Math.min(13, 60 - first) }, (_, n) => first + n).map(id =>
+        '<div role="row" aria-rowindex="' + (id + 2) + '" style="position: absolute; top: ' + id * 20 + 'px"><span role="gridcell">' + id + '</span></div>').join('')
+    }
+    pane.onscroll = draw
+    draw()</script>`)
+  assert.deepEqual(
+    await readTable('#pane'),
+    Array.from({ length: 60 }, (_, id) => ({ Id: String(id) })),
+  )
+})
+
+test('a read waits for an animation unless it is decoration', async () => {
+  await openHtml(`<button onclick="late.animate({ opacity: [0, 0, 1] }, { duration: 400, fill: 'forwards' })">Fade</button>
+    <p id="late" style="opacity: 0">Faded in</p><i id="arrow" style="display: inline-block">❱</i>
+    <p id="ripple" style="pointer-events: none; height: 90px"></p><div id="veil" style="height: 90px"></div>`)
+  await click('button')
+  assert.match(await snapshotText(), /Faded in/)
+  const verdicts = await js(`import('/_injected/stillness.js').then(({ isDecoration }) => [
+    [late, { color: 'red' }], [arrow, { rotate: '90deg' }], [ripple, { scale: 2, opacity: 0 }],
+    [late, { translate: '9px' }], [veil, { opacity: 0 }], [ripple, { height: 0 }],
+  ].map(([element, frames]) => isDecoration(new KeyframeEffect(element, frames, 500))))`)
+  assert.deepEqual(verdicts, [true, true, true, false, false, false])
+})
+
 test('a request that never ends holds a snapshot up only briefly', async () => {
   await openHtml(`<button onclick="fetch('/_hang'); textContent = 'Asked'">Ask</button>`)
   await click('button')

@@ -58,6 +58,14 @@ test('an element that is on its way is waited for', async () => {
   })
 })
 
+test('a stream that an earlier action opened gets time to speak', async () => {
+  await openHtml(`<button onclick="window.socket = ${SOCKET}">Start</button>`)
+  const began = Date.now()
+  await click('button')
+  await assert.rejects(click('#absent'), /matched 0/)
+  assert.ok(Date.now() - began >= 4000)
+})
+
 test('a clock and a poll get one more turn, and a countdown all of its turns', async () => {
   await openHtml(`<p id="clock"></p><p id="count"></p><script>${SHOW}
     let [ticks, left, isDue] = [0, 0, false]

@@ -1,4 +1,4 @@
-// The page finds plain cases of `text=` by itself. After `>>` only a capture searches, so the two can be compared.
+// The page finds plain cases of `text=` and `loc=role:` by itself. After `>>` only a capture searches, so the two can be compared.
 
 const BRIEF = { timeout: 0.25 }
 const CLIPPED = 'position: absolute; width: 1px; height: 1px; overflow: hidden'
@@ -58,6 +58,42 @@ test('the page and a capture give the same element for the same words', async ()
     }
   }
   assert.ok(successes >= 20, `only ${successes} calls worked`)
+})
+
+test('the page and a capture give the same element for the same role and name', async () => {
+  const pages = [
+    ['button', '<button> <b>Go</b> </button><a href="#">Stop</a>'],
+    ['button', '<a href="#">Go</a>'],
+    ['button', '<button role="tab">Go</button>'],
+    ['button', '<button aria-label="Stop">Go</button>'],
+    ['button', '<button aria-label="Go">➜</button>'],
+    ['button', '<button aria-label="Go">➜</button><input type="button" value="Go">'],
+    ['button', '<button aria-label="Go" aria-labelledby="n">➜</button><i id="n">Stop</i>'],
+    ['button', '<button id="n">Go</button><button aria-labelledby="n">➜</button>'],
+    ['button', '<button><b>Go</b> on</button>'],
+    ['button', '<button><b>Go</b><img alt="back" width="9" height="9"></button>'],
+    ['button', '<label for="b">Stop</label><button id="b">Go</button>'],
+    ['link', '<a>Go</a>'],
+    ['link', '<a href="#" style="text-transform: uppercase">Go</a>'],
+    ['textbox', '<label>Go <input></label>'],
+    ['textbox', '<label>Go <input type="search"></label>'],
+    ['textbox', '<label for="f">Go</label><label for="f">on</label><input id="f">'],
+    ['checkbox', '<label><input type="checkbox"> Go</label>'],
+    ['combobox', '<label for="f">Go</label><select id="f"><option>x</select>'],
+  ]
+  await openHtml(`${RECORD}<body>`)
+  let successes = 0
+  for (const [role, html] of pages) {
+    const outcomeBy = async target => {
+      await js(`document.body.innerHTML = ${JSON.stringify(html)}`)
+      const place = element => [...document.querySelectorAll('*')].indexOf(element)
+      return { html, found: await elementEval(target, place, { timeout: 0 }).catch(error => error.code) }
+    }
+    const captured = await outcomeBy(`loc=css:html >> role:${role}[name="Go"]`)
+    assert.deepEqual(await outcomeBy(`loc=role:${role}[name="Go"]`), captured)
+    successes += Number(captured.found > 0)
+  }
+  assert.ok(successes >= 6, `only ${successes} calls worked`)
 })
 
 test('both see the same words of a page with every kind of control', async () => {

@@ -5,4 +5,4 @@ mod client;
 mod text;
 
 pub use client::{client_builder, is_loopback, root_cause, tls_config};
-pub use text::{Encoding, UnknownEncoding, Unlabelled, decode};
+pub use text::{Encoding, UnknownEncoding, Unlabelled, decode, encode_again};

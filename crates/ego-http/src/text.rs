@@ -67,6 +67,15 @@ pub fn decode(bytes: &[u8], asked: Option<Encoding>, content_type: Option<&str>)
     Ok(encoding.decode_with_bom_removal(bytes).0.into_owned())
 }
 
+/// The `length` bytes that a browser decoded as `text`. `None` if they cannot be told, as after a byte order mark.
+pub fn encode_again(text: &str, content_type: &str, length: u64) -> Option<Vec<u8>> {
+    let named = charset_of(content_type).map_or(encoding_rs::WINDOWS_1252, |Encoding(named)| named);
+    [named, encoding_rs::UTF_8].into_iter().find_map(|encoding| {
+        let (bytes, used, is_lossy) = encoding.encode(text);
+        (used == encoding && !is_lossy && bytes.len() as u64 == length).then(|| bytes.into_owned())
+    })
+}
+
 fn charset_of(content_type: &str) -> Option<Encoding> {
     let (_, label) = content_type
         .split([';', ','])

@@ -34,6 +34,8 @@ export function hasPendingWork(from, withinMs) {
   return performance.dispatchEvent(new CustomEvent('ego-pending', { detail, cancelable: true }))
 }
 
+export const announceAction = () => performance.dispatchEvent(new Event('ego-action'))
+
 /** @param {IsActive} args */
 export async function isActive({ waitedMs, leftMs }) {
   const waitBegan = performance.now() - waitedMs

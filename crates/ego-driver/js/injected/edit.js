@@ -1,5 +1,6 @@
 // Follows one edit of a field: what the page does in answer, and whether the field can be left so that it commits.
 
+import { hasPendingWork } from './activity.js'
 import { blurWidget } from './blur.js'
 import { isTextControl } from './controls.js'
 import { describe } from './describe.js'
@@ -9,13 +10,16 @@ import { factsOf } from './sensitive.js'
 import { countFrameRequests, countTimers, nextFrame, nextTask, startTimer } from './timers.js'
 import { isRendered } from './visibility.js'
 /** @import { TextControl } from './controls.js' */
-/** @import { CommitField } from './protocol.js' */
+/** @import { CheckFilled, CommitField } from './protocol.js' */
 
 const WATCH_MS = 3000
 /** Edits that follow each other within this time are one burst, which a page saves once. */
 const BURST_MS = 1000
 const SUGGESTS =
   '[role=combobox], [role=searchbox], [type=search], [list], [aria-autocomplete]:not([aria-autocomplete=none]), [aria-haspopup=listbox]'
+/** A click on one of these goes on with a form. Any other may send it, and then the page is free to empty its fields. */
+const FORM_PARTS =
+  'input:not([type=submit], [type=button], [type=reset], [type=image]), textarea, select, label, [role=checkbox], [role=switch], [role=radio]'
 const NUMERIC = '[role=spinbutton], [type=number], [inputmode=numeric], [inputmode=decimal]'
 
 /** @type {{field?: Element, wasInUse: boolean, frames: number, timers: number, gotInput: boolean, changed: Set<Node>}} */
@@ -40,7 +44,7 @@ const observer = new MutationObserver(records => {
 export function trackFilledFields() {
   addEventListener('input', onInput, true)
   // By the release, the press has taken the focus from the field, and the click has not yet used its value.
-  addEventListener('pointerup', endReporting, true)
+  addEventListener('pointerup', onRelease, true)
   addEventListener('keydown', ({ key }) => key === 'Enter' && endReporting(), true)
 }
 
@@ -54,14 +58,38 @@ function onInput(event) {
   if (event.isTrusted) reported.delete(/** @type {TextControl} */ (target))
 }
 
+/** @param {Event} event */
+function onRelease(event) {
+  const [target] = event.composedPath()
+  if (target instanceof Element && closestDeep(target, FORM_PARTS)) reportChanges()
+  else endReporting()
+  leftField = undefined
+}
+
 function endReporting() {
-  for (const [field, was] of reported) {
-    const now = field.value
-    if (field.isConnected && now !== was)
-      sendMessage({ fieldChanged: { label: describe(field), facts: factsOf(field), was, now } })
-  }
+  reportChanges()
   reported.clear()
   leftField = undefined
+}
+
+function reportChanges() {
+  for (const [field, was] of reported) {
+    const now = field.value
+    if (field.isConnected && now === was) continue
+    reported.delete(field)
+    if (field.isConnected) sendMessage({ fieldChanged: { label: describe(field), facts: factsOf(field), was, now } })
+  }
+}
+
+/** @param {CheckFilled} args */
+export async function checkFilled({ timersMs }) {
+  const leftMs = () => lastInput.at + timersMs - performance.now()
+  const hasTimers = countTimers() > lastInput.timersBeforeBurst
+  while (hasTimers && reported.size && leftMs() > 0 && hasPendingWork(lastInput.at, leftMs())) await nextFrame()
+  // On a busy machine, a timer that is due may not have run yet.
+  if (hasTimers && reported.size) await new Promise(resolve => startTimer(() => resolve(0)))
+  reportChanges()
+  return reported.size > 0
 }
 
 /** Notes the value that the receipt gives, so that a later change by the page can be told. @param {TextControl} field */
@@ -158,6 +186,7 @@ export function returnFocus() {
 export async function endEditing() {
   const focus = focusedElement()
   if (lastInput.at < 0) return null
+  reportChanges()
   if (focus instanceof HTMLElement && (isTextControl(focus) || focus.isContentEditable)) await leaveField(focus)
   return { sinceEditMs: performance.now() - lastInput.at, hasTimers: countTimers() > lastInput.timersBeforeBurst }
 }

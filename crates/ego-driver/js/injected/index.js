@@ -20,7 +20,7 @@ import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
 import { checkDropTarget, isDraggable, readDrag, watchDrag } from './drag.js'
 import { drawRefs } from './draw-refs.js'
-import { endEditing, trackFilledFields } from './edit.js'
+import { checkFilled, endEditing, trackFilledFields } from './edit.js'
 import {
   dispatchChange,
   focusEditor,
@@ -42,7 +42,7 @@ import { findOption, findSurplus, keepOption, prepareSearch, readChoice, readLis
 import { awaitClosed, findCloser, findConfirmButton } from './list-closing.js'
 import { prepareSelect, readSelected } from './lists.js'
 import { sendMessage } from './messages.js'
-import { awaitScrollEnd, trackMotion } from './motion.js'
+import { awaitScrollEnd, prepareWheel, trackMotion } from './motion.js'
 import { trackPageDialogs } from './page-dialogs.js'
 import { extract, layOutDeferred, readLiveState, readPageSize, shownText } from './page-state.js'
 import {
@@ -64,7 +64,7 @@ import { scrollMainPane, scrollPaneTo } from './scroll.js'
 import { choosePart, focusPart, leaveParts, planParts, readParts } from './segments.js'
 import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { readSlider } from './sliders.js'
-import { awaitStillness, trackEdits } from './stillness.js'
+import { awaitStillness } from './stillness.js'
 import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
 import { isAnyVisible } from './visibility.js'
@@ -128,6 +128,7 @@ const onDocument = {
   awaitIdle,
   awaitScrollEnd,
   awaitStillness,
+  checkFilled,
   declinePasskey,
   describePoint,
   drawRefs,
@@ -153,6 +154,7 @@ const onDocument = {
   nextFrame,
   nextTask,
   prepareSearch,
+  prepareWheel,
   readChoice,
   readDrag,
   readFocus,
@@ -227,7 +229,6 @@ trackPageDialogs()
 listen()
 trackMotion()
 trackUnsavedInput()
-trackEdits()
 trackFields()
 trackFilledFields()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))

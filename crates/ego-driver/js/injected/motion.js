@@ -10,6 +10,8 @@ const GEOMETRY =
 /** When each element last scrolled, or had its style attribute set. @type {WeakMap<EventTarget, number>} */
 const lastMovedAt = new WeakMap()
 let scrolledAt = -Infinity
+/** Whether a scroll has ended since we prepared to turn the wheel, and no other has begun. */
+let hasScrollEnded = false
 
 export function trackMotion() {
   new MutationObserver(records => {
@@ -21,18 +23,26 @@ export function trackMotion() {
     ({ target }) => {
       const pane = target === document ? document.documentElement : target
       scrolledAt = performance.now()
+      hasScrollEnded = false
       if (pane) lastMovedAt.set(pane, scrolledAt)
     },
     { capture: true, passive: true },
   )
+  addEventListener('scrollend', () => (hasScrollEnded = true), true)
 }
 
-export async function awaitScrollEnd() {
+/** The compositor scrolls only what it has drawn. */
+export async function prepareWheel() {
   await twoFrames()
-  for (let frames = 0; frames < 60; frames++) {
+  hasScrollEnded = false
+}
+
+/** A wheel that scrolls nothing has no end to report, so a frame without a scroll ends the wait too. */
+export async function awaitScrollEnd() {
+  for (let frames = 0; frames < 60 && !hasScrollEnded; frames++) {
     const last = scrolledAt
     await nextFrame()
-    if (scrolledAt === last) return
+    if (frames >= 2 && scrolledAt === last) return
   }
 }
 

@@ -23,6 +23,7 @@ export interface FunctionsOnDocument {
   nextFrame: OnDocument<NextFrame, void>;
   twoFrames: OnDocument<TwoFrames, void>;
   awaitIdle: OnDocument<AwaitIdle, void>;
+  prepareWheel: OnDocument<PrepareWheel, void>;
   awaitScrollEnd: OnDocument<AwaitScrollEnd, void>;
   awaitStillness: OnDocument<AwaitStillness, void>;
   isActive: OnDocument<IsActive, boolean>;
@@ -46,6 +47,7 @@ export interface FunctionsOnDocument {
   drawRefs: OnDocument<DrawRefs, void>;
   fetchAsPage: OnDocument<FetchAsPage, FetchOutcome>;
   endEditing: OnDocument<EndEditing, LastEdit | null>;
+  checkFilled: OnDocument<CheckFilled, boolean>;
   readFocus: OnDocument<ReadFocus, Focus>;
   holdBody: OnDocument<HoldBody, [number, number]>;
   describePoint: OnDocument<DescribePoint, PointDescription>;
@@ -137,11 +139,17 @@ alwaysLead: boolean, capMs: number, sinceActionMs: number, actionTookMs: number,
  */
 answered: boolean,
 /**
+ * Animations count even if they change only how the page looks.
+ */
+isForPicture: boolean,
+/**
  * No frame, socket, worker or open request can send the page anything.
  */
 isSelfContained: boolean, };
 
 export type CheckDropTarget = { offset: Point | null, };
+
+export type CheckFilled = { timersMs: number, };
 
 export type CheckState = {
 /**
@@ -409,7 +417,7 @@ export type OptionSearch = { "kind": "found", handle: [number, number], label: s
 
 export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
 
-export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string };
+export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string } | { "kind": "role", "text": [string, string] };
 
 export type PageSize = { url: string, title: string, w: number, h: number, sx: number, sy: number, pw: number, ph: number, scale: number, };
 
@@ -458,6 +466,8 @@ export type PrepareSelect = { wanted: Array<string>,
  * Set a hidden native list itself, although a widget stands in for it.
  */
 bypassWidget: boolean, };
+
+export type PrepareWheel = Record<symbol, never>;
 
 export type PromptMessage = "passkeyAsked" | "passkeyEnded" | { "dismissed": Dismissed } | { "appLink": string } | "probeHeard";
 

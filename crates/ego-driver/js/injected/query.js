@@ -2,11 +2,13 @@
 
 import { queryDeep } from './dom.js'
 import { Refused } from './refusal.js'
+import { matchRole } from './role-selector.js'
 import { matchWords } from './text-selector.js'
 /** @import { MatchSelectors, PageQuery } from './protocol.js' */
 
 /** @param {PageQuery} query @returns {Element[]} */
 export function queryAll({ kind, text }) {
+  if (kind === 'role') return matchRole(...text)
   if (kind !== 'css' && kind !== 'xpath') return matchWords(kind, text)
   try {
     return kind === 'css' ? queryDeep(document, text) : evaluateXPath(text)

@@ -30,7 +30,7 @@ const startPattern = wanted => new RegExp(String.raw`^[^\p{L}\p{N}]*${[...wanted
 
 /**
  * The one element that the words mean. Nothing, wherever a capture must decide.
- * @param {Exclude<PageQuery['kind'], 'css' | 'xpath'>} kind @param {string} words @returns {Element[]}
+ * @param {Exclude<PageQuery['kind'], 'css' | 'xpath' | 'role'>} kind @param {string} words @returns {Element[]}
  */
 export function matchWords(kind, words) {
   const wanted = lettersOf(words)
@@ -43,6 +43,15 @@ export function matchWords(kind, words) {
   return control && is(control, LABELLED[kind]) && isPlainlyVisible(control) ? [control] : []
 }
 
+/** The one element whose `aria-label` is `name`, if nothing else says the same. @param {string} name */
+export function matchAriaLabel(name) {
+  const [wanted, scopes] = [lettersOf(name), scopesIn(document)]
+  const [element, other] = scopes.flatMap(scope => [...scope.querySelectorAll(`[aria-label="${CSS.escape(name)}"]`)])
+  if (!wanted || !element || other || namesAnother(scopes, wanted, element) || namesButton(scopes, wanted))
+    return undefined
+  return scopes.some(scope => runsOf(scope, wanted).some(text => !element.contains(text))) ? undefined : element
+}
+
 /** @typedef {ReturnType<typeof scopesIn>} Scopes */
 
 /** The one plainly visible element whose whole text is `words`. @param {Scopes} scopes @param {string} words @param {string} wanted */
@@ -52,14 +61,18 @@ function soleExactMatch(scopes, words, wanted) {
     rangeOver(text).getClientRects().length || (text.parentElement && is(text.parentElement, 'svg title, [id]'))
   const starts = scopes.flatMap(scope => runsOf(scope, wanted)).filter(counts)
   const element = starts.length === 1 && starts[0].parentElement
-  if (!element) return undefined
-  const buttons = scopes.flatMap(scope => [...scope.querySelectorAll(BUTTON_INPUTS)])
-  if (buttons.some(button => lettersOf(/** @type {HTMLInputElement} */ (button).value) === wanted)) return undefined
+  if (!element || namesButton(scopes, wanted)) return undefined
   const isWhole = [starts[0].data, element.textContent].every(
     text => collapse(text ?? '').toLowerCase() === collapse(words).toLowerCase(),
   )
   const isWord = rangeOver(starts[0]).getBoundingClientRect().height > 3 && !is(element, ICON_FONTS)
   return isWhole && isWord && !shadowOf(element) && isPlainlyVisible(element) ? element : undefined
+}
+
+/** @param {Scopes} scopes @param {string} wanted */
+function namesButton(scopes, wanted) {
+  const buttons = scopes.flatMap(scope => [...scope.querySelectorAll(BUTTON_INPUTS)])
+  return buttons.some(button => lettersOf(/** @type {HTMLInputElement} */ (button).value) === wanted)
 }
 
 /** Whether an attribute gives the same name to something else. @param {Scopes} scopes @param {string} wanted @param {Element} element */

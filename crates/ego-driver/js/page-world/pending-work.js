@@ -5,7 +5,9 @@
   const PATIENCE_MS = 5000
   /** A timeout continues the last one of the same length if it is set this soon after that was due. */
   const REARM_MS = 1000
-  /** An idle callback, and a timer that is due, have run after this long. */
+  /** The browser answers a simple question within this time. */
+  const BRIEF_MS = 250
+  /** A timer that is due has run after this long. */
   const SLACK_MS = 30
 
   const channel = performance
@@ -55,12 +57,25 @@
   observe(window, 'setTimeout', (args, id) => addTimer(id, args[1], false))
   observe(window, 'setInterval', (args, id) => addTimer(id, args[1], true))
   for (const name of ['clearTimeout', 'clearInterval']) observe(window, name, args => timers.delete(args[0]))
-  // A timeout that follows input is an answer to it, however much it looks like the one before.
-  for (const type of ['click', 'keydown', 'input']) addEventListener(type, () => lastTimeouts.clear(), true)
+  // A timeout that follows an action is an answer to it, however much it looks like one that ran before. The other
+  // world says when, since a listener of ours for input would pass for the page's own.
+  channel.addEventListener('ego-action', () => {
+    lastTimeouts.forEach(({ setAt }, delay) => setAt + delay > now() || lastTimeouts.delete(delay))
+  })
 
   /** @param {number} ms */
   const keepBusy = ms => (busyUntil = Math.max(busyUntil, now() + ms))
-  observe(window, 'requestIdleCallback', () => keepBusy(SLACK_MS))
+  for (const [owner, ...names] of /** @type {[unknown, ...string[]][]} */ ([
+    [window, 'requestIdleCallback', 'createImageBitmap'],
+    [window.Clipboard?.prototype, 'write', 'writeText'],
+    [History.prototype, 'back', 'forward', 'go'],
+    [Blob.prototype, 'arrayBuffer', 'text'],
+    [HTMLCanvasElement.prototype, 'toBlob'],
+    [window.CacheStorage?.prototype, 'match', 'open'],
+    [window.SubtleCrypto?.prototype, 'decrypt', 'digest', 'encrypt', 'sign'],
+  ])) {
+    for (const name of names) observe(owner, name, () => keepBusy(BRIEF_MS))
+  }
   observe(window.Scheduler?.prototype, 'postTask', args => keepBusy(Math.min(args[1]?.delay || 0, PATIENCE_MS)))
   // Frameworks send themselves empty messages to get a new task.
   observe(MessagePort.prototype, 'postMessage', args => args[0] && keepBusy(PATIENCE_MS))

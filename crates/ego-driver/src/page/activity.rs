@@ -11,7 +11,7 @@ use super::injected::functions::document::IsActive;
 use super::saving::script_requests;
 use crate::tab::frames::Stage;
 use crate::tab::network::Request;
-use crate::tab::state::{ActionKind, TabState};
+use crate::tab::state::TabState;
 
 /// The page is still after this long with no sign of work. That also covers brief work of which there is no sign.
 const QUIET: Duration = Duration::from_millis(250);
@@ -74,7 +74,7 @@ fn expects_news(state: &TabState, since: Instant) -> bool {
 
 fn expects_message(state: &TabState) -> bool {
     let is_within = |time: Duration, moment: Instant| moment.elapsed() < time;
-    let acted_at = state.last_action_began.filter(|_| state.last_action_kind != ActionKind::Navigation);
+    let acted_at = state.first_action_began;
     let was_opened_by_action = |opened: Instant| acted_at.is_some_and(|at| opened >= at) && is_within(PATIENCE, opened);
     let writes = state.requests.iter().filter(|request| request.is_write());
     let written_at = writes.filter_map(Request::answered_at).max();

@@ -19,7 +19,7 @@ const SCRIPT_CAP: Duration = Duration::from_secs(5);
 const OTHER_SITE_SCRIPT_CAP: Duration = Duration::from_secs(1);
 /// Until the load event proves it, a script that has come counts as run after this long.
 const SCRIPT_START: Duration = Duration::from_millis(100);
-const REQUEST_CAP: Duration = Duration::from_secs(2);
+pub(super) const REQUEST_CAP: Duration = Duration::from_secs(2);
 const OTHER_SITE_CAP: Duration = Duration::from_millis(100);
 const RENDER_CAP: Duration = Duration::from_millis(600);
 /// The page counts as drawn after this long without a change.
@@ -75,6 +75,7 @@ fn scripts_run_at(state: &TabState, arrived: Instant) -> Instant {
 /// Gives a save that the last action began the time to arrive, before we leave or close the page.
 pub(crate) async fn await_writes(op: &Op) -> Result<()> {
     super::saving::let_fields_save(op).await?;
+    super::actions::fill::changes::report(op);
     let Some(since) = op.tab().state().last_action_began else { return Ok(()) };
     let is_write = |request: &Request| request.summary.method != "GET" && request.summary.status.is_none();
     op.tab().reaches(since + REQUEST_CAP, |state| busy_until(state, since, is_write)).await.map(drop)
@@ -92,21 +93,37 @@ pub(crate) async fn await_requests(op: &Op) -> Result<bool> {
     await_document(op).await.map(|()| true)
 }
 
+/// Waits for the answers to what the page has asked since a moment. True if there were any to wait for.
+pub(super) async fn await_answers_since(op: &Op, since: Instant) -> Result<bool> {
+    let (idle_at, cap) = (|state: &TabState| page_busy_until(state, since), since + REQUEST_CAP);
+    let is_busy = Instant::now() < cap.min(idle_at(&op.tab().state()));
+    op.tab().reaches(cap, idle_at).await.map(|_| is_busy)
+}
+
 /// Waits for requests and rendering, in turn, until neither sets off more of the other.
 pub(crate) async fn run(op: &Op) -> Result<()> {
-    await_answer(op).await?;
+    await_answer(op, false).await
+}
+
+/// The same, and also for the animations that change only how the page looks.
+pub(crate) async fn for_picture(op: &Op) -> Result<()> {
+    await_answer(op, true).await
+}
+
+async fn await_answer(op: &Op, is_for_picture: bool) -> Result<()> {
+    await_rendering(op, is_for_picture).await?;
     prompts::report(op);
     Ok(())
 }
 
-async fn await_answer(op: &Op) -> Result<()> {
+async fn await_rendering(op: &Op, is_for_picture: bool) -> Result<()> {
     let mut had_requests = await_requests(op).await?;
     loop {
         let Some(action) = op.tab().state().unsettled else { return Ok(()) };
         let cap = op.deadline().min(action.ended + REQUEST_CAP + RENDER_CAP);
         let may_render = had_requests || action.kind != ActionKind::Navigation;
         if may_render && Instant::now() < cap {
-            let _ = timeout_at(cap, await_stillness(op, action, had_requests)).await;
+            let _ = timeout_at(cap, await_stillness(op, action, had_requests, is_for_picture)).await;
         }
         had_requests = await_requests(op).await?;
         let is_over = !had_requests || Instant::now() >= action.ended + REQUEST_CAP;
@@ -124,7 +141,7 @@ async fn await_answer(op: &Op) -> Result<()> {
     Ok(())
 }
 
-async fn await_stillness(op: &Op, action: LastAction, answered: bool) -> Result<()> {
+async fn await_stillness(op: &Op, action: LastAction, answered: bool, is_for_picture: bool) -> Result<()> {
     let lead = match action.kind {
         ActionKind::Text => TEXT_LEAD,
         ActionKind::Pointer if !answered => POINTER_LEAD,
@@ -139,6 +156,7 @@ async fn await_stillness(op: &Op, action: LastAction, answered: bool) -> Result<
         since_action_ms: ms(action.ended.elapsed()),
         action_took_ms: ms(action.ended - action.began),
         answered,
+        is_for_picture,
         is_self_contained: is_self_contained(&op.tab().state()),
     };
     World::main(op).await?.call(op, &limits).await

@@ -50,6 +50,9 @@ pub(crate) struct Request {
     pub heard_at: Instant,
     /// Its answer has a `Refresh` header, so the browser will leave this document by itself.
     pub refreshes: bool,
+    pub content_type: String,
+    /// Of the body, after any compression is undone.
+    pub bytes_received: u64,
     /// Made while the person drove, so not for the agent to read.
     pub private: bool,
     /// Already given out by `waitForResponse`.
@@ -180,6 +183,8 @@ impl Requests {
             ended: None,
             heard_at: Instant::now(),
             refreshes: false,
+            content_type: String::new(),
+            bytes_received: 0,
             unread_after: None,
             bytes_due: 0,
             private,
@@ -212,6 +217,7 @@ impl Requests {
             request.is_stream |= response.mime_type == "text/event-stream";
             let header = |name| response.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.as_str();
             request.heard_at = Instant::now();
+            request.content_type = header("content-type").unwrap_or(&response.mime_type).to_lowercase();
             request.refreshes = header("refresh").is_some();
             request.summary.mocked = header(mocks::HEADER).is_some();
             if request.summary.resource == "fetch"
@@ -226,6 +232,7 @@ impl Requests {
     pub fn receive_data(&mut self, id: &RequestId, bytes: u64) {
         let Some(request) = self.get_mut(id) else { return };
         request.heard_at = Instant::now();
+        request.bytes_received += bytes;
         if request.unread_after.is_some() {
             request.bytes_due = request.bytes_due.saturating_sub(bytes);
             request.unread_after =

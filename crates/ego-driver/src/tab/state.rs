@@ -1,6 +1,6 @@
 //! The state of a tab, which its events keep up to date.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use ego_cdp::protocol::{FileChooserOpened, FrameId, Notice, SessionId};
@@ -40,6 +40,10 @@ pub(crate) struct TabState {
     pub workers: HashSet<SessionId>,
     /// The latest alerts that came and went without the agent's seeing them.
     pub missed_alerts: Vec<String>,
+    /// Fields that the page has changed since they were filled.
+    pub changed_fields: Vec<FieldChange>,
+    /// The frames whose filled fields may yet change, each with the time of its last fill.
+    pub fills: HashMap<FrameId, Instant>,
     /// When the present document arrived, until input has been sent to it.
     pub untouched_since: Option<Instant>,
     pub effects: Effects,
@@ -48,6 +52,8 @@ pub(crate) struct TabState {
     /// When the last action or navigation began.
     pub last_action_began: Option<Instant>,
     pub last_action_kind: ActionKind,
+    /// When the first action on the present document began.
+    pub first_action_began: Option<Instant>,
     /// An action came after the last look, so the page may hold an alert that the agent missed.
     pub acted_unseen: bool,
     /// The agent has changed the page or come to it, and has not read it since. Its run then ends with a view.
@@ -105,8 +111,6 @@ pub(crate) struct Effects {
     pub download_promised: bool,
     pub closing: bool,
     pub invalid: Option<String>,
-    /// Fields that the page has changed since they were filled.
-    pub changed_fields: Vec<FieldChange>,
     /// The page asked whether to leave with unsaved changes, and we said yes.
     pub left_unsaved: bool,
     pub download: Option<String>,
@@ -165,10 +169,13 @@ impl TabState {
             raw_interception: None,
             workers: HashSet::new(),
             missed_alerts: Vec::new(),
+            changed_fields: Vec::new(),
+            fills: HashMap::new(),
             untouched_since: None,
             effects: Effects::default(),
             unsettled: None,
             last_action_began: None,
+            first_action_began: None,
             last_action_kind: ActionKind::Navigation,
             acted_unseen: false,
             needs_view: false,
@@ -209,6 +216,7 @@ impl TabState {
     pub fn begin_action(&mut self, kind: ActionKind) {
         let now = Instant::now();
         self.last_action_began = Some(now);
+        self.first_action_began = self.first_action_began.or((kind != ActionKind::Navigation).then_some(now));
         self.requests.retire_ended();
         self.unsettled = Some(LastAction { began: now, ended: now, kind });
         self.acted_unseen |= kind != ActionKind::Navigation;
@@ -228,7 +236,7 @@ impl TabState {
             PageMessage::InputResult(found) => self.effects.input_result = Some(found),
             PageMessage::Download => self.effects.download_promised = true,
             PageMessage::Closing => self.effects.closing = true,
-            PageMessage::FieldChanged(change) => self.effects.changed_fields.push(change),
+            PageMessage::FieldChanged(change) => self.changed_fields.push(change),
             PageMessage::Invalid(field) => self.effects.invalid = Some(field),
             PageMessage::DialogOpened(name) => self.effects.opened_dialog = Some(name),
             PageMessage::AlertGone(text) => self.miss_alert(text),
@@ -311,7 +319,7 @@ impl TabState {
             Notice::Navigated(navigated) => {
                 if navigated.frame.id == self.main {
                     (self.crashed, self.maybe_stuck, self.leaving) = (false, false, false);
-                    self.untouched_since = Some(Instant::now());
+                    (self.untouched_since, self.first_action_began) = (Some(Instant::now()), None);
                     self.sockets = Sockets::default();
                     self.prompts.on_new_document(&navigated.frame.loader_id);
                     self.top_was_posted = self

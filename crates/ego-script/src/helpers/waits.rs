@@ -98,6 +98,14 @@ async fn network_idle(page: Page, args: IdleArgs) -> Result<bool> {
     page.wait_for_network_idle(Duration::from_millis(args.idle_ms.unwrap_or(500).into())).await
 }
 
-async fn response(page: Page, args: UrlPartArgs) -> Result<FetchedResponse> {
-    page.wait_for_response(&args.url_part).await
+#[derive(Deserialize, JsonSchema)]
+struct ResponseArgs {
+    #[serde(flatten)]
+    url: UrlPartArgs,
+    /// Such as `windows-1252`, where the response names none or a wrong one.
+    encoding: Option<String>,
+}
+
+async fn response(page: Page, args: ResponseArgs) -> Result<FetchedResponse> {
+    page.wait_for_response_in(&args.url.url_part, args.encoding.as_deref()).await
 }

@@ -8,6 +8,7 @@ use ego_snapshot::ViewOptions;
 use super::Page;
 use super::access::Access;
 use crate::Result;
+use crate::page::actions::fill;
 use crate::page::navigate::BLANK;
 use crate::page::{READ_TIMEOUT, prompts, read};
 use crate::tab::TabOwner;
@@ -39,7 +40,12 @@ impl Page {
         }
         space.allowed_folders().map_or(Ok(()), |allowed| tab.check_shown_files(&allowed))?;
         let op = self.op(space.clone(), tab, VIEW_TIMEOUT);
-        let view = space.as_agent(Box::pin(read::view::unseen(&op, options))).await?;
+        let view = async {
+            // A value that is about to be undone must not show as if it were kept.
+            fill::changes::check(&op).await;
+            read::view::unseen(&op.with_new_timeout(VIEW_TIMEOUT), options).await
+        };
+        let view = space.as_agent(Box::pin(view)).await?;
         Ok(view.map(|view| space.secrets.mask(view)))
     }
 
@@ -50,6 +56,8 @@ impl Page {
             for tab in space.tabs_of(self.agent.run_id) {
                 tab.browser.cookies.may_have_changed();
                 let op = self.op(space.clone(), tab.clone(), ALERTS_TIMEOUT);
+                fill::changes::check(&op).await;
+                let op = op.with_new_timeout(ALERTS_TIMEOUT);
                 if tab.update(|state| mem::take(&mut state.acted_unseen)) {
                     let alerts = read::new_alerts(&op).await;
                     found.extend(alerts.unwrap_or_default().iter().map(|alert| format!("a page alert {alert:?}")));

@@ -38,7 +38,12 @@ impl Page {
 
     /// The next finished response whose URL holds `part`, counting from the start of the last action or navigation.
     pub async fn wait_for_response(&self, part: &str) -> Result<FetchedResponse> {
-        self.run(RESPONSE_TIMEOUT, |op| async move { fetch::next_response(&op, part).await }).await
+        self.wait_for_response_in(part, None).await
+    }
+
+    /// The same, with the body's `encoding`, where the response names none or a wrong one.
+    pub async fn wait_for_response_in(&self, part: &str, encoding: Option<&str>) -> Result<FetchedResponse> {
+        self.run(RESPONSE_TIMEOUT, |op| async move { fetch::next_response(&op, part, encoding).await }).await
     }
 
     /// The download that the last actions began, once it is complete. If they began several, each call gives the next.

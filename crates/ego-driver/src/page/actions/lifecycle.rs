@@ -50,7 +50,7 @@ pub(super) async fn watch_effects(
     let _release = ReleaseOnDrop(op.tab());
     op.tab().update(|state| state.begin_action(kind));
     let receipt = action.await?;
-    let receipt = Receipt { changed: super::fill::report_changes(op), ..receipt };
+    let receipt = Receipt { changed: super::fill::changes::report(op), ..receipt };
     op.observer().on_target(&receipt.target);
     op.observer().debug(format_args!("the input reached {}; waiting for what it began", receipt.target));
     op.tab().update(|state| state.unsettled.iter_mut().for_each(|action| action.ended = Instant::now()));

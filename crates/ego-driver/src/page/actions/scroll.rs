@@ -8,7 +8,7 @@ use super::{input, lifecycle};
 use crate::Result;
 use crate::page::geometry::{Point, ScrollState};
 use crate::page::injected::call_main;
-use crate::page::injected::functions::document::{AwaitScrollEnd, ScrollMainPane, TwoFrames};
+use crate::page::injected::functions::document::{AwaitScrollEnd, PrepareWheel, ScrollMainPane};
 use crate::page::injected::functions::pointer::FindViewportCentre;
 use crate::page::locate::position::describe_point;
 use crate::page::{Op, settle};
@@ -16,13 +16,14 @@ use crate::tab::state::ActionKind;
 
 pub(crate) async fn wheel(op: &Op, over: Option<Point>, dx: f64, dy: f64) -> Result<Receipt> {
     let action = async {
-        let over = match over {
-            Some(point) => point,
-            None => call_main(op, &FindViewportCentre {}).await?,
+        let aim = async {
+            let over = match over {
+                Some(point) => point,
+                None => call_main(op, &FindViewportCentre {}).await?,
+            };
+            Ok((over, Receipt::on(describe_point(op, over).await?)))
         };
-        let receipt = Receipt::on(describe_point(op, over).await?);
-        // The compositor scrolls only what it has drawn.
-        call_main(op, &TwoFrames {}).await?;
+        let ((), (over, receipt)) = tokio::try_join!(call_main(op, &PrepareWheel {}), aim)?;
         let moved = Click::default().moved(over, false);
         let wheel = DispatchMouseEvent { r#type: "mouseWheel", delta_x: Some(dx), delta_y: Some(dy), ..moved.clone() };
         input::send_mouse(op, &[moved, wheel]).await?;

@@ -65,6 +65,8 @@ pub(crate) enum PageQuery {
     FieldLabel(String),
     ListLabel(String),
     CheckboxLabel(String),
+    /// A role and a name.
+    Role(String, String),
 }
 
 /// The texts and attribute values that the row around an element must still hold.

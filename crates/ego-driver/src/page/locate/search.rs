@@ -126,9 +126,7 @@ impl Searcher<'_> {
 
     /// A text, role or link selector prefers exact matches, so the capture must know the containers as it searches.
     async fn by_meaning(&self, scope: &Scope, selector: &Selector) -> Result<Found> {
-        if let (Selector::Text(words), None) = (selector, &scope.containers)
-            && let Some(query) = words_query(words.clone(), self.intent)
-        {
+        if let (Some(query), None) = (self.plain_query(selector), &scope.containers) {
             let frame = scope.frame.clone().unwrap_or_else(|| self.op.tab().main_frame());
             let plain_match = self.in_frame(&frame, &query).await?;
             if !plain_match.is_empty() {
@@ -142,6 +140,18 @@ impl Searcher<'_> {
         let frame = scope.frame.as_ref().map(|frame| frame.0.clone());
         let (search, selector) = (Search { frame, containers, intent: self.intent }, selector.clone());
         with_capture(self.op, move |page| page.search(&search, &selector)).await.map(Found::from)
+    }
+
+    /// How the page can look for the plainest case by itself, if it can.
+    fn plain_query(&self, selector: &Selector) -> Option<PageQuery> {
+        match selector {
+            Selector::Text(words) => words_query(words.clone(), self.intent),
+            // A printed locator's `nth` counts names that only a capture knows, such as an icon's.
+            Selector::Role { role, name: Some(name) } if self.invocation.is_some() => {
+                Some(PageQuery::Role(role.clone(), name.clone()))
+            }
+            _ => None,
+        }
     }
 
     async fn keep_inside(&self, scope: &Scope, found: Found) -> Result<Found> {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ego_cdp::protocol::GetResponseBody;
 use ego_http::Encoding;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::response_body;
 use crate::page::injected::World;
 use crate::page::injected::functions::document::{FetchAsPage, FetchOutcome};
 use crate::page::op::CALL_GRACE;
@@ -78,7 +78,9 @@ pub(crate) async fn as_page(op: &Op, url: &str, request: Fetch) -> Result<String
     }
 }
 
-pub(crate) async fn next_response(op: &Op, part: &str) -> Result<FetchedResponse> {
+pub(crate) async fn next_response(op: &Op, part: &str, encoding: Option<&str>) -> Result<FetchedResponse> {
+    let encoding = encoding.map(str::parse::<Encoding>).transpose();
+    let encoding = encoding.map_err(|error| Error::InvalidArgument(error.to_string()))?;
     let tab = op.tab();
     let since = tab.state().last_action_began;
     let is_wanted = |request: &&Request| {
@@ -94,10 +96,10 @@ pub(crate) async fn next_response(op: &Op, part: &str) -> Result<FetchedResponse
             op.timed_out(format!("no response came whose URL holds {part:?}. networkRequests() shows what did."))
         );
     };
-    tab.update(|state| state.requests.get_mut(&request.id).into_iter().for_each(|request| request.collected = true));
-    let body = op.call_in(&request.session, &GetResponseBody { request_id: request.id }).await.ok().map(|reply| {
-        let decoded = reply.base64_encoded.then(|| String::from_utf8(BASE64_STANDARD.decode(&reply.body).ok()?).ok());
-        decoded.flatten().unwrap_or(reply.body)
-    });
+    let mark = |is_collected| {
+        tab.update(|state| state.requests.get_mut(&request.id).into_iter().for_each(|it| it.collected = is_collected))
+    };
+    mark(true);
+    let body = response_body::read(op, &request, encoding).await.inspect_err(|_| mark(false))?;
     Ok(FetchedResponse { request: request.summary, body })
 }

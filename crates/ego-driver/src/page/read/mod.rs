@@ -3,6 +3,7 @@
 pub(crate) mod evaluate;
 pub(crate) mod fetch;
 pub(super) mod pdf;
+mod response_body;
 pub(crate) mod screenshot;
 pub(crate) mod table;
 pub(crate) mod view;

@@ -55,7 +55,7 @@ pub struct Screenshot {
 }
 
 pub(crate) async fn take(op: &Op, options: &Screenshot) -> Result<String> {
-    settle::run(op).await?;
+    settle::for_picture(op).await?;
     let capture = plan_capture(op, options).await?;
     let _drawn_refs = if options.annotate { Some(draw_refs(op).await?) } else { None };
     let image = op.retry(|| op.call(&capture)).await?;
@@ -64,7 +64,7 @@ pub(crate) async fn take(op: &Op, options: &Screenshot) -> Result<String> {
 }
 
 pub(crate) async fn print_to_pdf(op: &Op) -> Result<String> {
-    settle::run(op).await?;
+    settle::for_picture(op).await?;
     Ok(op.call(&PrintToPdf { print_background: true }).await?.data)
 }
 

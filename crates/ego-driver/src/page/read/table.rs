@@ -20,6 +20,10 @@ use crate::{Error, Result};
 pub(crate) const TABLE_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long a grid may take to draw the rows that a scroll brought into view.
 const DRAW_TIMEOUT: Duration = Duration::from_secs(2);
+/// The same for its last row. The room that is left may be a footer's, so this is shorter.
+const LAST_ROW_TIMEOUT: Duration = Duration::from_millis(500);
+/// The share of the view that a header may take up above the first row, and a footer below the last.
+const MARGIN: f64 = 1.0 / 3.0;
 
 /// Rows by their ARIA index, else by their place in the pane.
 type Rows = BTreeMap<i64, Vec<String>>;
@@ -83,12 +87,12 @@ async fn scroll_through(
     let _turn = op.tab().input.lock().await;
     let (pane, start) = call_on_node(op, pane, &ScrollPaneTo { top: None }).await?;
     let scroll_to = |top: f64| scroll_pane(op, &pane, top);
-    let (mut rows, mut top) = (Rows::new(), 0.0);
+    let (mut rows, mut top, mut lowest) = (Rows::new(), 0.0, start.viewport_height * MARGIN);
     loop {
         op.tab().update(|state| state.begin_action(ActionKind::Scroll));
         let view = scroll_to(top).await?;
-        let table = drawn_table(op, node, target, &view).await?;
-        let lowest = table.rows.last().map_or(0.0, |row| row.offset);
+        let table = drawn_table(op, node, target, &view, lowest).await?;
+        lowest = table.rows.last().map_or(0.0, |row| row.offset);
         let found = table.rows.iter().find(|row| meets(&row.cells, last)).map(|row| row.offset);
         for row in table.rows {
             let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
@@ -99,8 +103,8 @@ async fn scroll_through(
             }
         }
         if let Some(offset) = found {
-            let view = scroll_to((offset - view.viewport_height / 3.0).max(0.0)).await?;
-            drawn_table(op, node, target, &view).await?;
+            let view = scroll_to((offset - view.viewport_height * MARGIN).max(0.0)).await?;
+            drawn_table(op, node, target, &view, offset).await?;
             return Ok(rows.into_values().collect());
         }
         if view.at_bottom && !loads_more_rows(op, &pane, &view).await? {
@@ -112,7 +116,9 @@ async fn scroll_through(
                 rows.len()
             )));
         }
-        top = lowest.max(view.y + view.viewport_height / 2.0);
+        // The last row that was read stays in view, clear of a sticky header, so that none can be skipped.
+        let margin = view.viewport_height * MARGIN;
+        top = (lowest - margin).max(view.y + margin);
     }
     scroll_to(start.y).await?;
     Ok(rows.into_values().collect())
@@ -122,23 +128,33 @@ async fn scroll_pane(op: &Op, pane: &Element, top: f64) -> Result<ScrollState> {
     pane.call(op, &ScrollPaneTo { top: Some(top) }).await
 }
 
-/// The table, once its rows fill the view. If they do not in time, it is the table as it is then.
-async fn drawn_table(op: &Op, node: &NodeRef, target: &Target, view: &ScrollState) -> Result<Table> {
-    let if_drawn = || async { Ok(Some(table_at(op, node, target).await?).filter(|table| fills_view(table, view))) };
+/// The table, once its rows fill the view from the offset `from` on. If they do not in time, it is the table as it is then.
+async fn drawn_table(op: &Op, node: &NodeRef, target: &Target, view: &ScrollState, from: f64) -> Result<Table> {
+    // The last scroll may be so short that the rows from before it still fill the view.
+    if view.at_bottom {
+        let has_last_row = || async { Ok(reaches_end(&table_at(op, node, target).await?, view)) };
+        op.capped_at(LAST_ROW_TIMEOUT).eventually(has_last_row).await?;
+    }
+    let if_drawn =
+        || async { Ok(Some(table_at(op, node, target).await?).filter(|table| fills_view(table, view, from))) };
     match op.capped_at(DRAW_TIMEOUT).poll(if_drawn).await? {
         Some(table) => Ok(table),
         None => table_at(op, node, target).await,
     }
 }
 
-fn fills_view(table: &Table, view: &ScrollState) -> bool {
+fn fills_view(table: &Table, view: &ScrollState, from: f64) -> bool {
     let filled = table.rows.iter().filter(|row| row.cells.iter().any(|cell| !cell.is_empty()));
     let mut offsets = filled.map(|row| row.offset);
-    // A header may take up room above the first row, and a footer below the last.
-    let margin = view.viewport_height / 3.0;
-    let top = if view.y > 0.0 { view.y + 1.0 } else { view.y + margin };
-    let bottom = view.y + view.viewport_height - margin;
+    let top = from.max(view.y) + 1.0;
+    let bottom = view.y + view.viewport_height * (1.0 - MARGIN);
     offsets.clone().any(|offset| offset <= top) && offsets.any(|offset| offset >= bottom)
+}
+
+/// Whether there is no room for a further row.
+fn reaches_end(table: &Table, view: &ScrollState) -> bool {
+    let [.., before, last] = &table.rows[..] else { return false };
+    last.offset + 1.5 * (last.offset - before.offset) >= view.scroll_height
 }
 
 /// Whether reaching the end made the page fetch more rows.

@@ -1,10 +1,13 @@
 //! Gives a field a value, once, and checks that it holds it. The page says what kind of field it is.
 
+pub(crate) mod changes;
 mod date;
 pub(super) mod meaning;
 mod parts;
 mod slider;
 pub(super) mod text;
+
+use tokio::time::Instant;
 
 use super::receipt::Receipt;
 use super::{editor, input, lifecycle};
@@ -13,9 +16,7 @@ use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::frame_in;
 use crate::page::locate::{Pick, Subject, Target};
 use crate::page::{Op, saving};
-use crate::tab::field_edits::FieldChange;
 use crate::tab::state::ActionKind;
-use crate::text::escape_page_text;
 use crate::{Error, Obstacle, Result};
 
 pub(crate) async fn run(op: &Op, target: &Target, value: &str, append: bool) -> Result<Receipt> {
@@ -43,6 +44,7 @@ pub(super) async fn attempt(op: &Op, subject: Subject<'_>, value: &str, append: 
     }
     let sensitive = plan.facts.is_sensitive();
     op.observer().on_typing(value, sensitive);
+    op.tab().update(|state| state.fills.insert(field.world.frame.clone(), Instant::now()));
     op.observer().debug(format_args!("found {}, a field of the kind {:?}", field.label, plan.kind));
     // These are boxed so that a plain fill does not carry their state.
     match plan.kind {
@@ -63,21 +65,6 @@ async fn confirm_direct(op: &Op, field: &Element, plan: &FillPlan) -> Result<Rec
         Some(held) => Err(not_kept(field, &held, plan.facts.is_sensitive())),
         None => Ok(Receipt::on(&field.label).with_value(&plan.text, plan.facts.is_sensitive())),
     }
-}
-
-/// Tells of the fields that no longer mean what they were filled with, as the page found at this action.
-pub(super) fn report_changes(op: &Op) -> Option<String> {
-    let describe = |change: &FieldChange| {
-        let [was, now] = [&change.was, &change.now].map(|value| quoted(value, change.facts.is_sensitive()));
-        format!("{} holds {now}, not {was}", change.label)
-    };
-    let state = op.tab().state();
-    let changes =
-        state.effects.changed_fields.iter().filter(|change| !meaning::is_same(&change.was, &change.now, None));
-    let report = changes.map(describe).reduce(|all, one| format!("{all}; {one}"))?;
-    drop(state);
-    op.observer().note(format!("The page changed what was filled: {}.", escape_page_text(&report)));
-    Some(report)
 }
 
 fn quoted(value: &str, sensitive: bool) -> String {

@@ -23,6 +23,7 @@ functions! {
     OnDocument "twoFrames" TwoFrames {} -> ();
     /// Waits until the page has no script left to run.
     OnDocument "awaitIdle" AwaitIdle { cap_ms: f64 } -> ();
+    OnDocument "prepareWheel" PrepareWheel {} -> ();
     OnDocument "awaitScrollEnd" AwaitScrollEnd {} -> ();
     /// Waits until the page has stopped changing in answer to the last action.
     OnDocument "awaitStillness" AwaitStillness {
@@ -37,6 +38,8 @@ functions! {
         action_took_ms: f64,
         /// A request of the action has just been answered.
         answered: bool,
+        /// Animations count even if they change only how the page looks.
+        is_for_picture: bool,
         /// No frame, socket, worker or open request can send the page anything.
         is_self_contained: bool,
     } -> ();

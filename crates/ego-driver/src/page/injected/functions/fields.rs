@@ -13,6 +13,9 @@ functions! {
     OnElement "insertLines" InsertLines { text: String } -> ();
     /// Takes the focus from a field before the page is left. `None` if nothing was edited.
     OnDocument "endEditing" EndEditing {} -> Option<LastEdit>;
+    /// Reports the filled fields that have changed, after the timers that are due within `timers_ms` of the last edit.
+    /// True if others are still watched.
+    OnDocument "checkFilled" CheckFilled { timers_ms: f64 } -> bool;
     /// Selects a part of a rich text, or goes to its end.
     OnElement "selectPart" SelectPart { append: bool } -> ();
     /// Whether the editor holds the text in place of the selected part, and all the rest as before.
