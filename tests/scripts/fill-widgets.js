@@ -178,3 +178,22 @@ test('a field commits without closing the panel around it, which closes when it 
   await fillInput('#a', '65')
   assert.deepEqual(await js('[seen, panel.hidden]'), [['65'], false])
 })
+
+test('a slider whose value only counts steps is set to the amount that it shows', async () => {
+  await open(`${slider({ max: 9 })}<script>
+    s.ariaValueText = '0 GB'
+    s.addEventListener('keydown', () => s.ariaValueText = s.ariaValueNow * 2 + ' GB')</script>`)
+  for (const amount of [8, 16]) assert.equal((await fillInput('#s', amount)).value, `${amount} GB`)
+  await assert.rejects(fillInput('#s', 7), /does not stop at 7/)
+  assert.equal(await js('s.ariaValueNow'), '8')
+})
+
+test('a calendar with no arrows is turned by its lists', async () => {
+  const options = (length, label) => Array.from({ length }, (_, at) => `<option>${label(at)}</option>`).join('')
+  const months = options(12, at => 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ')[at])
+  await open(`<input id="a" readonly onclick="popup.hidden = false"><div id="popup" hidden style="position:absolute;width:200px">
+    <select id="m">${months}</select><select id="y">${options(3, at => 2029 + at)}</select>
+    <p onclick="a.value = [event.target.textContent, m.value, y.value].join(' '); popup.hidden = true">
+    ${Array.from({ length: 30 }, (_, at) => `<span>${at + 1}</span>`).join(' ')}</div>`)
+  assert.equal((await fillInput('#a', '2031-03-07')).value, '7 Mar 2031')
+})

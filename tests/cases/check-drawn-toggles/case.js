@@ -1,5 +1,5 @@
 // A toggle whose state is only drawn is clicked just when that state is wrong. An icon button is no toggle.
-const names = ['Knob', 'Sliding', 'Described', 'Square', 'Data', 'Apart', 'Role', 'Unticked', 'Option']
+const names = ['Knob', 'Sliding', 'Described', 'Square', 'Data', 'Apart', 'Role', 'Unticked', 'Rail', 'Option']
 for (const [set, count] of [
   [check, 1],
   [check, 1],

@@ -2,8 +2,9 @@
 
 import { isDisabled, isPressable } from './controls.js'
 import { monthNamedIn } from './date-text.js'
-import { closestDeep, encloses, flatChildren, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { announceChange, closestDeep, encloses, flatChildren, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { finiteAnimations } from './motion.js'
+import { optionFor, unitOfList } from './segment-lists.js'
 import { nextFrame, nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
 
@@ -147,14 +148,28 @@ async function awaitPainted(day) {
   while (isTransparent() && performance.now() - began < TURN_TIMEOUT_MS) await nextFrame()
 }
 
-/** Uses a list or a field of years, if the calendar has one. @param {Element} scope @param {number} year */
-function chooseYear(scope, year) {
-  const controls = /** @type {(HTMLSelectElement | HTMLInputElement)[]} */ (queryDeep(scope, 'select, input'))
-  const control = controls.find(each => /^\d{4}$/.test(each.value) && isRendered(each))
-  const isOffered = !(control instanceof HTMLSelectElement) || [...control.options].some(({ value }) => +value === year)
-  if (!control || Number(control.value) === year || !isOffered) return false
-  control.value = String(year)
-  for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true }))
+/** Uses a list or a field of years, or else a list of months, if the calendar has one. @param {Element} scope @param {number} wanted */
+function chooseInHeader(scope, wanted) {
+  const controls = /** @type {(HTMLSelectElement | HTMLInputElement)[]} */ (queryDeep(scope, 'select, input')).filter(
+    isRendered,
+  )
+  const [year, month] = [Math.floor(wanted / 12), (wanted % 12) + 1]
+  const years = controls.find(each => /^\d{4}$/.test(each.value))
+  const months = controls.filter(each => each instanceof HTMLSelectElement).find(list => unitOfList(list) === 'month')
+  const isOffered = !(years instanceof HTMLSelectElement) || [...years.options].some(({ value }) => +value === year)
+  const [control, value] =
+    years && Number(years.value) !== year && isOffered
+      ? [years, String(year)]
+      : [months, months && optionFor(months, String(month))?.value]
+  if (
+    !control ||
+    value === undefined ||
+    control.value === value ||
+    (control === months && Number(years?.value) !== year)
+  )
+    return false
+  control.value = value
+  announceChange(control)
   return true
 }
 
@@ -189,7 +204,7 @@ const turnsByScope = new WeakMap()
  */
 export async function turnTowards(scope, shown, wanted) {
   await awaitPainted(shown.months[0][14])
-  if (chooseYear(scope, Math.floor(wanted / 12)) && (await awaitTurn(scope, shown))?.first !== shown.first) return true
+  if (chooseInHeader(scope, wanted) && (await awaitTurn(scope, shown))?.first !== shown.first) return true
   const distance = wanted - shown.first
   const arrows = arrowsOf(scope)
   const known = turnsByScope.get(scope)

@@ -4,7 +4,7 @@ import { isMarkedChosen, monthsIn, readCalendar, turnTowards } from './calendar.
 import { captionedBy } from './captions.js'
 import { CONFIRMS, TEXT_FIELD, isDisabled, isPressable, isTextControl, trailingIconIn } from './controls.js'
 import { dateFormatOf, maskFormat, parseIso, showsMoment, writeFor } from './date-text.js'
-import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { closestDeep, encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { leaveField, noteReported } from './edit.js'
 import { hold } from './handles.js'
 import { findMonth, monthCellsIn } from './month-grid.js'
@@ -47,6 +47,14 @@ export function pickerFor(element) {
   return [element, ...captionedBy(element).slice(0, 1)].find(isPicker)
 }
 
+/** A native date field that lies unseen over a drawn one, under these words. @param {Element} element */
+export function coveringDateField(element) {
+  const [box] = captionedBy(element)
+  const [field, other] = box ? queryDeep(box, 'input') : []
+  const isDate = !!field && !other && is(field, '[type^=date], [type=time], [type=month]')
+  return isDate && isFloating(field) && isRendered(field) ? field : undefined
+}
+
 /** Notes how things stand before the field is touched. @param {Element} field @param {string} iso */
 export function beginDateEntry(field, iso) {
   const isInUse = encloses(field, focusedElement()) || field.ariaExpanded === 'true'
@@ -70,6 +78,7 @@ export function dateTextFor(field) {
 /** @param {Element} field @param {RewriteDate} args */
 export function rewriteDate(field, { held }) {
   if (entry.format || !entry.moment.day || entry.moment.hour !== undefined) return null
+  if (showsMoment(held, entry.moment, field)) return null
   entry.format = maskFormat(held, entry.moment, field)
   return entry.format ? dateTextFor(field) : null
 }

@@ -1,7 +1,7 @@
 // Switches and checkboxes that tell their state only by how they are drawn.
 
 import { isPressable } from './controls.js'
-import { is, isFloating, queryDeep, textOf } from './dom.js'
+import { encloses, is, isFloating, queryDeep, textOf } from './dom.js'
 import { TICK, boxOf, hasBackground, hasBorder, isShown } from './shown.js'
 
 const [SMALLEST, LARGEST] = [10, 48]
@@ -36,12 +36,15 @@ function partsIn(track) {
 /** Whether a round track has its one knob at its far end. @param {Element} track */
 export function knobState(track) {
   const { width, height } = boxOf(track)
-  const { borderTopLeftRadius, direction } = getComputedStyle(track)
+  const isRail = (/** @type {Element} */ part) =>
+    boxOf(part).width >= width * 0.7 &&
+    parseFloat(getComputedStyle(part).borderTopLeftRadius) > 0 &&
+    (hasBackground(part) || hasBorder(part))
   const isTrack = height >= SMALLEST && height <= LARGEST && width >= height * 1.4 && width <= height * 3.2
-  if (!isTrack || !parseFloat(borderTopLeftRadius) || !(hasBackground(track) || hasBorder(track))) return undefined
+  if (!isTrack || ![track, ...queryDeep(track, '*')].some(isRail)) return undefined
   const knobs = partsIn(track).filter(part => part.height >= height / 2 && Math.abs(part.width - part.height) <= 2)
   const lean = knobs.length === 1 ? knobs[0].x / width - 0.5 : 0
-  return Math.abs(lean) >= LEAST_LEAN ? lean > 0 !== (direction === 'rtl') : undefined
+  return Math.abs(lean) >= LEAST_LEAN ? lean > 0 !== (getComputedStyle(track).direction === 'rtl') : undefined
 }
 
 /** An icon button is a small square too, so an icon is a tick only in what is known to be a box. @param {Element} box */
@@ -70,6 +73,8 @@ export const drawnState = element =>
 /** The one thing in the box, or the box itself, of which `stateOf` knows the state. @param {Element} box */
 export function soleToggleIn(box, stateOf = drawnState) {
   const toggles = [box, ...queryDeep(box, '*')].filter(each => isShown(each) && stateOf(each) !== undefined)
-  const outermost = toggles.filter(toggle => !toggles.some(other => other !== toggle && other.contains(toggle)))
-  return outermost.length === 1 ? outermost[0] : undefined
+  const [outermost] = toggles
+  if (!toggles.every(toggle => encloses(outermost, toggle))) return undefined
+  // A snug box around a switch looks like one too, and may not take the click.
+  return toggles.findLast(toggle => knobState(toggle) !== undefined) ?? outermost
 }

@@ -3,7 +3,7 @@
 import { centreOf, checkNotBehindModal } from './click-point.js'
 import { boxesFrom, codeIn, firstBoxIn, splitOverBoxes } from './code-boxes.js'
 import { isDisabled, isTextControl } from './controls.js'
-import { beginDateEntry, dateTextFor, pickerFor } from './date-fields.js'
+import { beginDateEntry, coveringDateField, dateTextFor, pickerFor } from './date-fields.js'
 import { languageOf, parseIso } from './date-text.js'
 import { announceChange, focusedElement, is } from './dom.js'
 import { awaitAnswer, beginEdit, gotInput, hasAppeared, leaveAndReturn, noteReported, suggests } from './edit.js'
@@ -99,7 +99,7 @@ function planFor(field, kind, details) {
  */
 export function prepareFill(element, args) {
   const { value, append, mode } = args
-  const field = fieldFor(element)
+  const field = fieldFor(element) ?? coveringDateField(element)
   const isNew = mode === 'whole' && !append
   const widget = isNew ? prepareWidget(element, field, value) : undefined
   if (widget) return widget

@@ -1,6 +1,7 @@
 // File inputs.
 
 import { controlFor, isDisabled } from './controls.js'
+import { inputDroppingOn, isDropZone } from './drop-zones.js'
 import { hold } from './handles.js'
 import { blocked, unsuitable } from './refusal.js'
 import { watchChanges } from './stillness.js'
@@ -9,6 +10,10 @@ import { watchChanges } from './stillness.js'
 /** The file input that the element stands for, if any. @param {Element} element @param {FindFileInput} args */
 export function findFileInput(element, { count, folder }) {
   const input = controlFor(element, 'input[type=file]')
+  if (!input && !folder && isDropZone(element)) {
+    watchChanges(element)
+    return hold([inputDroppingOn(element)])
+  }
   if (!(input instanceof HTMLInputElement)) return null
   if (isDisabled(input)) throw blocked('disabled')
   if (count > 1 && !input.multiple) throw unsuitable(`takes one file, not ${count}.`)

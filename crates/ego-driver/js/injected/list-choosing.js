@@ -5,6 +5,7 @@ import { hold } from './handles.js'
 import {
   MARKS,
   describeOption,
+  expanderOf,
   hasArrow,
   isBranch,
   isOptionDisabled,
@@ -146,7 +147,8 @@ export async function findOption({ name, scrolling }) {
   if (usable.some(other => other !== option && (!other.value || other.value !== option.value)))
     return { kind: 'ambiguous', options: usable.map(describeOption) }
   await awaitPointerEvents(option)
-  const aim = aimAt(list, option)
+  const expander = !list.takesSeveral && name !== list.names.at(-1) ? expanderOf(option) : undefined
+  const aim = aimAt(list, { ...option, element: expander ?? option.element })
   const leadsOn = isBranch(option) || hasArrow(option)
   return { kind: 'found', ...aim, chosen: !!pending?.wasChosen && !isBranch(option), leadsOn }
 }
@@ -364,5 +366,8 @@ function refersTo(text, { label, title, value }) {
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu)
       ?.join(' ')} `
-  return text === value || wordsOf(text).includes(wordsOf(title)) || wordsOf(label).includes(wordsOf(text))
+  const initials = title.replace(/(\p{L})\p{L}*\s*/gu, '$1').toUpperCase()
+  return (
+    [value, initials].includes(text) || wordsOf(text).includes(wordsOf(title)) || wordsOf(label).includes(wordsOf(text))
+  )
 }

@@ -1,13 +1,14 @@
 // The options that a custom list shows: their names, and what their markup says of them.
 
-import { isDisabled } from './controls.js'
-import { closestDeep, collapse, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { isDisabled, isPressable } from './controls.js'
+import { closestDeep, collapse, encloses, is, queryDeep, rangeOver, selfAndAncestors } from './dom.js'
 import { TICK, boxOf, hasWords, phrasesOf, shownIn } from './shown.js'
 /** @import { Phrase, ShownText } from './shown.js' */
 
 export const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio], [role=checkbox]'
 const BOX = 'input:is([type=checkbox], [type=radio]), [role=checkbox], [role=radio]'
 const ROW = ':is(li, tr, a, button, label, [role=row], [role=listitem]):not([tabindex="-1"])'
+const ARROWS = /[›▸▶►»❯▾▼]/g
 /** An option with no role has at most this many phrases: a name, and a few details. */
 const MAX_ROW_PHRASES = 4
 
@@ -82,7 +83,11 @@ function optionsWithoutRole(list, phrases) {
     // A short list that takes the focus as a whole must not pass for one row.
     const isFocusableRow = (/** @type {Element} */ each) =>
       is(each, '[tabindex]:not(ul, ol, [tabindex="-1"])') && held.get(each)?.length !== worded.length
-    const marked = line.find(each => is(each, ROW) || isFocusableRow(each))
+    const isCard = (/** @type {Element} */ each) =>
+      isPressable(each) &&
+      parseFloat(getComputedStyle(each).borderLeftWidth) > 0 &&
+      held.get(each)?.length !== worded.length
+    const marked = line.find(each => is(each, ROW) || isFocusableRow(each) || isCard(each))
     const row = marked ?? line.findLast(isAlone) ?? phrase.element
     const own = (marked && held.get(marked)) || [phrase]
     if (own[0] !== phrase) return []
@@ -113,6 +118,7 @@ export function optionsNamed(options, name) {
     ({ value, row }) => value === name || row.ariaLabel === words,
     ({ title }) => title === words,
     ({ label }) => label.toLowerCase() === words.toLowerCase(),
+    ({ label }) => label.replace(ARROWS, '').trim() === words,
     ({ label }) => withoutDecoration(label).toLowerCase() === words.toLowerCase(),
   ]
   return kinds.map(kind => options.filter(kind)).find(matches => matches.length) ?? []
@@ -176,6 +182,20 @@ export const isBranch = ({ row }) => is(row, '[aria-expanded], [aria-haspopup]:n
 export const hasArrow = ({ row }) =>
   /[›>▸▶»❯]\s*$/.test(row.textContent ?? '') ||
   queryDeep(row, 'svg, i').some(icon => boxOf(icon).left > boxOf(row).x + boxOf(row).width / 2)
+
+/** The icon before a folded tree item's words. A click on the words would choose the item instead. @param {Option} option */
+export function expanderOf({ row }) {
+  const words =
+    is(row, '[role=treeitem][aria-expanded=false]') && shownIn(row).texts.find(({ node }) => hasWords(node.data))
+  if (!words) return undefined
+  const start = rangeOver(words.node).getBoundingClientRect().left
+  const isIcon = (/** @type {Element} */ each) =>
+    !hasWords(each.textContent ?? '') &&
+    boxOf(each).right <= start &&
+    (isPressable(each) || is(each, 'svg, i')) &&
+    !is(each, BOX)
+  return shownIn(row).elements.find(isIcon)
+}
 
 /** The words that tell an option from others of its name. @param {Option} option */
 export function describeOption({ row, label, value }) {

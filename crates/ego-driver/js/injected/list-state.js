@@ -1,6 +1,6 @@
 // What is known of the custom list that `selectOption` is working on, and which of its options count as chosen.
 
-import { TEXT_FIELD, isTextControl } from './controls.js'
+import { TEXT_FIELD, isPressable, isTextControl } from './controls.js'
 import { closestDeep, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
 import { markOfCount, standOut, traitsOf } from './list-marks.js'
 import { ARIA_MARK, MARKS, hasCheckbox, isMarkedActive, optionsIn, optionsNamed, tickOf } from './list-options.js'
@@ -16,7 +16,7 @@ import {
   widgetOf,
 } from './list-widget.js'
 import { blocked } from './refusal.js'
-import { boxOf, isShown } from './shown.js'
+import { boxOf, hasBorder, isShown } from './shown.js'
 /** @import { Option } from './list-options.js' */
 
 const SEPARATOR = /\s*[,;]\s*|\s+(?:and|&)\s+/
@@ -51,6 +51,7 @@ export class ListState {
 
   /** @param {Element} control @param {string[]} names The options asked for. */
   constructor(control, names) {
+    this.names = names
     this.found = widgetOf(control)
     this.places = selfAndAncestors(control).map(each => ({ each, index: childrenOf(each.parentNode).indexOf(each) }))
     addEventListener('pointerdown', () => (this.wasPressed = true), { capture: true, once: true })
@@ -238,7 +239,10 @@ function holdsOptions(control, names) {
   const isStacked = own.every(({ row }, index) => !index || boxOf(row).top >= boxOf(own[index - 1].row).bottom - 1)
   const isSegmented = own.length > 2 && own.some(option => standOut([option], own))
   const areAlike = own.every(
-    ({ row }) => is(row, 'button, a') || ((isStacked || isSegmented) && row.localName === own[0].row.localName),
+    ({ row }) =>
+      is(row, 'button, a') ||
+      (own.length > 2 && isPressable(row) && !is(control, '[tabindex]') && !hasBorder(control)) ||
+      ((isStacked || isSegmented) && row.localName === own[0].row.localName),
   )
   return own.length > 1 && areAlike && names.some(name => optionsNamed(own, name).length > 0)
 }

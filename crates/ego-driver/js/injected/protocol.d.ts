@@ -551,7 +551,7 @@ text: string | null, hasFocus: boolean, isVertical: boolean,
  */
 isPosition: boolean,
 /**
- * The number beside such a thumb that has followed all its moves.
+ * The number beside such a thumb that has followed all its moves, or else the amount in `text`.
  */
 readout: number | null, };
 

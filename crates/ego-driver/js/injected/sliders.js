@@ -46,6 +46,12 @@ function valueOf(slider) {
   return slider instanceof HTMLInputElement ? slider.valueAsNumber : parseFloat(slider.ariaValueNow ?? '')
 }
 
+/** The amount in a text such as "16 GB", which is what a snapshot shows. The value itself may only count steps. @param {Element} slider */
+function spokenNumberOf(slider) {
+  const digits = /^\p{Sc}?(\d+(?:\.\d\d?)?)(?: [\p{L}\p{Sc}]+)?$/u.exec(slider.ariaValueText ?? '')?.[1]
+  return digits ? Number(digits) : undefined
+}
+
 /** Refuses a value that the slider says it cannot hold, and gives it the focus. @param {Element} slider @param {string} value */
 export function prepareSlider(slider, value) {
   if (!isRendered(slider)) throw blocked('hidden')
@@ -57,7 +63,8 @@ export function prepareSlider(slider, value) {
   const [min, max] = [parseFloat(slider.ariaValueMin ?? ''), parseFloat(slider.ariaValueMax ?? '')]
   const number = isBareThumb(slider) ? value.replace(/%$/, '') : value
   const wanted = number.trim() ? Number(number) : NaN
-  if (!Number.isFinite(wanted) || wanted < min || wanted > max) {
+  const hasOtherScale = (spokenNumberOf(slider) ?? valueOf(slider)) !== valueOf(slider)
+  if (!Number.isFinite(wanted) || (!hasOtherScale && (wanted < min || wanted > max))) {
     const range = min <= max ? ` from ${min} to ${max}` : ''
     throw unsuitable(`is a slider and cannot hold ${JSON.stringify(value)}. It takes a number${range}.`)
   }
@@ -81,7 +88,7 @@ export async function readSlider(slider, { movedFrom }) {
     hasFocus: encloses(slider, focusedElement()),
     isVertical: isBare ? isPlacedFromBottom(slider) : slider.ariaOrientation === 'vertical',
     isPosition: isBare,
-    readout: (isBare ? shownValue(slider) : undefined) ?? null,
+    readout: (isBare ? shownValue(slider) : spokenNumberOf(slider)) ?? null,
   }
 }
 

@@ -3,6 +3,7 @@
 use super::phrase::Closeness;
 use super::{Intent, WordSearch, best_ranked};
 use crate::model::dom::Id;
+use crate::model::geometry::Y;
 use crate::semantics::role;
 
 /// How many boxes around some words, or around a hidden input, are searched for a control.
@@ -147,10 +148,9 @@ impl WordSearch<'_> {
         let has_own_words = !labels.is_empty() || (name.from_content && role::is_checkable(page.roles[control]));
         if !has_own_words && !self.texts.is_empty() {
             let mut adjacent = page.adjacent_labels(control);
-            // After a control that has its caption, a label with more under it begins the next field.
-            let has_caption = adjacent.iter().any(|label| label.nodes.start < control);
-            let is_box = role::is_checkable(page.roles[control]);
-            adjacent.retain(|label| label.nodes.start < control || label.is_one_line || !has_caption || is_box);
+            // Below a control, a label with more under it begins the next field.
+            let is_below = |words: Id| words > control && dom.rect(words).start[Y] >= dom.rect(control).end[Y];
+            adjacent.retain(|label| label.is_one_line || !is_below(label.nodes.start));
             for label in adjacent {
                 if !name.from_content || self.may_take_caption(control, &name.text, label.is_one_line, intent) {
                     add(self.closeness_in(&label.text, label.nodes), Tie::Beside);
@@ -279,7 +279,21 @@ impl WordSearch<'_> {
             inputs.all(|id| controls.contains(&id))
         };
         let is_nested = outer == controls[0];
+        if intent == Intent::Select && self.is_row_of_choices(outer, &controls) {
+            return vec![outer];
+        }
         if is_nested || (self.is_one_widget(outer, intent) && holds_only_these()) { vec![outer] } else { controls }
+    }
+
+    /// Whether the controls are buttons or cards with words of their own, and all that the box holds.
+    fn is_row_of_choices(&self, outer: Id, controls: &[Id]) -> bool {
+        let (page, dom) = (self.page, &self.page.dom);
+        let is_choice = |id: Id| {
+            matches!(page.roles[id], "button" | "clickable")
+                && !(dom.has(id, "aria-haspopup") || dom.has(id, "aria-expanded"))
+                && self.phrase.closeness(&page.name(id).text).is_none()
+        };
+        dom.descendants(outer).filter(|&id| page.usage[id].usable).all(|id| controls.contains(&id) && is_choice(id))
     }
 
     /// A slider and a box beside it that have one name and one value are one field. The box takes any value exactly.

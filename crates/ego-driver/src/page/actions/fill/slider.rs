@@ -30,7 +30,7 @@ struct Slider<'a> {
     op: &'a Op,
     element: &'a Element,
     state: SliderState,
-    /// The value is the number beside a bare thumb, and not its position.
+    /// The value is the number that the page shows, and not the thumb's position or its count of steps.
     uses_readout: bool,
 }
 
@@ -74,7 +74,17 @@ impl Slider<'_> {
                 return Ok(Err(NO_SCALE.into()));
             }
         }
-        if !self.move_to(wanted).await? {
+        let mut has_arrived = false;
+        if !self.state.is_position && self.state.readout.is_none_or(|amount| amount == self.state.value) {
+            has_arrived = self.move_to(wanted).await?;
+        }
+        // The amount that a slider gives in words is the one meant, where its value only counts steps.
+        self.uses_readout |=
+            !self.state.is_position && self.state.readout.is_some_and(|amount| amount != self.state.value);
+        if self.state.is_position || self.uses_readout {
+            has_arrived = self.move_to(wanted).await?;
+        }
+        if !has_arrived {
             let nearest = self.value();
             let missed = format!("does not stop at {wanted}: it came to {nearest}.");
             return Ok(Err(if nearest.is_nan() { NO_SCALE.into() } else { missed }));

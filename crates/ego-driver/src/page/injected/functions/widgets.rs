@@ -37,7 +37,7 @@ data! {
         pub is_vertical: bool,
         /// The slider states no value, so this one is the thumb's place on its track, in percent.
         pub is_position: bool,
-        /// The number beside such a thumb that has followed all its moves.
+        /// The number beside such a thumb that has followed all its moves, or else the amount in `text`.
         pub readout: Option<f64>,
     }
 
