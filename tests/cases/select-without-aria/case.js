@@ -5,6 +5,14 @@ for (const target of ['#buttons', 'text=Segments', 'text=Arrow', 'text=Delegated
 await selectOption('text=Wheel', 'No 7')
 await selectOption('text=Wheel', 'No 43')
 assert.deepEqual(await js('state'), {
-  ...{ active: several, hash: several, sign: several, icon: several, cursor: several },
-  ...{ buttons: 'Large', segments: 'Large', arrow: 'Large', delegated: 'Large', wheel: 'No 43' },
+  active: several,
+  hash: several,
+  sign: several,
+  icon: several,
+  cursor: several,
+  buttons: 'Large',
+  segments: 'Large',
+  arrow: 'Large',
+  delegated: 'Large',
+  wheel: 'No 43',
 })
