@@ -12,12 +12,21 @@ import { judge, markdownTable, plainTable, svgChart } from './report.mjs'
 import { ACTION_ROWS } from './rows/actions.mjs'
 import { DAEMON_ROWS } from './rows/daemon.mjs'
 import { INTERFACES_ROW } from './rows/interfaces.mjs'
+import { OBJECTS_ROW } from './rows/objects.mjs'
 import { PATH_ROWS } from './rows/paths.mjs'
 import { SCALE_ROWS } from './rows/scale.mjs'
 import { SNAPSHOT_ROWS } from './rows/snapshots.mjs'
 import { startStopwatch } from './stopwatch.mjs'
 
-const ROWS = [...ACTION_ROWS, ...SNAPSHOT_ROWS, ...PATH_ROWS, ...SCALE_ROWS, ...DAEMON_ROWS, INTERFACES_ROW]
+const ROWS = [
+  ...ACTION_ROWS,
+  ...SNAPSHOT_ROWS,
+  ...PATH_ROWS,
+  ...SCALE_ROWS,
+  ...DAEMON_ROWS,
+  OBJECTS_ROW,
+  INTERFACES_ROW,
+]
 const QUICK = {
   times: '3',
   rows: ['round', 'form', 'screenshot', 'load', 'snapshot'],

@@ -34,9 +34,15 @@ export function helperSteps(base, folder) {
   }
   const atOther = 'document.title === "small"'
   return [
-    ...['useOrCreateTaskSpace', 'switchTaskSpace', 'claimTaskSpace', 'takeOverTaskSpace', 'waitForAgentControl'].map(
-      helper => /** @type {HelperStep} */ ({ call: [helper, 'spare'], before: calls.spare, gives: /"spare"/ }),
-    ),
+    ...[
+      'useOrCreateTaskSpace',
+      'taskSpace',
+      'switchTaskSpace',
+      'claimTaskSpace',
+      'takeOverTaskSpace',
+      'waitForAgentControl',
+    ].map(helper => /** @type {HelperStep} */ ({ call: [helper, 'spare'], before: calls.spare, gives: /"spare"/ })),
+    { call: ['profiles'], gives: /isDefault/ },
     { call: ['listTaskSpaces'], gives: /ownership/ },
     { call: ['newTaskSpace', 'fresh'], gives: /"fresh"/, after: [['closeTaskSpace', 'fresh']] },
     { call: ['completeTaskSpace', 'spare'], before: calls.spare, gives: /true/ },

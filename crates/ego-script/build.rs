@@ -16,6 +16,7 @@ fn main() -> Result<()> {
         program += &read(source)?;
     }
     compile("embedded", program)?;
+    compile("objects", format!("export default defineObjects\n{}", read("src/js/objects.js")?))?;
     GLOBALS.iter().try_for_each(|name| compile(name, read(&format!("src/js/globals/{name}.js"))?))
 }
 

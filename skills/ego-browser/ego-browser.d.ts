@@ -14,7 +14,7 @@ declare function newTaskSpace(name: string, options?: {profile?: string, isolate
 declare function switchTaskSpace(nameOrId: number | string): Promise<SpaceInfo>
 
 /** Choose a task space that exists, unless the person took it. */
-declare function claimTaskSpace(nameOrId: number | string): Promise<SpaceInfo>
+declare function claimTaskSpace(nameOrId: number | string): Promise<TaskSpace>
 
 /** Finish a task, keeping its tabs or closing the space. */
 declare function completeTaskSpace(nameOrId: number | string, options?: {keep?: boolean}): Promise<Completion>
@@ -27,11 +27,17 @@ declare function handOffTaskSpace(nameOrId?: number | string | null, options?: {
 declare function handOffTaskSpace(options?: {message?: string}): Promise<Completion>
 
 /** Take a space back after a hand-off, on the person's word. Refused for a space that the person took: only they can give that back. */
-declare function takeOverTaskSpace(nameOrId?: number | string | null): Promise<SpaceInfo>
+declare function takeOverTaskSpace(nameOrId?: number | string | null): Promise<TaskSpace>
 
 /** Wait until the person gives the space back. It never takes control. On a time-out it throws, and the hand-off stands. */
 declare function waitForAgentControl(nameOrId?: number | string | null, options?: {timeout?: number, interval?: number}): Promise<SpaceInfo>
 declare function waitForAgentControl(options?: {timeout?: number, interval?: number}): Promise<SpaceInfo>
+
+/** Choose a task space, and give it as an object. A new one has a blank Page `p1`. The name of a space that the person holds fails with the code `EGO_TASK_SPACE_NAME_IN_USE`. */
+declare function taskSpace(nameOrId: number | string, options?: {profileId?: string, isolated?: boolean}): Promise<TaskSpace>
+
+/** List the profiles that a new space can be on. */
+declare function profiles(): Promise<{id: string, name: string, isDefault: boolean}[]>
 
 /** Turn to a tab that shows the URL, or open one. */
 declare function openOrReuseTab(url: string, options?: {wait?: boolean, settle?: number, match: 'exact' | 'origin' | 'origin+path' | 'includes', tab?: string | {targetId: string}, timeout?: number}): Promise<OpenedTab>
@@ -287,6 +293,185 @@ declare function wait(seconds?: number | null): Promise<void>
 /** Scroll down in steps until a condition holds or the page ends. It ends with `bottom` when the page has stopped growing at its end, and with `stalled` when it will not move short of its end. */
 declare function scrollToBottomUntil(condition?: string | ((...args: any[]) => any) | null, options?: {step?: number, wait?: number, maxSteps?: number, stallLimit?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<ScrollUntilResult>
 declare function scrollToBottomUntil(options?: {step?: number, wait?: number, maxSteps?: number, stallLimit?: number, tab?: string | {targetId: string}, timeout?: number}): Promise<ScrollUntilResult>
+
+interface TaskSpace extends SpaceInfo {
+  /** The space's number, which is also its `id`. */
+  readonly spaceId: number
+  /** The space's name. */
+  readonly name: string
+  /** Who held the space when this object last heard. */
+  readonly ownership: Ownership
+  /** Give the Page with a label. It creates and checks nothing. A call on a missing or closed Page fails with `page_not_found`. It needs no `await`. */
+  page(label: string): Page
+  /** Open a blank Page with the next label. Labels last across rounds and restarts, and none is used twice. A popup of a Page gets one too. */
+  newPage(options?: {timeout?: number}): Promise<Page>
+  /** List the Pages that have a label. */
+  pages(options?: {timeout?: number}): Promise<Page[]>
+  /** List every tab, with or without a label. */
+  tabs(options?: {timeout?: number}): Promise<TaskTab[]>
+  /** Give a label to a tab that has none. */
+  adopt(page: Page | TaskTab | string, options?: {as?: string, timeout?: number}): Promise<Page>
+  /** Take the label from a tab that the agent did not open, and leave it open. */
+  release(label: string, options?: {timeout?: number}): Promise<Page>
+  /** Give the tab that was in front when the agent last got the space back. It needs no `await`. */
+  userPage(): Page | undefined
+  /** Wait until the person gives the space back. On a time-out it throws. */
+  waitForControl(options?: {interval?: number, timeout?: number}): Promise<TaskSpace>
+  /** End the task: close the agent's tabs that are not kept, and end all labels. It never closes a tab that may be the person's. The space is closed only if no tab is left. */
+  finish(options?: {keep: 'all' | string[], timeout?: number}): Promise<Finished>
+  /** Ask the person to act in the space, as handOffTaskSpace does. */
+  handOff(options?: {message?: string}): Promise<Completion>
+  /** Send a command of the Target or Browser domain, within the rules of cdp. */
+  cdp(method: string, params?: Record<string, any> | null, options?: {timeout?: number}): Promise<any>
+  cdp(method: string, options?: {timeout?: number}): Promise<any>
+}
+
+interface Page {
+  /** Its label. A tab from task.tabs() or task.userPage() may have none. */
+  readonly label: string | undefined
+  /** The number of its space. */
+  readonly spaceId: number
+  /** `unknown` for a tab that may be the person's. */
+  readonly openedBy: 'agent' | 'unknown'
+  /** The id of its tab, as last heard. It changes when an idle space is loaded again. */
+  readonly targetId: string | undefined
+  /** The mouse, for points of the viewport. */
+  readonly mouse: PageMouse
+  /** The keyboard, for whatever has the focus. */
+  readonly keyboard: PageKeyboard
+  /** Navigate, and wait until the page has come far enough. The URL may be relative. It throws after 20 s by default, and stops a navigation that has not committed by then. */
+  goto(url: string, options?: {referer?: string, waitUntil?: 'commit' | 'domcontentloaded' | 'load' | 'networkidle', timeout?: number}): Promise<Arrival>
+  /** Load the page again. A form is not posted again. */
+  reload(options?: {waitUntil?: 'commit' | 'domcontentloaded' | 'load' | 'networkidle', timeout?: number}): Promise<Arrival>
+  /** Go back one page. */
+  goBack(options?: {timeout?: number}): Promise<Arrival>
+  /** Go forward one page. */
+  goForward(options?: {timeout?: number}): Promise<Arrival>
+  /** Give the URL. */
+  url(options?: {timeout?: number}): Promise<string>
+  /** Give the title. */
+  title(options?: {timeout?: number}): Promise<string>
+  /** Give the URL, title, viewport and page size, or the open dialog. */
+  info(options?: {timeout?: number}): Promise<PageInfo>
+  /** Give what a person can see and use, as text with refs. A snapshot of the viewport or of a `root` leaves the refs of earlier ones working. */
+  snapshot(options?: {scope?: 'only_within_viewport' | 'full_page' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, timeout?: number}): Promise<string>
+  /** Give the main content as Markdown. */
+  readPage(options?: {root?: string, timeout?: number}): Promise<string>
+  /** Give a table or grid as one object a row, scrolling a virtual one to its end. */
+  readTable(target: string, options?: {nth?: number, until?: Record<string, any>, timeout?: number}): Promise<Record<string, any>[]>
+  /** Save a picture, and give its path. Missing folders are made. */
+  screenshot(options?: {path?: string, fullPage?: boolean, clip?: {x: number, y: number, width: number, height: number, scale?: number}, scale?: 'css' | 'device', raw?: boolean, timeout?: number}): Promise<string>
+  /** Run a function or an expression in the page, and give its value. The script's own variables are not in the page. Pass what it needs as `arg`, which is copied as JSON. */
+  evaluate(fnOrString: string | ((...args: any[]) => any), arg?: any, options?: {timeout?: number}): Promise<any>
+  evaluate(fnOrString: string | ((...args: any[]) => any), options?: {timeout?: number}): Promise<any>
+  /** Make a request as the page, with its cookies. An error status does not throw. */
+  fetch(url: string, options?: {method?: string, headers?: Record<string, string>, body?: string, saveAs?: string, encoding?: string, cache?: string, credentials?: string, integrity?: string, keepalive?: boolean, mode?: string, priority?: string, redirect?: string, referrer?: string, referrerPolicy?: string, timeout?: number}): Promise<PageResponse>
+  /** Send a DevTools protocol command to the tab, within the rules of cdp. */
+  cdp(method: string, params?: Record<string, any> | null, options?: {timeout?: number}): Promise<any>
+  cdp(method: string, options?: {timeout?: number}): Promise<any>
+  /** Give this tab's browser events since the last call, as drainEvents does for all. */
+  events(options?: {timeout?: number}): Promise<BrowserEvent[]>
+  /** Close the tab. */
+  close(options?: {timeout?: number}): Promise<void>
+  /** Click an element. It waits up to 5 s until the element can be clicked, and throws if the click would land elsewhere. */
+  click(target: string, options?: {button?: 'left' | 'middle' | 'right', clickCount?: number, delay?: number, nth?: number, position?: {x: number, y: number}, modifiers?: number | string | string[], force?: boolean, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Click an element twice. */
+  dblclick(target: string, options?: {button?: 'left' | 'middle' | 'right', clickCount?: number, delay?: number, nth?: number, position?: {x: number, y: number}, modifiers?: number | string | string[], force?: boolean, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Move the pointer onto an element, with any button that is held. */
+  hover(target: string, options?: {nth?: number, position?: {x: number, y: number}, modifiers?: number | string | string[], force?: boolean, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Drag one element onto another. It serves pointer drags and HTML drag-and-drop, and throws when an HTML drop is not accepted. */
+  dragAndDrop(from: string, to: string, options?: {button?: 'left' | 'middle' | 'right', sourcePosition?: {x: number, y: number}, targetPosition?: {x: number, y: number}, force?: boolean, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Replace the text of a field or an editor, as fillInput does. */
+  fill(target: string, value: string | number, options?: {nth?: number, label?: string, clearFirst?: boolean, timeout?: number}): Promise<PageReceipt>
+  /** Give the focus to an element, or to the one control in it. */
+  focus(target: string, options?: {nth?: number, timeout?: number}): Promise<PageReceipt>
+  /** Give an element the focus, and press a key or a chord. */
+  press(target: string, chord: string, options?: {nth?: number, delay?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Tick a checkbox, switch or radio button, if it is not ticked. */
+  check(target: string, options?: {nth?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Clear a checkbox or switch, if it is ticked. */
+  uncheck(target: string, options?: {nth?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Leave exactly these options of a list chosen, and give their values. `null` and `[]` clear the list. A custom list has no indexes, and gives the names that it was asked for. */
+  selectOption(target: string, value: (string | number | {value: string | number} | {label: string | number} | {index: number})[] | string | number | {value: string | number} | {label: string | number} | {index: number} | null, options?: {nth?: number, label?: string, timeout?: number}): Promise<string[]>
+  /** Give files to a file input, its label or a wrapper, or to whatever opens a file chooser. */
+  setInputFiles(target: string, paths: string[] | string, options?: {nth?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Accept the open alert, confirm or prompt. Gives false if none is open. */
+  acceptDialog(text?: string | null, options?: {timeout?: number}): Promise<boolean>
+  acceptDialog(options?: {timeout?: number}): Promise<boolean>
+  /** Dismiss it. Gives false if none is open. */
+  dismissDialog(options?: {timeout?: number}): Promise<boolean>
+  /** Wait for an element to be in a state. To `text=`, words that are hidden are not there. */
+  waitForSelector(target: string, options?: {nth?: number, state?: 'attached' | 'detached' | 'visible' | 'hidden', timeout?: number}): Promise<boolean>
+  /** Wait for the URL to match, and give it. If a popup of the last action matches instead, it fails at once with the code `EGO_URL_OPENED_IN_POPUP`. */
+  waitForURL(matcher: string | RegExp | ((url: URL) => boolean), options?: {timeout?: number}): Promise<string>
+  /** Wait until a function or an expression in the page is truthy. */
+  waitForFunction(fnOrString: string | ((...args: any[]) => any), arg?: any, options?: {polling?: number | 'raf', timeout?: number}): Promise<boolean>
+  waitForFunction(fnOrString: string | ((...args: any[]) => any), options?: {polling?: number | 'raf', timeout?: number}): Promise<boolean>
+  /** Wait until the page has come this far. */
+  waitForLoadState(state?: 'commit' | 'domcontentloaded' | 'load' | 'networkidle' | null, options?: {idleMs?: number, timeout?: number}): Promise<void>
+  waitForLoadState(options?: {idleMs?: number, timeout?: number}): Promise<void>
+  /** Pause. Rarely needed: actions wait for their target, and reads wait for what an action set off. */
+  waitForTimeout(ms: number): Promise<void>
+  /** Give the next popup as a Page, within 10 s, or the next download, within 30 s. It listens from the moment of the call. So start it, then act, then await it. */
+  waitForEvent(event: 'popup' | 'download', options?: {timeout?: number}): Promise<Page & PageDownload>
+  /** Give the page's next request for files, within 10 s. It listens from the moment of the call. */
+  waitForFileChooser(options?: {timeout?: number}): Promise<FileChooser>
+}
+
+interface PageMouse {
+  /** Click a point of the viewport. */
+  click(x: number, y: number, options?: {button?: 'left' | 'middle' | 'right', clickCount?: number, delay?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Move the pointer, with any button that is held. */
+  move(x: number, y: number, options?: {steps?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Hold a button down where the pointer is. If the script ends first, the button is released with no click or drop. */
+  down(options?: {button?: 'left' | 'middle' | 'right', clickCount?: number, timeout?: number}): Promise<PageReceipt>
+  /** Release a button that is held. */
+  up(options?: {button?: 'left' | 'middle' | 'right', clickCount?: number, timeout?: number}): Promise<PageReceipt>
+  /** Turn the wheel where the pointer is. */
+  wheel(dx: number, dy: number, options?: {label?: string, timeout?: number}): Promise<PageReceipt>
+}
+
+interface PageKeyboard {
+  /** Hold a key down, until up or the end of the script. A modifier that is held applies to key presses and to the mouse, and not to typed text. */
+  down(key: string, options?: {timeout?: number}): Promise<PageReceipt>
+  /** Release a key. */
+  up(key: string, options?: {timeout?: number}): Promise<PageReceipt>
+  /** Press a key or a chord. Named keys may be in any case. */
+  press(chord: string, options?: {delay?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Type into whatever has the focus, key by key. */
+  type(text: string | number, options?: {delay?: number, label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Insert text in one piece, with no key events. */
+  insertText(text: string | number, options?: {label?: string, timeout?: number}): Promise<PageReceipt>
+  /** Paste into the focus. The person's clipboard is left alone. */
+  paste(text?: string | null, options?: {html?: string, label?: string, timeout?: number}): Promise<PageReceipt>
+  paste(options?: {html?: string, label?: string, timeout?: number}): Promise<PageReceipt>
+}
+
+interface PageDownload {
+  /** Give the Page that began it. It needs no `await`. */
+  page(): Page
+  /** Give its URL. It needs no `await`. */
+  url(): string
+  /** Give the name that the site gave it. It needs no `await`. */
+  suggestedFilename(): string
+  /** Wait up to 5 minutes until it is complete, copy it, and give the copy's path. Missing folders are made. */
+  saveAs(path: string, options?: {timeout?: number}): Promise<string>
+  /** Wait until it is complete, and give its path in the home. It throws if the download failed. */
+  path(options?: {timeout?: number}): Promise<string>
+  /** Wait until it has ended, and give null or the reason why it failed. */
+  failure(options?: {timeout?: number}): Promise<string | null>
+  /** Stop it, unless it is complete. */
+  cancel(options?: {timeout?: number}): Promise<void>
+  /** Wait until it has ended, and remove its file from the home. */
+  delete(options?: {timeout?: number}): Promise<void>
+}
+
+interface FileChooser {
+  /** Whether it takes several files. It needs no `await`. */
+  isMultiple(): boolean
+  /** Answer it with these files. */
+  setFiles(paths: string[] | string, options?: {timeout?: number}): Promise<PageReceipt>
+}
 
 /** A task space, as scripts see it. */
 interface SpaceInfo {
@@ -593,4 +778,69 @@ interface ScrollUntilResult {
   reason: 'condition' | 'bottom' | 'maxSteps' | 'stalled'
   steps: number
   state: {x: number, y: number, viewportHeight: number, scrollHeight: number, atBottom: boolean}
+}
+
+interface TaskTab {
+  label?: string
+  page: Page
+  targetId: string
+  title: string
+  url: string
+  active: boolean
+  /** `unknown` for a tab that may be the person's. */
+  openedBy: 'agent' | 'unknown'
+}
+
+/** What [`Page::finish_task`] did. */
+interface Finished {
+  spaceId: number
+  closedSpace: boolean
+  keptManagedLabels: string[]
+  closedManagedLabels: string[]
+  /** The other tabs that stay open. */
+  preservedUnmanagedCount: number
+}
+
+interface PageResponse {
+  ok: boolean
+  status: number
+  statusText: string
+  url: string
+  headers: Record<string, string>
+  /** The text, unless it was saved. */
+  body?: string
+  savedPath?: string
+}
+
+/** What an action hit, and what it began. */
+interface PageReceipt {
+  /** The element that got the input. */
+  target: string
+  /** What the field holds now. A password is masked, and a long text is cut. */
+  value?: string
+  checked?: boolean
+  /** Where the tab went. */
+  url?: string
+  /** The HTTP status or network error of that navigation, when it failed. */
+  failure?: string
+  /** The field that the page found invalid, with the browser's words. Its form was not sent. */
+  invalid?: string
+  /** Fields that the page has changed since they were filled, with what they hold now. */
+  changed?: string
+  /** A navigation whose server has not answered yet. Do not repeat the action. */
+  loading?: string
+  newTab?: NewTab
+  /** A dialog or a prompt of the browser, which `handleDialog` answers. */
+  dialog?: Dialog
+  /** A prompt of the browser that was declined before it opened. */
+  dismissed?: Dialog
+  /** The title of a dialog that opened within the page. Use its controls. */
+  opened?: string
+  /** The name of a download that began. `waitForDownload` gives the file. */
+  download?: string
+  /** The page asked for a file. `uploadFile` on the same target gives it one. */
+  fileChooser?: boolean
+  tabClosed?: boolean
+  /** The tabs that opened. `task.page(label)` gives each one's Page. */
+  popups?: {label?: string, targetId: string}[]
 }

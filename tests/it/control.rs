@@ -13,7 +13,19 @@ fn argument_lists() -> Vec<Value> {
     let word = "taken";
     let points = json!([[1, 1], [2, 2]]);
     let size = json!({ "width": 400, "height": 400 });
-    vec![json!([]), json!([word]), json!([word, word]), json!(["a"]), json!([points]), json!([size])]
+    vec![
+        json!([]),
+        json!([word]),
+        json!([word, word]),
+        json!(["a"]),
+        json!([points]),
+        json!([size]),
+        json!([1, 1]),
+        json!(["popup"]),
+        json!(["Target.getTargets"]),
+        json!([{ "keep": "all" }]),
+        json!([{ "$page": "p1", "$handle": "a download" }]),
+    ]
 }
 
 #[test]
@@ -31,8 +43,8 @@ fn control_refuses_every_helper_on_a_taken_space() {
         let mut let_through = Vec::new();
         for helper in table.listed().filter(|helper| matches!(helper.side(), Side::Page | Side::Agent)) {
             let name = helper.name();
-            // These two only look at who holds a space.
-            if ["listTaskSpaces", "waitForAgentControl"].contains(&name) {
+            // These only look at who holds a space, or at no space at all.
+            if ["listTaskSpaces", "waitForAgentControl", "task.waitForControl", "profiles"].contains(&name) {
                 continue;
             }
             let mut outcomes = Vec::new();
@@ -41,7 +53,9 @@ fn control_refuses_every_helper_on_a_taken_space() {
                 outcomes.push(match outcome {
                     Ok(result) if result.0 == r#"{"done":false,"skipped":"user-owned"}"# => Some(true),
                     Ok(_) => Some(false),
-                    Err(failure) => failure.ends_run().then_some(true),
+                    Err(failure) => {
+                        (failure.ends_run() || failure.code == "EGO_TASK_SPACE_NAME_IN_USE").then_some(true)
+                    }
                 });
             }
             if outcomes.contains(&Some(false)) || !outcomes.contains(&Some(true)) {

@@ -29,6 +29,7 @@ mod login_by_hand;
 mod logins;
 mod mcp;
 mod node_host;
+mod objects;
 mod privacy;
 mod protocol;
 mod reloads;

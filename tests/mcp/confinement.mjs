@@ -64,6 +64,26 @@ test('no helper reads or writes outside', async () => {
   assert.match(fs.readFileSync('secret.html', 'utf8'), /SECRET/)
 })
 
+test('the methods of objects keep to the roots too', async () => {
+  const start = `${open} const page = (await taskSpace('files')).page('p1');`
+  const [chooser, download] = [
+    `(await Promise.all([page.waitForFileChooser(), page.click('input')]))[0]`,
+    `(await Promise.all([page.waitForEvent('download'), page.goto('${base}_download?name=b.csv&body=kept')]))[0]`,
+  ]
+  assert.match(await run(`${start} return readFile(await ${download}.saveAs('b.csv'))`), /^kept/)
+  for (const step of [
+    `page.goto('${secret}')`,
+    `page.setInputFiles('input', '../secret.html')`,
+    `${chooser}.setFiles('../secret.html')`,
+    `${download}.saveAs('../unborn')`,
+    `page.screenshot({ path: '../unborn' })`,
+    `page.fetch('data:,a', { saveAs: '../unborn' })`,
+  ]) {
+    await fails(`${start} await ${step}`, OUTSIDE)
+  }
+  assert.ok(!fs.existsSync('unborn'))
+})
+
 test('no navigation or raw call names a file outside', async () => {
   const steps = [secret, `view-source:${secret}`, url('root/folder/link.html'), 'chrome://version'].flatMap(to => [
     `gotoAndWait('${to}')`,

@@ -41,6 +41,17 @@ test('a script does many steps, and the other tools look at its space', async ()
   assert.deepEqual([image.mimeType, Buffer.from(image.data, 'base64').toString('latin1', 1, 4)], ['image/png', 'PNG'])
 })
 
+test('a script may use objects, and the other tools look at the Page that it used last', async () => {
+  const start = `const task = await taskSpace('objects'), page = task.page('p1');`
+  await run(
+    `${start} await page.goto("data:text/html,<form action='${base}_echo'><input name=q></form>"); await task.newPage()`,
+  )
+  await run(`${start} await page.fill('input', 'sencha'); await page.press('input', 'Enter')`)
+  assert.match((await call('snapshot', {})).text, /_echo\?q=sencha/)
+  assert.match((await call('help', { names: ['page.click'] })).text, /^page\.click\(target/)
+  assert.match(await run(`${start} return task.finish({ keep: [] })`), /"closedSpace":true/)
+})
+
 test('a picture is of a size that a model accepts', async () => {
   await run(`await useOrCreateTaskSpace('long'); await gotoAndWait('data:text/html,<body style="height:30000px">')`)
   for (const args of [{ full: true }, { target: 'body' }]) {

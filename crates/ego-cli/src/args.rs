@@ -70,9 +70,11 @@ pub enum Command {
     /// Check or extend what is known of sites
     #[command(subcommand)]
     Learnings(crate::learnings::LearningsCommand),
-    /// Install the skill that teaches an agent to use ego-browser
-    #[command(subcommand)]
-    Skill(crate::skill::SkillCommand),
+    /// Print the guide that teaches an agent to use ego-browser, or install it as a skill
+    Skill {
+        #[command(subcommand)]
+        command: Option<crate::skill::SkillCommand>,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(name = ego_daemon::SUBCOMMAND, hide = true)]
@@ -88,6 +90,9 @@ pub struct ScriptFile {
     pub space: Option<String>,
     #[command(flatten)]
     pub view: View,
+    /// The script's text, in place of a file
+    #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    pub eval: Option<String>,
 }
 
 #[derive(Args)]

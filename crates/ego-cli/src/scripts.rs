@@ -33,6 +33,9 @@ async fn open(script_file: &ScriptFile) -> Result<Session, Failure> {
 }
 
 fn read(script_file: &ScriptFile) -> Result<Script, Failure> {
+    if let Some(source) = &script_file.eval {
+        return Script::new(source);
+    }
     match script_file.file.as_ref().filter(|path| path.as_os_str() != "-") {
         Some(path) => Script::read(
             File::open(path)

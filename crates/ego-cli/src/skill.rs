@@ -1,4 +1,4 @@
-//! `skill install`: the skill that is built into the program, written where an agent looks for it.
+//! `skill`: the skill that is built into the program, printed, or written where an agent looks for it.
 
 use std::{
     fs,
@@ -53,6 +53,15 @@ impl Agent {
         };
         Ok(home.join(settings).join("skills"))
     }
+}
+
+/// The skill's text, without the header that is for an agent's loader. The last line shows a reader that none was cut.
+pub fn guide() -> String {
+    let text = SKILL.get_file("SKILL.md").and_then(File::contents_utf8).unwrap_or_default();
+    let body = text.splitn(3, "---").nth(2).unwrap_or(text).trim();
+    format!(
+        "{body}\n\n`ego-browser skill install --dir FOLDER` writes the pages that this links to.\n[ego-browser:skill] end of guide"
+    )
 }
 
 pub fn run(SkillCommand::Install(install): SkillCommand) -> Result<i32, Exit> {

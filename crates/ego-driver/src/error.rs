@@ -37,6 +37,11 @@ pub enum Error {
     NoTab,
     #[error("tab not found in this task space: {0}. listTabs() shows its tabs.")]
     TabNotFound(String),
+    #[error("Page {label:?} {}. {}", if *has_ended { "was closed or released" } else { "does not exist in this task space" },
+        if open.is_empty() { "Open one with task.newPage(), or adopt one of task.tabs().".into() } else { format!("Its Pages are {}.", open.join(", ")) })]
+    PageNotFound { label: String, has_ended: bool, open: Vec<String> },
+    #[error("{url} opened in a popup, not in this Page. Use task.page({label:?}).")]
+    OpenedInPopup { url: String, label: String },
     #[error("The tab closed. listTabs() shows the others.")]
     TabClosed,
     #[error(
@@ -178,6 +183,8 @@ impl Error {
             Self::UserInControl(_) => ("user_in_control", Permanent),
             Self::NoTab => ("no_tab", Permanent),
             Self::TabNotFound(_) => ("tab_not_found", Permanent),
+            Self::PageNotFound { .. } => ("page_not_found", Permanent),
+            Self::OpenedInPopup { .. } => ("EGO_URL_OPENED_IN_POPUP", Permanent),
             Self::TabClosed => ("tab_closed", Permanent),
             Self::TabInUse => ("tab_in_use", Transient),
             Self::AmbiguousSpace => ("ambiguous_space", Permanent),

@@ -13,6 +13,11 @@ pub(crate) const ALLOWED_FOLDERS: &str = "$allowedFolders";
 /// known. Without it, a call is for the space that the run chose last.
 pub(crate) const SPACE: &str = "$space";
 
+/// The arguments that say which object a method was called on: the label or id of its tab, and what else it stands for,
+/// such as a download. They are no part of a step. Without them, a method works on the current tab, as in a saved tool.
+pub(crate) const RECEIVER: [&str; 2] = [PAGE, "$handle"];
+pub(crate) const PAGE: &str = "$page";
+
 /// The answer to one call.
 #[derive(Debug)]
 pub struct Reply {

@@ -119,6 +119,20 @@ impl Caller {
         Ok(path)
     }
 
+    /// Copies a file of any size, making its folders, and gives its absolute path. If that fails, the old file is kept.
+    pub(crate) fn copy(&self, from: &Path, to: &Path) -> Result<PathBuf, Failure> {
+        let from = self.readable(from)?;
+        if from.metadata().is_ok_and(|file| file.len() <= MAX_MESSAGE_BYTES as u64) {
+            return self.write(to, self.read(&from)?);
+        }
+        let to = self.absolute(to)?;
+        let name = to.file_name().unwrap_or_default().to_string_lossy();
+        let staged = self.write(to.with_file_name(format!(".{name}.{}", std::process::id())), "")?;
+        let copied = fs::copy(&from, &staged).and_then(|_| fs::rename(&staged, &to));
+        copied.inspect_err(|_| drop(fs::remove_file(&staged))).map_err(|error| file_failure("write", &to, &error))?;
+        Ok(to)
+    }
+
     pub(crate) fn absolute(&self, path: &Path) -> Result<PathBuf, Failure> {
         let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
         let path: PathBuf = self.directory.join(in_home.as_deref().unwrap_or(path)).components().collect();

@@ -39,6 +39,8 @@ impl Failure {
     pub const INVALID_ARGUMENT: &str = "invalid_argument";
     /// The code of a call to a name that is not in the table.
     pub const UNKNOWN_HELPER: &str = "unknown_helper";
+    /// The code with which `taskSpace` refuses the name of a space that the person holds.
+    pub(crate) const NAME_IN_USE: &str = "EGO_TASK_SPACE_NAME_IN_USE";
 
     /// A failure that will happen again unless something is changed.
     pub fn permanent(code: &str, message: impl Into<String>) -> Self {
@@ -76,7 +78,7 @@ impl Failure {
 
     /// The person has the space, by a takeover or by a hand-off.
     pub fn person_has_control(&self) -> bool {
-        self.ends_run() || self.code == "handed_off"
+        self.ends_run() || self.code == "handed_off" || self.code == Self::NAME_IN_USE
     }
 }
 

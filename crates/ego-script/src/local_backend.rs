@@ -10,7 +10,7 @@ use futures_util::{FutureExt, future::BoxFuture};
 
 use crate::{
     Args, ArgumentKind, Backend, Effect, Failure, Helper, Json, Reply, Table,
-    backend::{ALLOWED_FOLDERS, SPACE},
+    backend::{ALLOWED_FOLDERS, RECEIVER, SPACE},
 };
 
 /// A backend on a driver in this process.
@@ -30,7 +30,9 @@ impl LocalBackend {
             self.agent.confine(serde_json::from_value(folders).map_err(Failure::internal)?);
         }
         let helper = self.table.get(name)?;
+        let receiver = RECEIVER.map(|name| args.shift_remove_entry(name));
         let recording = helper.recorded.then(|| Self::begin_recording(agent, helper, &args));
+        args.extend(receiver.into_iter().flatten());
         let agent = recording.as_ref().map_or_else(|| agent.clone(), Recording::agent);
         let outcome = AssertUnwindSafe(helper.run_in_browser(agent, args)).catch_unwind().await;
         let result = outcome.unwrap_or_else(|_| Err(Failure::internal(format_args!("{name} panicked"))));

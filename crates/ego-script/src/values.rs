@@ -19,11 +19,25 @@ pub struct Seconds(pub Duration);
 
 impl<'de> Deserialize<'de> for Seconds {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let given = serde_json::Value::deserialize(deserializer)?;
-        let seconds = given.as_f64().filter(|seconds| *seconds >= 0.0);
-        let seconds = seconds.ok_or_else(|| D::Error::custom("expected a number of seconds, 0 or more"))?;
-        Ok(Self(Duration::from_secs_f64(seconds.min(LONGEST.as_secs_f64()))))
+        duration_in(deserializer, "seconds", 1.0).map(Self)
     }
+}
+
+/// A span of time, written in milliseconds, as all times of the object API are.
+#[derive(Debug, Clone, Copy, Default, JsonSchema)]
+#[schemars(inline, description = "")]
+pub(crate) struct Millis(#[schemars(with = "f64")] pub Duration);
+
+impl<'de> Deserialize<'de> for Millis {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        duration_in(deserializer, "milliseconds", 1000.0).map(Self)
+    }
+}
+
+fn duration_in<'de, D: Deserializer<'de>>(deserializer: D, unit: &str, per_second: f64) -> Result<Duration, D::Error> {
+    let count = serde_json::Value::deserialize(deserializer)?.as_f64().filter(|count| *count >= 0.0);
+    let count = count.ok_or_else(|| D::Error::custom(format_args!("expected a number of {unit}, 0 or more")))?;
+    Ok(Duration::from_secs_f64((count / per_second).min(LONGEST.as_secs_f64())))
 }
 
 impl JsonSchema for Seconds {

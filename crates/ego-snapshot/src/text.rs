@@ -49,6 +49,17 @@ pub(crate) fn fold(text: &str) -> String {
 
 /// Appends `text`, folded. A space at its end is kept, to part it from what follows.
 pub(crate) fn push_folded(folded: &mut String, text: &str) {
+    push_plain(folded, text, false);
+}
+
+/// The same plain form of `text`, but in its own case and without spaces.
+pub(crate) fn letters_in_case(text: &str) -> String {
+    let mut letters = String::new();
+    push_plain(&mut letters, text, true);
+    letters.replace(' ', "")
+}
+
+fn push_plain(folded: &mut String, text: &str, keeps_case: bool) {
     // One accented letter or ligature can be written in several ways. This also spells out `…`.
     let normalized =
         if text.is_ascii() { text.into() } else { ComposingNormalizerBorrowed::new_nfkc().normalize(text) };
@@ -57,6 +68,7 @@ pub(crate) fn push_folded(folded: &mut String, text: &str) {
             '‘' | '’' | 'ʼ' | '‚' => folded.push('\''),
             '“' | '”' | '„' => folded.push('"'),
             '‐'..='―' | '−' => folded.push('-'),
+            _ if !c.is_whitespace() && keeps_case => folded.push(c),
             _ if !c.is_whitespace() => folded.extend(c.to_lowercase()),
             _ if folded.is_empty() || folded.ends_with(' ') => {}
             _ => folded.push(' '),

@@ -58,7 +58,7 @@ calls! {
     "Page.removeScriptToEvaluateOnNewDocument" RemoveScriptOnNewDocument { identifier: String }
     "Page.createIsolatedWorld" CreateIsolatedWorld { frame_id: FrameId, world_name: &'static str }
         -> CreatedWorld { execution_context_id: i64 }
-    "Page.navigate" Navigate { url: String }
+    "Page.navigate" Navigate { url: String; referrer: String, referrer_policy: &'static str }
         -> Navigating { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     "Page.close" ClosePage {}
     "Page.reload" Reload {}
@@ -116,7 +116,7 @@ calls! {
     }
     "Input.dispatchKeyEvent" DispatchKeyEvent {
         r#type: &'static str, modifiers: u8, key: String, code: String, windows_virtual_key_code: u32, location: u8;
-        text: String, commands: Vec<&'static str>
+        text: String, commands: Vec<&'static str>, auto_repeat: bool
     }
     "Input.dispatchTouchEvent" DispatchTouchEvent { r#type: &'static str, touch_points: Vec<Value>, modifiers: u8 }
     "Input.insertText" InsertText { text: String }

@@ -3,16 +3,25 @@
 /** @import { FetchAsPage, FetchOutcome } from './protocol.js' */
 
 /** @param {FetchAsPage} args @returns {Promise<FetchOutcome>} */
-export async function fetchAsPage({ url, method, headers, body, timeoutMs }) {
+export async function fetchAsPage({ url, method, headers, body, init, timeoutMs }) {
   try {
     const response = await fetch(url, {
+      ...JSON.parse(init),
       method: method ?? 'GET',
       headers,
       body,
       signal: AbortSignal.timeout(timeoutMs),
     })
-    const contentType = response.headers.get('content-type') ?? ''
-    return { kind: 'answered', status: response.status, contentType, base64: await toBase64(await response.blob()) }
+    const { status, statusText } = response
+    const base64 = await toBase64(await response.blob())
+    return {
+      kind: 'answered',
+      status,
+      statusText,
+      url: response.url || url,
+      headers: Object.fromEntries(response.headers),
+      base64,
+    }
   } catch (error) {
     const timedOut = error instanceof DOMException && error.name === 'TimeoutError'
     return timedOut ? { kind: 'timedOut' } : { kind: 'failed', reason: String(error) }

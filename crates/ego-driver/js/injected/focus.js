@@ -1,7 +1,7 @@
 // The keyboard focus: reading it, moving it, and keeping text to it.
 
 import { codeIn, rowOfBoxes } from './code-boxes.js'
-import { isDisabled, isEditable, isTextControl } from './controls.js'
+import { controlFor, isDisabled, isEditable, isTextControl } from './controls.js'
 import { describe } from './describe.js'
 import { closestDeep, encloses, focusedElement, is } from './dom.js'
 import { returnFocus } from './edit.js'
@@ -17,6 +17,7 @@ import { isRendered } from './visibility.js'
 /** @import { DispatchKey, Focus, InputOutcome } from './protocol.js' */
 
 const BUTTON = 'button, a[href], [role=button], input:is([type=button], [type=submit])'
+const FOCUSABLE = 'a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex]'
 
 /** @type {WeakMap<Element, number>} */
 const ids = new WeakMap()
@@ -64,8 +65,15 @@ export function takeFocus(field) {
     : blocked('focusLost', describe(focus ?? document.documentElement))
 }
 
-/** @param {Element} element */
-export function focusElement(element) {
+/** A wrapper stands for its one control, and words for the control that shows them. @param {Element} element */
+function focusableFor(element) {
+  if (is(element, `${FOCUSABLE}, html, body`) || fieldFor(element)) return element
+  return controlFor(element, FOCUSABLE) ?? closestDeep(element, FOCUSABLE) ?? element
+}
+
+/** @param {Element} named */
+export function focusElement(named) {
+  const element = focusableFor(named)
   const field = fieldFor(element)
   if (is(element, 'html, body') && !isEditable(element)) return
   if (isDisabled(field ?? element)) throw blocked('disabled')

@@ -12,21 +12,26 @@ import { boxOf, isClippedAway, isShown } from './shown.js'
 import { watchChanges } from './stillness.js'
 import { nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
-/** @import { ListKind, PrepareSelect } from './protocol.js' */
+/** @import { ListKind, MatchBy, PrepareSelect } from './protocol.js' */
 
 const MAX_LABELS_SHOWN = 30
 
 /** @param {Element} element @param {PrepareSelect} args @returns {Promise<ListKind>} */
-export async function prepareSelect(element, { wanted, bypassWidget }) {
+export async function prepareSelect(element, args) {
+  const { wanted, by, bypassWidget } = args
   const native = nativeListOf(element)
   const standIn = native && !bypassWidget && !isInReach(native) ? standInFor(native) : undefined
-  if (native && !standIn) return selectNative(native, wanted)
+  if (native && !standIn) return selectNative(native, args)
   if (native && isDisabled(native)) throw blocked('disabled')
   if (native && wanted.length !== 1 && !native.multiple) throw takesOne(wanted)
   const field = controlFor(element, 'input[list]')
   if (field instanceof HTMLInputElement && field.list) {
     if (wanted.length !== 1) throw takesOne(wanted)
-    return { kind: 'suggestions', field: hold([field]), value: nativeOption([...field.list.options], wanted[0]).value }
+    return {
+      kind: 'suggestions',
+      field: hold([field]),
+      value: nativeOption([...field.list.options], wanted[0], by[0]).value,
+    }
   }
   const control = controlOf(standIn ?? element)
   if (isDisabled(control)) throw blocked('disabled')
@@ -37,12 +42,19 @@ export async function prepareSelect(element, { wanted, bypassWidget }) {
       .some(each => !is(each, 'html, body') && isShown(each))
   )
     throw blocked('hidden')
-  const { widget } = beginList(control, wanted)
-  if (!isRendered(widget.frame)) throw blocked('hidden')
   // The widget shows labels, and may get its options only as it is searched.
-  const labelOf = (/** @type {string} */ name) =>
-    [...(native?.options ?? [])].find(({ value, label }) => value === name && label)?.label ?? name
-  return { kind: 'custom', names: wanted.map(labelOf), hidesNative: !!native }
+  const options = [...(native?.options ?? [])]
+  if (!native && by.includes('index')) throw unsuitable('is a custom list, whose options have no index. Give a label.')
+  const known = wanted.map((name, at) =>
+    by[at] === 'index' ? nativeOption(options, name, 'index') : optionsNamed(options, name, by[at])[0],
+  )
+  const names = wanted.map((name, at) => (by[at] !== 'label' && known[at]?.label) || name)
+  const { widget } = beginList(
+    control,
+    wanted.map((name, at) => (by[at] === 'index' ? names[at] : name)),
+  )
+  if (!isRendered(widget.frame)) throw blocked('hidden')
+  return { kind: 'custom', names, values: wanted.map((name, at) => known[at]?.value ?? name), hidesNative: !!native }
 }
 
 /** @param {string[]} wanted */
@@ -76,15 +88,20 @@ function standInFor(list) {
   return closestDeep(list, OPENER) ?? candidates.slice(0, 2).find(box => isWidget(box) && !box.querySelector('select'))
 }
 
-/** The option with this value or label. @param {HTMLOptionElement[]} all @param {string} name */
-function nativeOption(all, name) {
-  const named = [
-    all.filter(option => option.value === name),
-    all.filter(option => collapse(option.label) === collapse(name)),
-  ]
-  const matches = named.find(some => some.length) ?? []
+/** @param {HTMLOptionElement[]} all @param {string} name @param {MatchBy} by */
+function optionsNamed(all, name, by) {
+  if (by === 'index') return all.filter((_, index) => index === Number(name))
+  const withValue = by === 'label' ? [] : all.filter(option => option.value === name)
+  return withValue.length || by === 'value'
+    ? withValue
+    : all.filter(option => collapse(option.label) === collapse(name))
+}
+
+/** The one option with this value, label or index. @param {HTMLOptionElement[]} all @param {string} name @param {MatchBy} by */
+function nativeOption(all, name, by) {
+  const matches = optionsNamed(all, name, by)
   const usable = matches.filter(option => !is(option, ':disabled') && !option.hidden)
-  const quoted = JSON.stringify(name)
+  const quoted = by === 'index' ? `index ${name}` : JSON.stringify(name)
   if (new Set(usable.map(option => option.value)).size > 1) {
     const values = usable.map(option => {
       const group = option.closest('optgroup')?.label
@@ -98,22 +115,23 @@ function nativeOption(all, name) {
   throw blocked('noOption', `${quoted}. It has ${labels.join(', ')}${all.length > MAX_LABELS_SHOWN ? ', …' : ''}.`)
 }
 
-/** @param {HTMLSelectElement} list @param {string[]} wanted @returns {Promise<ListKind>} */
-async function selectNative(list, wanted) {
+/** @param {HTMLSelectElement} list @param {PrepareSelect} args @returns {Promise<ListKind>} */
+async function selectNative(list, { wanted, by, mayClear }) {
   const hasDrawingBeside = [...(list.parentElement?.querySelectorAll(':scope > *') ?? [])].some(isRendered)
   if (!isRendered(list) && !hasDrawingBeside) throw blocked('hidden')
   if (isDisabled(list)) throw blocked('disabled')
-  if (wanted.length !== 1 && !list.multiple) throw takesOne(wanted)
+  if ((wanted.length > 1 || !(wanted.length || mayClear)) && !list.multiple) throw takesOne(wanted)
   const all = [...list.options]
-  const chosen = wanted.map(name => nativeOption(all, name))
+  const chosen = wanted.map((name, at) => nativeOption(all, name, by[at]))
   if (isRendered(list)) {
     checkNotBehindModal(list, centreOf(list, { scroll: true }))
     list.focus()
   }
   watchChanges(list)
   for (const option of all) option.selected = chosen.includes(option)
+  if (!chosen.length) list.selectedIndex = -1
   const { values } = readSelected(list)
-  sendMessage('landed')
+  sendMessage({ chosen: values })
   announceChange(list)
   await nextTask()
   return { kind: 'native', list: hold([list]), values, selected: readSelected(list) }

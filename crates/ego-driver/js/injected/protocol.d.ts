@@ -211,9 +211,13 @@ export type EndEditing = Record<symbol, never>;
 
 export type Extract = { what: string, };
 
-export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null, timeoutMs: number, };
+export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null,
+/**
+ * More options of `fetch`, as a JSON object.
+ */
+init: string, timeoutMs: number, };
 
-export type FetchOutcome = { "kind": "answered", status: number, contentType: string, base64: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
+export type FetchOutcome = { "kind": "answered", status: number, statusText: string, url: string, headers: { [key in string]: string }, base64: string, } | { "kind": "timedOut" } | { "kind": "failed", reason: string, };
 
 export type FieldChange = { label: string, facts: FieldFacts, was: string, now: string, };
 
@@ -371,7 +375,7 @@ export type LeaveDateField = Record<symbol, never>;
 
 export type LeaveParts = Record<symbol, never>;
 
-export type ListKind = { "kind": "native", list: [number, number], values: Array<string>, selected: Selected, } | { "kind": "suggestions", field: [number, number], value: string, } | { "kind": "custom", names: Array<string>, hidesNative: boolean, };
+export type ListKind = { "kind": "native", list: [number, number], values: Array<string>, selected: Selected, } | { "kind": "suggestions", field: [number, number], value: string, } | { "kind": "custom", names: Array<string>, values: Array<string>, hidesNative: boolean, };
 
 export type ListView = {
 /**
@@ -395,6 +399,8 @@ export type ListenForProbe = Record<symbol, never>;
 
 export type MapOutOfFrame = { inner: PointInView, };
 
+export type MatchBy = "either" | "value" | "label" | "index";
+
 export type MatchSelectors = { selectors: Array<string>, };
 
 export type Matches = { list: number,
@@ -415,7 +421,7 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
+export type PageMessage = "landed" | { "chosen": Array<string> } | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string } | { "kind": "role", "text": [string, string] };
 
@@ -462,6 +468,10 @@ export type PreparePointerThroughFrame = { inner: PointInView, requireStable: bo
 export type PrepareSearch = Record<symbol, never>;
 
 export type PrepareSelect = { wanted: Array<string>,
+/**
+ * What each of those is.
+ */
+by: Array<MatchBy>, mayClear: boolean,
 /**
  * Set a hidden native list itself, although a widget stands in for it.
  */

@@ -1,6 +1,6 @@
 // Finds the elements that a selector matches.
 
-import { queryDeep } from './dom.js'
+import { queryCss } from './css-with-text.js'
 import { Refused } from './refusal.js'
 import { matchRole } from './role-selector.js'
 import { matchWords } from './text-selector.js'
@@ -11,7 +11,7 @@ export function queryAll({ kind, text }) {
   if (kind === 'role') return matchRole(...text)
   if (kind !== 'css' && kind !== 'xpath') return matchWords(kind, text)
   try {
-    return kind === 'css' ? queryDeep(document, text) : evaluateXPath(text)
+    return kind === 'css' ? queryCss(text) : evaluateXPath(text)
   } catch {
     const notCss = 'not CSS. For text use text=…, for a role loc=role:button[name="…"]'
     throw new Refused({ invalidSelector: kind === 'css' ? notCss : 'not an XPath that gives elements' })

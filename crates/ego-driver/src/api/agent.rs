@@ -167,6 +167,11 @@ impl Agent {
         spaces
     }
 
+    /// The profiles that a space can be opened on.
+    pub fn profiles(&self) -> Vec<crate::ProfileInfo> {
+        self.driver.profiles()
+    }
+
     /// Chooses a space, and creates it unless the key is an id.
     pub fn use_space(&self, key: &SpaceKey, options: &SpaceOptions) -> Result<SpaceInfo> {
         let (space, _) = self.driver.find_or_create(key, options)?;
@@ -339,12 +344,15 @@ impl Agent {
         if used_pages && let Ok(Some(line)) = self.page(PageOptions::default()).summarize_unseen().await {
             self.note(line);
         }
+        if self.chosen().is_ok_and(|space| space.release_input_of(self.run_id)) {
+            self.note("The keys and buttons that the script held down were released, with no click or drop.");
+        }
         self.run.lock().leave_spaces();
         self.driver.save_first_run().await;
         self.take_notes()
     }
 
-    async fn note_view(&self, options: ViewOptions) {
+    pub(super) async fn note_view(&self, options: ViewOptions) {
         if self.shows_view
             && let Ok(Some(view)) = self.page(PageOptions::default()).view_unseen(options).await
         {

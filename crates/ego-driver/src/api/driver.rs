@@ -232,6 +232,7 @@ impl Driver {
             isolated,
             tabs: Vec::new(),
             settings: Default::default(),
+            labels: Default::default(),
         };
         let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone());
         registry.spaces.push(space.clone());

@@ -90,6 +90,15 @@ impl Agent {
         });
     }
 
+    /// The step is for this tab, whichever was current when it began.
+    pub(crate) fn step_into_tab(&self, tab: &crate::tab::Tab) {
+        self.draft(|draft| {
+            if draft.step.tab.as_ref() != Some(&tab.id.0) {
+                (draft.step.tab, draft.step.url) = (Some(tab.id.0.clone()), Some(clip(&tab.url(), MAX_URL_CHARS)));
+            }
+        });
+    }
+
     pub(crate) fn draft(&self, change: impl FnOnce(&mut Draft)) {
         if let Some(draft) = &self.draft {
             change(&mut draft.lock());

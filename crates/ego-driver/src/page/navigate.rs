@@ -15,7 +15,7 @@ use crate::tab::Tab;
 use crate::tab::frames::Stage;
 use crate::tab::state::{ActionKind, TabState};
 use crate::text::clip;
-use crate::{Dialog, Error, Result};
+use crate::{Dialog, Error, LoadState, Result};
 
 const ERROR_PAGE_TIMEOUT: Duration = Duration::from_secs(2);
 const STOP_TIMEOUT: Duration = Duration::from_secs(1);
@@ -32,11 +32,13 @@ pub struct Goto {
     pub wait: bool,
     /// After that, wait at most this long for the network to go quiet.
     pub settle: Duration,
+    /// Wait for this in place of the load event, and fail if it does not come in time.
+    pub until: Option<LoadState>,
 }
 
 impl Default for Goto {
     fn default() -> Self {
-        Self { wait: true, settle: Duration::ZERO }
+        Self { wait: true, settle: Duration::ZERO, until: None }
     }
 }
 
@@ -73,15 +75,20 @@ impl Arrival {
 }
 
 enum Destination {
-    Url(Url),
+    /// With its referrer.
+    Url(Url, Option<Url>),
     History(i64),
     Reload,
 }
 
 pub(crate) async fn goto(op: &Op, url: Url, how: Goto) -> Result<Arrival> {
+    goto_from(op, url, None, how).await
+}
+
+pub(crate) async fn goto_from(op: &Op, url: Url, referrer: Option<Url>, how: Goto) -> Result<Arrival> {
     op.tab().allowed_folders().map_or(Ok(()), |allowed| allowed.check_url(url.as_str()))?;
     op.tab().browser.allowed_sites.iter().try_for_each(|allowed| allowed.check_url(url.as_str()))?;
-    navigate(op, Destination::Url(url), how).await
+    navigate(op, Destination::Url(url, referrer), how).await
 }
 
 pub(crate) async fn go_through_history(op: &Op, steps: i64) -> Result<Arrival> {
@@ -95,13 +102,13 @@ pub(crate) async fn go_through_history(op: &Op, steps: i64) -> Result<Arrival> {
 }
 
 /// A page that answered a form is fetched anew; the form is not posted again.
-pub(crate) async fn reload(op: &Op) -> Result<Arrival> {
+pub(crate) async fn reload(op: &Op, how: Goto) -> Result<Arrival> {
     if !op.tab().state().top_was_posted {
-        return navigate(op, Destination::Reload, Goto::default()).await;
+        return navigate(op, Destination::Reload, how).await;
     }
     let mut url = resolve(&op.tab().url(), BLANK)?;
     url.set_fragment(None);
-    goto(op, url, Goto::default()).await
+    goto(op, url, how).await
 }
 
 async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arrival> {
@@ -109,7 +116,7 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
     tab.check_no_dialog()?;
     settle::await_writes(op).await?;
     // A blank tab lacks our script, without which the prompt for a client certificate would go unnoticed.
-    if matches!(&destination, Destination::Url(url) if url.scheme() == "https") && is_untouched_blank(&tab.state()) {
+    if matches!(&destination, Destination::Url(url, _) if url.scheme() == "https") && is_untouched_blank(&tab.state()) {
         World::main(op).await?;
     }
     let (before, shown) = tab.update(|state| {
@@ -117,12 +124,19 @@ async fn navigate(op: &Op, destination: Destination, how: Goto) -> Result<Arriva
         state.leaving = true;
         (state.top().arrivals, state.top().url.clone())
     });
-    let url = if let Destination::Url(url) = &destination { url.to_string() } else { shown };
+    let url = if let Destination::Url(url, _) = &destination { url.to_string() } else { shown };
     let arrived = |state: &TabState| state.top().arrivals > before && state.top().navigation.is_none();
 
     let starting = if how.wait { op.clone() } else { op.capped_at(QUICK_FAILURE) }.without_grace();
     let started = match destination {
-        Destination::Url(url) => starting.call(&Navigate { url: url.into() }).await.map(Some),
+        Destination::Url(url, referrer) => {
+            // By default the browser would send another site only the referrer's origin.
+            let referrer_policy = referrer.as_ref().map(|_| "unsafeUrl");
+            starting
+                .call(&Navigate { url: url.into(), referrer: referrer.map(String::from), referrer_policy })
+                .await
+                .map(Some)
+        }
         Destination::History(entry_id) => starting.call(&NavigateToHistoryEntry { entry_id }).await.map(|_| None),
         Destination::Reload => starting.call(&Reload {}).await.map(|_| None),
     };
@@ -175,7 +189,16 @@ fn is_untouched_blank(state: &TabState) -> bool {
 }
 
 pub(crate) async fn await_load(op: &Op, how: Goto) -> Result<()> {
-    let loaded = op.tab().comes_true(op.deadline(), |state| state.has_reached(Stage::Loaded)).await?;
+    let loaded = match waits::for_load_state(op, how.until.unwrap_or(LoadState::Load)).await {
+        Err(Error::DialogOpen(_)) => return Ok(()),
+        loaded => loaded?,
+    };
+    if let Some(until) = how.until.filter(|_| !loaded) {
+        let url = clip(&op.tab().url(), 200);
+        return Err(
+            op.timed_out(format!("the tab shows {url}, which has not reached {until}. It may be usable as it is."))
+        );
+    }
     if loaded && !how.settle.is_zero() {
         waits::for_network_idle(&op.with_new_timeout(how.settle), NETWORK_QUIET).await?;
     }

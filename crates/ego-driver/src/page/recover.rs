@@ -41,7 +41,7 @@ pub(crate) async fn run(op: &Op) -> Result<bool> {
 pub(crate) fn fetch_again(tab: Arc<Tab>, url: String) -> impl Future<Output = ()> {
     let deadline = Instant::now() + RELOAD_TIMEOUT;
     let before = begin_navigation(&tab);
-    let navigating = tab.send(&Navigate { url }).until(deadline);
+    let navigating = tab.send(&Navigate { url, ..Navigate::default() }).until(deadline);
     async move {
         if navigating.await.is_ok_and(|reply| reply.error_text.is_none()) {
             has_loaded(&tab, before, deadline).await;

@@ -158,7 +158,7 @@ impl RestorePoint {
 }
 
 async fn visit_placeholder(op: &Op, url: &str) -> Result<()> {
-    reach_placeholder(op, url, &Navigate { url: url.to_owned() }).await
+    reach_placeholder(op, url, &Navigate { url: url.to_owned(), ..Navigate::default() }).await
 }
 
 async fn reach_placeholder(op: &Op, url: &str, navigation: &impl Call) -> Result<()> {

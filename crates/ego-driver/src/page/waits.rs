@@ -6,6 +6,8 @@ use tokio::time::Instant;
 
 use super::Op;
 use super::locate::{Seen, Target, look_for, nearest};
+use super::read::evaluate;
+use crate::tab::frames::Stage;
 use crate::tab::state::TabState;
 use crate::{Error, Result};
 
@@ -19,6 +21,59 @@ pub enum Presence {
     Visible,
     /// Removed or hidden.
     Gone,
+    Removed,
+}
+
+impl Presence {
+    fn is_absence(self) -> bool {
+        matches!(self, Self::Gone | Self::Removed)
+    }
+}
+
+/// How far a page has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoadState {
+    /// The server has answered, and the tab shows the new document.
+    Commit,
+    DomContentLoaded,
+    Load,
+    /// It has loaded, and no request has been under way for this long.
+    NetworkIdle(Duration),
+}
+
+impl std::fmt::Display for LoadState {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Commit => "commit",
+            Self::DomContentLoaded => "domcontentloaded",
+            Self::Load => "load",
+            Self::NetworkIdle(_) => "networkidle",
+        })
+    }
+}
+
+pub(crate) async fn for_load_state(op: &Op, wanted: LoadState) -> Result<bool> {
+    let stage = match wanted {
+        LoadState::Commit => Stage::Committed,
+        LoadState::DomContentLoaded => Stage::Parsed,
+        LoadState::Load | LoadState::NetworkIdle(_) => Stage::Loaded,
+    };
+    match (for_state(op, |state| state.has_reached(stage)).await?, wanted) {
+        (true, LoadState::NetworkIdle(quiet)) => for_network_idle(op, quiet).await,
+        (came, _) => Ok(came),
+    }
+}
+
+pub(crate) async fn for_expression(op: &Op, source: &str, interval: Option<Duration>) -> Result<bool> {
+    let test = &format!("(async () => !!(await ({}\n)))()", source.trim_end().trim_end_matches(';'));
+    op.eventually(|| async {
+        let holds = evaluate::in_frame(op, test, None).await? == true;
+        if let Some(interval) = interval.filter(|_| !holds) {
+            tokio::time::sleep_until(op.capped_at(interval).deadline()).await;
+        }
+        Ok(holds)
+    })
+    .await
 }
 
 pub(crate) async fn for_state(op: &Op, check: impl Fn(&TabState) -> bool) -> Result<bool> {
@@ -28,7 +83,7 @@ pub(crate) async fn for_state(op: &Op, check: impl Fn(&TabState) -> bool) -> Res
 
 pub(crate) async fn for_element(op: &Op, target: &Target, presence: Presence) -> Result<bool> {
     let came = op.eventually(|| is_as_asked(op, target, presence)).await?;
-    if !came && presence != Presence::Gone && op.timeout() >= LONG_WAIT {
+    if !came && !presence.is_absence() && op.timeout() >= LONG_WAIT {
         nearest::note(op, target).await;
     }
     Ok(came)
@@ -36,9 +91,9 @@ pub(crate) async fn for_element(op: &Op, target: &Target, presence: Presence) ->
 
 async fn is_as_asked(op: &Op, target: &Target, presence: Presence) -> Result<bool> {
     let was_shown = |number| op.tab().refs.lock().get(number).is_some();
-    let seen = match look_for(op, target, presence != Presence::InDocument).await {
+    let seen = match look_for(op, target, matches!(presence, Presence::Visible | Presence::Gone)).await {
         Ok(seen) => seen,
-        Err(Error::UnknownRef { number, .. }) if presence == Presence::Gone && was_shown(number) => Seen::Absent,
+        Err(Error::UnknownRef { number, .. }) if presence.is_absence() && was_shown(number) => Seen::Absent,
         Err(Error::Timeout { .. }) => return Ok(false),
         Err(error) => return Err(error),
     };
@@ -46,6 +101,7 @@ async fn is_as_asked(op: &Op, target: &Target, presence: Presence) -> Result<boo
         Presence::InDocument => seen != Seen::Absent,
         Presence::Visible => seen == Seen::Visible,
         Presence::Gone => seen != Seen::Visible,
+        Presence::Removed => seen == Seen::Absent,
     })
 }
 

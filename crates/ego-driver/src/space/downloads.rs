@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ego_cdp::protocol::DownloadWillBegin;
+use ego_cdp::protocol::{DownloadWillBegin, TargetId};
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use crate::home::Home;
+use crate::tab::Tab;
 use crate::tab::usage::RunId;
 use crate::{Error, Result};
 
@@ -22,6 +23,7 @@ const ORDER_TIMEOUT: Duration = Duration::from_secs(1);
 /// `Promise.all([waitForDownload(), click(…)])` begins the wait just before the action.
 const ACTION_START_TIMEOUT: Duration = Duration::from_millis(250);
 const BATCHES_KEPT: usize = 32;
+const CLAIMED_KEPT: usize = 1000;
 /// The browser's extension for a file that it is still writing.
 pub(super) const PARTIAL: &str = "crdownload";
 
@@ -41,6 +43,15 @@ pub struct Download {
     pub suggested_filename: String,
 }
 
+/// A download that has begun, and may not have ended.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DownloadStart {
+    pub id: String,
+    pub url: String,
+    pub suggested_filename: String,
+}
+
 /// Who began a download.
 pub(super) enum Origin {
     Person,
@@ -51,6 +62,11 @@ pub(super) enum Origin {
 struct Entry {
     guid: String,
     name: String,
+    url: String,
+    began: Instant,
+    tab: TargetId,
+    /// A link with `target=_blank` downloads in a tab of its own.
+    opener: Option<TargetId>,
     /// `None` for the person's download, which is saved and then forgotten.
     batch: Option<u64>,
     outcome: Option<Result<PathBuf>>,
@@ -70,12 +86,18 @@ struct Batch {
 #[derive(Default)]
 struct Queue {
     entries: Vec<Entry>,
+    /// Those that a wait took as they began. They are asked for by id from then on.
+    claimed: Vec<Entry>,
     batches: Vec<Batch>,
     /// The person has had the space since the agent's last action.
     person_acted_last: bool,
 }
 
 impl Queue {
+    fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().chain(&self.claimed)
+    }
+
     /// The newest batch, other than those of the `others`, in which a download is still expected.
     fn expectant_batch(&self, others: &[RunId]) -> Option<u64> {
         let batch = self.batches.iter().rfind(|batch| batch.has_input && !others.contains(&batch.run))?;
@@ -148,7 +170,7 @@ impl Downloads {
     }
 
     /// Gives the file's name, made safe to use as one path component.
-    pub(super) fn begin(&self, download: DownloadWillBegin, origin: Origin) -> String {
+    pub(super) fn begin(&self, download: DownloadWillBegin, origin: Origin, tab: &Tab) -> String {
         let name = download.suggested_filename.replace(|c: char| c == '/' || c == '\\' || c.is_control(), "_");
         let name = if name.trim_matches('.').is_empty() { "download".to_owned() } else { name };
         self.queue.send_modify(|Queue { entries, batches, .. }| {
@@ -163,7 +185,17 @@ impl Downloads {
                     }))
                 }
             };
-            entries.push(Entry { guid: download.guid, name: name.clone(), batch, outcome: None, announced: false });
+            entries.push(Entry {
+                guid: download.guid,
+                name: name.clone(),
+                url: download.url,
+                began: Instant::now(),
+                tab: tab.id.clone(),
+                opener: tab.opener.clone(),
+                batch,
+                outcome: None,
+                announced: false,
+            });
         });
         name
     }
@@ -184,8 +216,8 @@ impl Downloads {
     }
 
     fn end(&self, guid: &str, outcome: impl FnOnce(&str) -> Result<PathBuf>) {
-        self.queue.send_modify(|Queue { entries, .. }| {
-            if let Some(entry) = entries.iter_mut().find(|entry| entry.guid == guid) {
+        self.queue.send_modify(|Queue { entries, claimed, .. }| {
+            if let Some(entry) = entries.iter_mut().chain(claimed).find(|entry| entry.guid == guid) {
                 entry.outcome = Some(outcome(&entry.name));
             }
             entries.retain(|entry| entry.batch.is_some() || entry.outcome.is_none());
@@ -236,14 +268,77 @@ impl Downloads {
         }
     }
 
+    /// Waits for an agent's download to begin in the tab, at `since` or later, and takes it out of the queue.
+    pub async fn claim(&self, tab: &TargetId, since: Instant) -> DownloadStart {
+        let is_wanted = |entry: &Entry| {
+            entry.batch.is_some() && entry.began >= since && (entry.tab == *tab || entry.opener.as_ref() == Some(tab))
+        };
+        let mut changes = self.queue.subscribe();
+        loop {
+            let mut start = None;
+            self.queue.send_if_modified(|Queue { entries, claimed, batches, .. }| {
+                let Some(entry) = entries.iter().position(is_wanted).map(|at| entries.remove(at)) else { return false };
+                batches.iter_mut().for_each(|batch| batch.is_closed |= Some(batch.number) == entry.batch);
+                let (id, url, suggested_filename) = (entry.guid.clone(), entry.url.clone(), entry.name.clone());
+                start = Some(DownloadStart { id, url, suggested_filename });
+                if claimed.len() >= CLAIMED_KEPT && claimed[0].outcome.is_some() {
+                    claimed.remove(0);
+                }
+                claimed.push(entry);
+                true
+            });
+            if let Some(start) = start {
+                return start;
+            }
+            let _ = changes.changed().await;
+        }
+    }
+
+    /// Waits for the end of a download that was claimed.
+    pub async fn await_end(&self, guid: &str, limit: Duration) -> Result<Download> {
+        let mut changes = self.queue.subscribe();
+        let has_ended = |queue: &Queue| queue.claimed.iter().all(|entry| entry.guid != guid || entry.outcome.is_some());
+        let _ = tokio::time::timeout(limit, changes.wait_for(has_ended)).await;
+        let queue = self.queue.borrow();
+        let entry = queue.claimed.iter().find(|entry| entry.guid == guid);
+        let Entry { name, outcome, .. } =
+            entry.ok_or_else(|| Error::InvalidArgument("This task space has no such download.".into()))?;
+        match outcome {
+            Some(Ok(path)) => Ok(Download { path: path.clone(), suggested_filename: name.clone() }),
+            Some(Err(Error::Download(name))) => Err(Error::Download(name.clone())),
+            Some(Err(other)) => Err(Error::Refused(other.to_string())),
+            None => Err(Error::Timeout { after: limit, what: format!("{name:?} is still downloading. Wait again.") }),
+        }
+    }
+
+    /// Removes the file of a download that was claimed and has ended.
+    pub fn delete(&self, guid: &str) -> Result<()> {
+        let mut file = None;
+        self.queue.send_modify(|queue| {
+            let entry =
+                queue.claimed.iter_mut().find(|entry| entry.guid == guid && matches!(entry.outcome, Some(Ok(_))));
+            let deleted = |entry: &mut Entry| {
+                entry.outcome.replace(Err(Error::Refused(format!("{:?} was deleted.", entry.name))))
+            };
+            file = entry.and_then(deleted).and_then(Result::ok);
+        });
+        let Some(file) = file.filter(|file| file.exists()) else { return Ok(()) };
+        std::fs::remove_file(&file).map_err(|error| Error::storage(file, error))
+    }
+
     /// The ids of the downloads under way, the person's too.
     pub(super) fn under_way(&self) -> Vec<String> {
         let queue = self.queue.borrow();
-        queue.entries.iter().filter(|entry| entry.outcome.is_none()).map(|entry| entry.guid.clone()).collect()
+        queue.all().filter(|entry| entry.outcome.is_none()).map(|entry| entry.guid.clone()).collect()
     }
 
-    pub(super) fn is_agents(&self, guid: &str) -> bool {
-        self.queue.borrow().entries.iter().any(|entry| entry.guid == guid && entry.batch.is_some())
+    /// The tab in which the download began, unless the person began it.
+    pub fn agents_tab(&self, guid: &str) -> Option<TargetId> {
+        self.queue
+            .borrow()
+            .all()
+            .find(|entry| entry.guid == guid && entry.batch.is_some())
+            .map(|entry| entry.tab.clone())
     }
 
     pub fn is_transferring(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The log of browser events that an agent may read, without what is private in them.
 
+use ego_cdp::protocol::{SessionId, TargetId};
 use ego_cdp::{Event, EventBuffer};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -30,18 +31,26 @@ pub struct BrowserEvent {
     pub params: Value,
 }
 
-pub(super) fn record(buffer: &mut EventBuffer, event: &Event) {
+pub(super) fn record(buffer: &mut EventBuffer, tab: &TargetId, event: &Event) {
     if UNRECORDED.contains(&event.method) {
         return;
     }
     let size = event.params.get().len();
     let stub: Option<Box<RawValue>> =
         (size > MAX_EVENT_BYTES).then(|| to_raw_value(&json!({ "omittedBytes": size })).ok()).flatten();
-    buffer.push(&Event { method: event.method, session: None, params: stub.as_deref().unwrap_or(event.params) });
+    // A tab's sessions come and go, so its id stands in their place.
+    let session = Some(SessionId(tab.0.clone()));
+    buffer.push(&Event { method: event.method, session, params: stub.as_deref().unwrap_or(event.params) });
 }
 
-pub(super) fn drain(buffer: &mut EventBuffer) -> Vec<BrowserEvent> {
+/// With `only`, the events of other tabs stay. The count of those that were dropped is that of all tabs.
+pub(super) fn drain(buffer: &mut EventBuffer, only: Option<&TargetId>) -> Vec<BrowserEvent> {
     let (events, dropped) = buffer.drain();
+    let (events, others): (Vec<_>, Vec<_>) =
+        events.into_iter().partition(|event| only.is_none_or(|tab| tab.0 == event.session.0));
+    for other in others {
+        buffer.push(&Event { method: &other.method, session: Some(other.session), params: &other.params });
+    }
     let loss =
         (dropped > 0).then(|| BrowserEvent { method: "Ego.eventsDropped".into(), params: json!({ "count": dropped }) });
     let kept = events.into_iter().map(|event| {

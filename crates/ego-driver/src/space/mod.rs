@@ -5,6 +5,7 @@ mod downloads;
 mod events;
 pub(crate) mod first_visits;
 mod key;
+pub(crate) mod labels;
 mod mp4;
 pub(crate) mod recording;
 pub(crate) mod router;
@@ -31,12 +32,13 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::control::Ownership;
 pub(crate) use self::control::Transfer;
-pub use self::downloads::Download;
 use self::downloads::Downloads;
 pub(crate) use self::downloads::remove_partial_files;
+pub use self::downloads::{Download, DownloadStart};
 pub use self::events::BrowserEvent;
 use self::first_visits::FirstVisits;
 pub use self::key::SpaceKey;
+use self::labels::Labels;
 use self::router::Router;
 use self::runs::Runs;
 use self::saved::{SavedSpace, SavedTab};
@@ -94,6 +96,8 @@ pub(crate) struct Space {
     allowed_folders: Mutex<Option<Arc<AllowedFolders>>>,
     /// Held while tabs are opened, so that two callers do not both open the first.
     pub opening: tokio::sync::Mutex<()>,
+    /// Held while the first label is given, for the same reason.
+    pub first_labelling: tokio::sync::Mutex<()>,
     state: Mutex<State>,
     tab_released: tokio::sync::Notify,
     events: Mutex<EventBuffer>,
@@ -117,6 +121,7 @@ struct State {
     /// The tab that the person sees, and in which a new run starts.
     current: Option<TargetId>,
     runs: Runs,
+    labels: Labels,
     control_passed: Instant,
     is_left_for_person: bool,
     /// The browser that its tabs were last in.
@@ -132,6 +137,7 @@ impl State {
             url: tab.url(),
             title: tab.state().title.clone(),
             active: self.current.as_ref() == Some(&tab.id),
+            mark: self.labels.mark_of(&tab.id),
             former_id: Some(tab.id.clone()),
             ..SavedTab::default()
         });
@@ -155,6 +161,7 @@ impl Space {
             allowed_folders: Mutex::default(),
             first_visits: FirstVisits::default(),
             opening: tokio::sync::Mutex::default(),
+            first_labelling: tokio::sync::Mutex::default(),
             state: Mutex::new(State {
                 ownership: saved.ownership,
                 message: saved.message,
@@ -164,6 +171,7 @@ impl Space {
                 tabs: Vec::new(),
                 current: None,
                 runs: Runs::new(),
+                labels: Labels::new(saved.labels),
                 control_passed: Instant::now(),
                 is_left_for_person: false,
                 browser: std::sync::Weak::new(),
@@ -192,6 +200,7 @@ impl Space {
             isolated: self.isolated,
             tabs,
             settings: self.saved_settings(),
+            labels: state.labels.used.clone(),
         }
     }
 
@@ -264,6 +273,7 @@ impl Space {
         state.takeovers += u64::from(change == Transfer::PersonTakes);
         if control_passes {
             state.control_passed = Instant::now();
+            state.labels.persons_tab = state.current.clone().filter(|_| agent_drives);
             self.downloads.on_person_control();
             std::mem::take(&mut state.turn).cancel();
             state.tabs.iter().for_each(|tab| tab.pass_control(agent_drives));
@@ -274,8 +284,8 @@ impl Space {
         Ok(())
     }
 
-    pub fn drain_events(&self) -> Vec<BrowserEvent> {
-        events::drain(&mut self.events.lock())
+    pub fn drain_events(&self, only: Option<&TargetId>) -> Vec<BrowserEvent> {
+        events::drain(&mut self.events.lock(), only)
     }
 
     /// Holds the space's tabs to these folders, now and from now on.
@@ -316,6 +326,9 @@ impl Space {
             return;
         }
         state.current.get_or_insert_with(|| tab.id.clone());
+        if tab.opener.is_none() && state.runs.is_opening_for_agent() {
+            state.labels.marks.entry(tab.id.clone()).or_default().opened_by = labels::OpenedBy::Agent;
+        }
         state.runs.on_new_tab(&tab);
         state.browser = Arc::downgrade(&tab.browser);
         state.tabs.push(tab);
@@ -329,6 +342,7 @@ impl Space {
         let Some(at) = state.tabs.iter().position(|tab| tab.id == gone.id) else { return };
         state.tabs.remove(at);
         state.runs.on_closed_tab(gone);
+        state.labels.marks.remove(&gone.id);
         if state.current.as_ref() == Some(&gone.id) {
             let opener = state.tabs.iter().find(|tab| gone.opener.as_ref() == Some(&tab.id));
             state.current = opener.or(state.tabs.last()).map(|tab| tab.id.clone());
@@ -367,15 +381,13 @@ impl Space {
         opened
     }
 
-    fn cancel_downloads(&self) {
+    pub fn cancel_download(&self, guid: String) {
         let Some(browser) = self.state.lock().browser.upgrade() else { return };
-        for guid in self.downloads.under_way() {
-            browser.cdp.call(None, &CancelDownload { guid, browser_context_id: self.context() }).forget();
-        }
+        browser.cdp.call(None, &CancelDownload { guid, browser_context_id: self.context() }).forget();
     }
 
     pub async fn close(&self) {
-        self.cancel_downloads();
+        self.downloads.under_way().into_iter().for_each(|guid| self.cancel_download(guid));
         self.delete_fingerprints();
         let (tabs, context) = {
             let mut state = self.state.lock();
@@ -405,9 +417,9 @@ impl TabOwner for Space {
     }
 
     /// Nothing that happens while the person drives is recorded.
-    fn record(&self, event: &Event) {
+    fn record(&self, tab: &TargetId, event: &Event) {
         if self.agent_has_control() {
-            events::record(&mut self.events.lock(), event);
+            events::record(&mut self.events.lock(), tab, event);
             self.traffic.lock().record(event);
         }
     }

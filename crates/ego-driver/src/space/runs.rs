@@ -29,6 +29,10 @@ impl Runs {
         self.current.is_empty()
     }
 
+    pub fn is_opening_for_agent(&self) -> bool {
+        self.opening_for.is_some()
+    }
+
     fn is_anothers(&self, tab: &TargetId, run: RunId) -> bool {
         self.users.get(tab).is_some_and(|user| *user != run)
     }
@@ -85,7 +89,14 @@ impl Space {
         state.runs.current.len() > 1
     }
 
+    /// Lets go of the keys and buttons that the run holds down. True if there were any.
+    pub fn release_input_of(&self, run: RunId) -> bool {
+        let own = self.tabs().into_iter().filter(|tab| self.agent_has_control() && self.user_of(tab) == Some(run));
+        own.filter(|tab| tab.release_all_input()).count() > 0
+    }
+
     pub fn leave(&self, run: RunId) {
+        self.release_input_of(run);
         let runs = &mut self.state.lock().runs;
         runs.current.remove(&run);
         runs.users.retain(|_, user| *user != run);

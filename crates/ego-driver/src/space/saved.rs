@@ -4,6 +4,7 @@ use ego_cdp::protocol::TargetId;
 use serde::{Deserialize, Serialize};
 
 use super::Ownership;
+use super::labels::{TabMark, UsedLabels};
 use crate::page::restore::RestorePoint;
 use crate::tab::settings::Settings;
 
@@ -29,6 +30,8 @@ pub(crate) struct SavedSpace {
     pub tabs: Vec<SavedTab>,
     #[serde(default, skip_serializing_if = "Settings::is_default")]
     pub settings: Settings,
+    #[serde(default)]
+    pub labels: UsedLabels,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -36,6 +39,8 @@ pub(crate) struct SavedTab {
     pub url: String,
     pub title: String,
     pub active: bool,
+    #[serde(flatten)]
+    pub mark: TabMark,
     /// It was unloaded because nobody used it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub idle: bool,

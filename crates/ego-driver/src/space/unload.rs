@@ -21,6 +21,7 @@ impl Space {
         let mut state = self.state.lock();
         state.unloaded = state.saved_tabs();
         (state.tabs, state.current) = (Vec::new(), None);
+        state.labels.marks.clear();
     }
 
     /// Closes the tabs and the window of a space that nobody uses. The caller holds [`Self::opening`], and gives an
@@ -57,8 +58,10 @@ impl Space {
     /// Forgets the next unloaded tab. The runs that used it go on in `reopened`.
     pub fn pop_unloaded_tab(&self, reopened: Option<&Tab>) {
         let mut state = self.state.lock();
-        let former = (!state.unloaded.is_empty()).then(|| state.unloaded.remove(0)).and_then(|saved| saved.former_id);
-        if let Some((former, tab)) = former.zip(reopened) {
+        let saved = (!state.unloaded.is_empty()).then(|| state.unloaded.remove(0));
+        let Some((saved, tab)) = saved.zip(reopened) else { return };
+        state.labels.marks.insert(tab.id.clone(), saved.mark);
+        if let Some(former) = saved.former_id {
             state.runs.on_reopened_tab(&former, &tab.id);
         }
     }
@@ -73,6 +76,11 @@ impl Space {
 
     pub fn is_left_for_person(&self) -> bool {
         self.state.lock().is_left_for_person
+    }
+
+    pub fn has_tabs(&self) -> bool {
+        let state = self.state.lock();
+        !state.tabs.is_empty() || !state.unloaded.is_empty()
     }
 
     /// Whether the space needs its browser: for a tab, a download, or the cookies of an isolated space.

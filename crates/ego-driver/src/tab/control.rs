@@ -9,12 +9,12 @@ use super::Tab;
 impl Tab {
     /// Gives control of the tab to the agent, or to the person.
     pub fn pass_control(self: &Arc<Self>, to_agent: bool) {
-        self.release_pressed_input();
+        self.release_all_input();
         self.intercept_file_choosers(to_agent);
         self.set_agent_scripts_enabled(to_agent);
         self.set_agent_callbacks_enabled(to_agent);
         self.pass_prompts(self.sessions(), to_agent);
-        self.update(|state| (state.leaving, state.effects.file_chooser) = (false, None));
+        self.update(|state| (state.leaving, state.effects.file_chooser, state.open_chooser) = (false, None, None));
         self.update(|state| state.person_typed_last = true);
         if !to_agent {
             self.send(&IgnoreInput { ignore: false }).forget();

@@ -36,8 +36,6 @@ use std::time::Duration;
 use ego_cdp::protocol::*;
 use ego_cdp::{Event, Pending};
 use parking_lot::Mutex;
-use serde::Serialize;
-use serde_json::Value;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout, timeout_at};
 
@@ -54,7 +52,7 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 pub(crate) trait TabOwner: Send + Sync {
     fn agent_has_control(&self) -> bool;
     /// Offers an event to the agent's event log.
-    fn record(&self, event: &Event);
+    fn record(&self, tab: &TargetId, event: &Event);
     /// Signals that something worth saving or showing has changed.
     fn changed(&self);
     fn on_field_edit(&self, edit: FieldEdit, by_person: bool);
@@ -70,6 +68,7 @@ pub(crate) struct Tab {
     pub id: TargetId,
     pub browser: Arc<Browser>,
     pub opener: Option<TargetId>,
+    pub opened_at: Instant,
     pub refs: Mutex<ego_snapshot::RefMap>,
     /// One action at a time: there is one mouse and one focus.
     pub input: tokio::sync::Mutex<()>,
@@ -94,6 +93,7 @@ impl Tab {
             id,
             browser: browser.clone(),
             opener,
+            opened_at: Instant::now(),
             refs: Mutex::default(),
             input: tokio::sync::Mutex::default(),
             owner,
@@ -193,25 +193,11 @@ impl Tab {
         self.browser.cdp.call(Some(&self.session().unwrap_or_default()), call)
     }
 
-    /// Sends an `Input` call, and keeps track of what it holds down.
-    pub fn send_input<R>(&self, method: &str, params: &impl Serialize) -> Pending<R> {
-        let params: Value = serde_json::to_value(params).unwrap_or_default();
-        self.pressed.lock().observe(&params);
-        self.browser.cdp.call_raw(Some(&self.session().unwrap_or_default()), method, &params)
-    }
-
-    pub fn release_pressed_input(&self) {
-        let releases = self.pressed.lock().releases();
-        for (method, params) in releases {
-            self.send_input::<Done>(method, &params).forget();
-        }
-    }
-
     pub fn on_event(self: &Arc<Self>, event: &Event, notice: Option<Notice>) {
         let (Some(owner), Some(session)) = (self.owner(), &event.session) else { return };
         let is_placeholder = self.state().placeholder.is_some();
         if !self.take_frame(event) && !is_placeholder && !self.answers_private_request(notice.as_ref()) {
-            owner.record(event);
+            owner.record(&self.id, event);
         }
         let Some(notice) = notice else { return };
         match &notice {

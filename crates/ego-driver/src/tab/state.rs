@@ -38,6 +38,8 @@ pub(crate) struct TabState {
     /// The parameters of the agent's own `Fetch.enable`.
     pub raw_interception: Option<serde_json::Value>,
     pub workers: HashSet<SessionId>,
+    /// The page's latest request for files, with its time, until it is answered or its document goes.
+    pub open_chooser: Option<(Instant, FileChooserOpened)>,
     /// The latest alerts that came and went without the agent's seeing them.
     pub missed_alerts: Vec<String>,
     /// Fields that the page has changed since they were filled.
@@ -119,6 +121,8 @@ pub(crate) struct Effects {
     pub file_chooser: Option<FileChooserOpened>,
     /// The input reached its element. The page says so at once, since a navigation or dialog may keep us from asking.
     pub landed: bool,
+    /// The values that a native list was set to, which the page tells as early.
+    pub chosen: Option<Vec<String>>,
     /// What the input interceptor found when the input was complete.
     pub input_result: Option<serde_json::Value>,
 }
@@ -136,6 +140,7 @@ impl Effects {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum PageMessage {
     Landed,
+    Chosen(Vec<String>),
     Download,
     Closing,
     Invalid(String),
@@ -168,6 +173,7 @@ impl TabState {
             last_tap: None,
             raw_interception: None,
             workers: HashSet::new(),
+            open_chooser: None,
             missed_alerts: Vec::new(),
             changed_fields: Vec::new(),
             fills: HashMap::new(),
@@ -233,6 +239,7 @@ impl TabState {
     pub(super) fn apply_message(&mut self, message: PageMessage) {
         match message {
             PageMessage::Landed => self.effects.landed = true,
+            PageMessage::Chosen(values) => (self.effects.landed, self.effects.chosen) = (true, Some(values)),
             PageMessage::InputResult(found) => self.effects.input_result = Some(found),
             PageMessage::Download => self.effects.download_promised = true,
             PageMessage::Closing => self.effects.closing = true,
@@ -269,7 +276,10 @@ impl TabState {
             Notice::SocketClosed(socket) => self.sockets.close(&socket.request_id),
 
             Notice::WindowOpen(window) => self.effects.promise_popup(&window.url),
-            Notice::FileChooser(chooser) => self.effects.file_chooser = Some(chooser),
+            Notice::FileChooser(chooser) => {
+                self.open_chooser = Some((Instant::now(), chooser.clone()));
+                self.effects.file_chooser = Some(chooser);
+            }
 
             Notice::RequestSent(sent) => self.requests.begin(sent, session, private),
             Notice::RequestHeaders(sent) => self.requests.connect(sent.request_id),
@@ -317,6 +327,8 @@ impl TabState {
                 }
             }
             Notice::Navigated(navigated) => {
+                self.open_chooser
+                    .take_if(|(_, chooser)| [&chooser.frame_id, &self.main].contains(&&navigated.frame.id));
                 if navigated.frame.id == self.main {
                     (self.crashed, self.maybe_stuck, self.leaving) = (false, false, false);
                     (self.untouched_since, self.first_action_began) = (Some(Instant::now()), None);

@@ -101,7 +101,7 @@ pub(super) struct FetchArgs {
     pub encoding: Option<String>,
 }
 
-fn is_not_get(args: &Args) -> bool {
+pub(super) fn is_not_get(args: &Args) -> bool {
     args.get("method").and_then(Value::as_str).is_some_and(|method| !method.eq_ignore_ascii_case("GET"))
 }
 
@@ -110,13 +110,13 @@ async fn fetch(page: Page, FetchArgs { url, method, headers, body, save_as, enco
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct CdpArgs {
+pub(super) struct CdpArgs {
     #[schemars(transform = ArgumentKind::Literal)]
-    method: String,
+    pub method: String,
     #[schemars(transform = ArgumentKind::Opaque)]
     params: Option<Map<String, Value>>,
 }
 
-async fn cdp(page: Page, args: CdpArgs) -> Result<Value> {
+pub(super) async fn cdp(page: Page, args: CdpArgs) -> Result<Value> {
     page.cdp(&args.method, args.params.unwrap_or_default().into()).await
 }

@@ -39,7 +39,7 @@ pub(super) fn helpers() -> Vec<Helper> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct OnElement {
+pub(super) struct OnElement {
     #[serde(flatten)]
     target: TargetArgs,
     #[serde(flatten)]
@@ -48,7 +48,7 @@ struct OnElement {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct FillArgs {
+pub(super) struct FillArgs {
     #[serde(flatten)]
     element: OnElement,
     #[schemars(transform = ArgumentKind::TypedText)]
@@ -57,7 +57,7 @@ struct FillArgs {
     clear_first: Option<bool>,
 }
 
-async fn fill(page: Page, args: FillArgs) -> Result<Receipt> {
+pub(super) async fn fill(page: Page, args: FillArgs) -> Result<Receipt> {
     let (target, value) = (args.element.target, String::from(args.value));
     if args.clear_first == Some(false) { page.append(target, &value).await } else { page.fill(target, &value).await }
 }
@@ -100,12 +100,12 @@ async fn select(page: Page, args: SelectArgs) -> Result<Receipt> {
     page.select(args.element.target, &options).await
 }
 
-async fn set_checked(page: Page, args: OnElement, checked: bool) -> Result<Receipt> {
+pub(super) async fn set_checked(page: Page, args: OnElement, checked: bool) -> Result<Receipt> {
     page.set_checked(args.target, checked).await
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct UploadArgs {
+pub(super) struct UploadArgs {
     #[serde(flatten)]
     element: OnElement,
     #[schemars(transform = ArgumentKind::Files)]
@@ -113,7 +113,7 @@ struct UploadArgs {
 }
 
 /// The browser gets only files that the caller can read.
-async fn check_files(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
+pub(super) async fn check_files(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
     if let Some(Ok(paths)) = args.get("paths").map(OneOrMany::<PathBuf>::deserialize) {
         args["paths"] =
             json!(paths.into_vec().iter().map(|path| caller.readable(path)).collect::<Result<Vec<_>, _>>()?);
@@ -121,12 +121,12 @@ async fn check_files(caller: Caller, mut args: Args, next: Next) -> Result<Value
     next.run(args).await
 }
 
-async fn upload(page: Page, args: UploadArgs) -> Result<Receipt> {
+pub(super) async fn upload(page: Page, args: UploadArgs) -> Result<Receipt> {
     page.upload(args.element.target, &args.paths.into_vec()).await
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct PasteArgs {
+pub(super) struct PasteArgs {
     #[schemars(transform = ArgumentKind::TypedText)]
     text: Option<String>,
     #[schemars(transform = ArgumentKind::TypedHtml)]
@@ -135,7 +135,7 @@ struct PasteArgs {
     _caption: Caption,
 }
 
-async fn paste(page: Page, args: PasteArgs) -> Result<Receipt> {
+pub(super) async fn paste(page: Page, args: PasteArgs) -> Result<Receipt> {
     page.paste(args.text.as_deref(), args.html.as_deref()).await
 }
 

@@ -5,6 +5,7 @@ mod evaluate;
 mod files;
 mod forms;
 pub(crate) mod learnings;
+mod objects;
 mod observe;
 mod pictures;
 mod pointer;
@@ -24,9 +25,9 @@ struct NoArgs {}
 impl Table {
     /// The helpers that ship with ego-browser.
     pub fn standard() -> Self {
-        Self::default()
+        let flat = Self::default()
             .on_first_visit(|session, visit| Box::pin(learnings::announce(session, visit)))
-            .with("Task spaces", spaces::helpers())
+            .with("Task spaces", spaces::helpers().into_iter().chain(objects::globals()).collect())
             .with("Tabs and navigation", tabs::helpers())
             .with("Observing", observe::helpers().into_iter().chain(pictures::helpers()).collect())
             .with("Acting", pointer::helpers().into_iter().chain(forms::helpers()).collect())
@@ -38,7 +39,8 @@ impl Table {
                 files::helpers().into_iter().chain(server_fetch::helpers()).collect(),
             )
             .with("Learnings", learnings::helpers())
-            .with("The script itself", script::helpers().into_iter().chain(browse::helpers()).collect())
+            .with("The script itself", script::helpers().into_iter().chain(browse::helpers()).collect());
+        objects::groups().into_iter().fold(flat, |table, (name, members)| table.with(name, members))
     }
 }
 
@@ -59,6 +61,7 @@ pub(crate) mod tests {
     fn generated_files_are_current() {
         let table = Table::standard();
         assert_current("docs/reference.md", &table.reference());
+        assert_current("docs/object-reference.md", &table.object_reference());
         assert_current("skills/ego-browser/ego-browser.d.ts", &table.declarations());
     }
 

@@ -82,9 +82,7 @@ impl From<SnapshotArgs> for SnapshotOptions {
             viewport_only: args.scope == Some(Scope::OnlyWithinViewport),
             root: args.root.map(Target::from),
             interactive: args.interactive.unwrap_or(false),
-            find: args
-                .find
-                .map(|any| any.into_vec().iter().map(|words| words.replace('\n', " ")).collect::<Vec<_>>().join("\n")),
+            find: args.find.map(words_to_find),
             diff: args.diff.unwrap_or(false),
             max_tokens: args.max_tokens,
             all_locators: args.include_stable_locator.unwrap_or(false),
@@ -104,6 +102,11 @@ async fn look(page: Page, args: LookArgs) -> Result<()> {
     let view = page.look(args.words.map(OneOrMany::into_vec).unwrap_or_default()).await?;
     page.agent().note_again(view);
     Ok(())
+}
+
+/// The driver takes the alternatives as lines.
+pub(super) fn words_to_find(any: OneOrMany<String>) -> String {
+    any.into_vec().iter().map(|words| words.replace('\n', " ")).collect::<Vec<_>>().join("\n")
 }
 
 async fn snapshot_text(page: Page, args: SnapshotArgs) -> Result<String> {
@@ -143,25 +146,25 @@ async fn snapshot(page: Page, args: SnapshotArgs) -> Result<Snapshot> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ReadArgs {
+pub(super) struct ReadArgs {
     /// Only this element and what is in it.
     #[schemars(transform = ArgumentKind::Target)]
     root: Option<String>,
 }
 
-async fn read_page(page: Page, args: ReadArgs) -> Result<String> {
+pub(super) async fn read_page(page: Page, args: ReadArgs) -> Result<String> {
     page.read(args.root.map(Target::from)).await
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct TableArgs {
+pub(super) struct TableArgs {
     #[serde(flatten)]
     target: TargetArgs,
     /// Ends with the first row that has these cells, such as `{Id: 842}`, and leaves a virtual grid showing it.
     until: Option<Map<String, Value>>,
 }
 
-async fn read_table(page: Page, args: TableArgs) -> Result<Vec<Map<String, Value>>> {
+pub(super) async fn read_table(page: Page, args: TableArgs) -> Result<Vec<Map<String, Value>>> {
     page.read_table_until(args.target, &args.until.unwrap_or_default()).await
 }
 

@@ -50,11 +50,15 @@ struct ScreenshotArgs {
     max_side: Option<u32>,
 }
 
-async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
-    let extension = args.path.as_ref().and_then(|path| path.extension()).unwrap_or_default();
+pub(super) fn format_for(path: Option<&Path>) -> ImageFormat {
+    let extension = path.and_then(Path::extension).unwrap_or_default();
     let is_jpeg = ["jpg", "jpeg"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png }
+}
+
+async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
     page.screenshot(Screenshot {
-        format: if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png },
+        format: format_for(args.path.as_deref()),
         full: args.full.unwrap_or(false),
         clip: args.clip,
         target: args.target.map(Target::from),
@@ -65,7 +69,7 @@ async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
     .await
 }
 
-async fn save_screenshot(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
+pub(super) async fn save_screenshot(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
     if !args.contains_key("path") {
         let folder = caller.home_folder("screenshots")?;
         prune(&folder);

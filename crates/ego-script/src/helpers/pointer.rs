@@ -54,20 +54,25 @@ struct ClickArgs {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ButtonArg {
+pub(super) struct ButtonArg {
     #[schemars(extend("enum" = ["left", "middle", "right"]))]
     button: Option<String>,
 }
 
 impl ButtonArg {
-    fn parse(&self) -> Result<Button> {
+    pub fn parse(&self) -> Result<Button> {
         self.button.as_deref().map_or(Ok(Button::Left), str::parse)
     }
 }
 
 async fn click(page: Page, args: ClickArgs, usual_clicks: u32) -> Result<Receipt> {
     let clicks = args.clicks.or(args.click_count).filter(|_| usual_clicks > 0).map_or(usual_clicks, u32::from);
-    let click = Click { button: args.button.parse()?, clicks, modifiers: modifiers(args.modifiers.as_ref())? };
+    let click = Click {
+        button: args.button.parse()?,
+        clicks,
+        modifiers: modifiers(args.modifiers.as_ref())?,
+        ..Click::default()
+    };
     page.click(args.target.spot(args.nth)?, click).await
 }
 
@@ -88,7 +93,11 @@ struct DragArgs {
 async fn drag(page: Page, args: DragArgs) -> Result<Receipt> {
     let points: Vec<MouseTarget> = serde_json::from_value(args.points).unwrap_or_default();
     let path = points.iter().map(|point| point.spot(None)).collect::<Result<Vec<_>>>()?;
-    let drag = Drag { button: args.button.parse()?, delay: Duration::from_millis(args.delay_ms.unwrap_or(0).into()) };
+    let drag = Drag {
+        button: args.button.parse()?,
+        delay: Duration::from_millis(args.delay_ms.unwrap_or(0).into()),
+        force: false,
+    };
     page.drag(&path, drag).await
 }
 

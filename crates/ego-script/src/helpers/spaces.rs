@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::NoArgs;
+use super::objects::TaskSpace;
 use crate::{Effect, Helper, Seconds};
 
-const CONTROL_TIMEOUT: Duration = Duration::from_secs(600);
+pub(super) const CONTROL_TIMEOUT: Duration = Duration::from_secs(600);
 const KEY: &[&str] = &["nameOrId"];
 
 pub(super) fn helpers() -> Vec<Helper> {
@@ -34,7 +35,7 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::agent("switchTaskSpace", KEY, "Choose a task space that exists.", switch)
             .with_effect(Effect::ChooseSpace)
             .example("await switchTaskSpace(task.id)"),
-        Helper::agent("claimTaskSpace", KEY, "Choose a task space that exists, unless the person took it.", switch)
+        Helper::agent("claimTaskSpace", KEY, "Choose a task space that exists, unless the person took it.", claim)
             .with_effect(Effect::ChooseSpace)
             .example("await claimTaskSpace(task.id)"),
         Helper::agent("completeTaskSpace", KEY, "Finish a task, keeping its tabs or closing the space.", complete)
@@ -67,10 +68,10 @@ pub(super) fn helpers() -> Vec<Helper> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Named {
+pub(super) struct Named {
     #[serde(default = "no_name")]
     #[schemars(!default)]
-    name_or_id: SpaceKey,
+    pub name_or_id: SpaceKey,
 }
 
 /// A missing name gets the same words as an empty one.
@@ -125,6 +126,10 @@ async fn switch(agent: Agent, args: Named) -> Result<SpaceInfo> {
     agent.switch_space(&args.name_or_id)
 }
 
+async fn claim(agent: Agent, args: Named) -> Result<TaskSpace> {
+    TaskSpace::of(&agent, agent.switch_space(&args.name_or_id)?)
+}
+
 #[derive(Deserialize, JsonSchema)]
 struct CompleteArgs {
     #[serde(flatten)]
@@ -173,8 +178,8 @@ async fn hand_off(agent: Agent, args: HandOffArgs) -> Result<Completion> {
     agent.hand_off(args.space.name_or_id.as_ref(), args.message)
 }
 
-async fn take_over(agent: Agent, args: NamedOrChosen) -> Result<SpaceInfo> {
-    agent.take_over(args.name_or_id.as_ref())
+async fn take_over(agent: Agent, args: NamedOrChosen) -> Result<TaskSpace> {
+    TaskSpace::of(&agent, agent.take_over(args.name_or_id.as_ref())?)
 }
 
 #[derive(Deserialize, JsonSchema)]

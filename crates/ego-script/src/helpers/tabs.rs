@@ -81,7 +81,11 @@ struct GotoArgs {
 
 impl GotoArgs {
     fn how(&self) -> Goto {
-        Goto { wait: self.wait.unwrap_or(true), settle: self.settle.map(|seconds| seconds.0).unwrap_or_default() }
+        Goto {
+            wait: self.wait.unwrap_or(true),
+            settle: self.settle.map(|seconds| seconds.0).unwrap_or_default(),
+            until: None,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ macro_rules! compiled {
 
 /// `js/prelude.js` and `js/embedded.js`.
 pub(super) const EMBEDDED: Bytecode = compiled!("embedded");
+pub(super) const OBJECTS: Bytecode = compiled!("objects");
 pub(super) const BUFFER: Bytecode = compiled!("buffer");
 pub(super) const TEXT: Bytecode = compiled!("text");
 pub(super) const URL: Bytecode = compiled!("url");

@@ -33,7 +33,7 @@ pub async fn run_embedded(session: &Session, script: Script, limits: Limits) -> 
     let (answers, answered) = mpsc::channel();
     let stop = StopOnDrop(Arc::default());
     // Reaching the daemon takes about as long as starting the engine.
-    if script.function.contains("TaskSpace") {
+    if script.function.contains("askSpace") {
         session.backend.prepare();
     }
     let engine = Engine { session: session.clone(), events, stop: stop.0.clone(), memory: limits.memory };
@@ -160,6 +160,13 @@ impl Engine {
             engine.end(failure.map_or(Ok(0), |json| Err(Json(json).parse().unwrap_or_else(|error| error))));
         };
         native.set("end", Function::new(ctx.clone(), end))?;
+        let table = self.session.table.clone();
+        let load_objects = move |ctx: Ctx<'js>| {
+            let loaded = Object::new(ctx.clone())?;
+            loaded.set("define", bytecode::OBJECTS.load(&ctx)?)?;
+            loaded.set("methods", super::method_names(&table)).map(|()| loaded)
+        };
+        native.set("loadObjects", Function::new(ctx.clone(), load_objects))?;
         native.set("loadGlobals", Function::new(ctx.clone(), globals::load))?;
         Ok(native)
     }

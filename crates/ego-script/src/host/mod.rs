@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::{Effect, Failure, Helper, Json, Session, Table};
+use crate::{Effect, Failure, Helper, Json, Session, Side, Table};
 
 /// A run's exit status (0, unless Node was told otherwise or got a signal), or the error that ended it.
 pub type Ending = Result<i32, Failure>;
@@ -53,7 +53,7 @@ struct Setup {
 
 impl Setup {
     fn new(session: &Session, script: &Script) -> Self {
-        let names = session.table.listed().map(Helper::name).collect();
+        let names = session.table.listed().filter(|helper| !helper.is_member()).map(Helper::name).collect();
         // `waitForAgentControl` chooses too. It has no effect in the table, since a saved tool leaves it out.
         let chooses =
             |helper: &&Helper| helper.effect() == Effect::ChooseSpace || helper.name() == "waitForAgentControl";
@@ -67,6 +67,11 @@ impl Setup {
             extensions: crate::helpers::learnings::agent_helpers(&session.caller),
         }
     }
+}
+
+/// The methods that `js/objects.js` passes on to the table. It writes the other members itself.
+fn method_names(table: &Table) -> Vec<&'static str> {
+    table.listed().filter(|helper| helper.is_member() && helper.side() != Side::Script).map(Helper::name).collect()
 }
 
 /// Answers an engine's calls, many at once, until the run ends. Calls still in flight then are cancelled.

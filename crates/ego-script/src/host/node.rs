@@ -13,7 +13,7 @@ use super::{
     node_process::{Channel, NodeProcess},
     serve,
 };
-use crate::{Failure, Session, framing};
+use crate::{Failure, Json, Session, framing};
 
 const PROGRAM: &str = concat!(
     "(() => {",
@@ -22,6 +22,8 @@ const PROGRAM: &str = concat!(
     include_str!("../js/node.js"),
     "startNode()})()"
 );
+/// Sent only to a script that uses it.
+const OBJECTS: &str = concat!("(() => {", include_str!("../js/objects.js"), "return defineObjects})()");
 
 /// The head of a frame from `js/node.js`.
 #[derive(Deserialize)]
@@ -29,6 +31,7 @@ const PROGRAM: &str = concat!(
 enum Request {
     Call { id: u32, helper: String, space: String },
     Help,
+    Objects,
     Fail(Failure),
 }
 
@@ -77,6 +80,10 @@ async fn read_requests(
             }
             Ok((Request::Help, names)) => {
                 write_answer(&mut channel, Answer { id: 0, result: super::help(&session.table, &names) }).await.ok()?;
+            }
+            Ok((Request::Objects, _)) => {
+                let objects = serde_json::json!({ "source": OBJECTS, "methods": super::method_names(&session.table) });
+                write_answer(&mut channel, Answer { id: 0, result: Json::of(&objects) }).await.ok()?;
             }
             Ok((Request::Fail(failure), _)) => return Some(failure),
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {

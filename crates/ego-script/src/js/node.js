@@ -39,6 +39,11 @@ function startNode() {
       send('help', names)
       return toOutcome(receive())
     },
+    loadObjects() {
+      send('objects')
+      const { source, methods } = toOutcome(receive()).value
+      return { define: require('node:vm').runInThisContext(source, 'ego-browser:objects'), methods }
+    },
     print: (line, isNote) => writeAll(isNote ? 2 : 1, Buffer.from(`${line}\n`)),
     end(failure) {
       if (failure === null) return

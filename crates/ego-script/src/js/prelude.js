@@ -10,8 +10,15 @@
  * @property {() => void} [expectModules] Called before a file of the workspace is imported.
  * @property {(id: number, helper: string, args: string, space: string) => void} send Starts a call, which `settle` ends.
  * @property {(names: string) => Outcome} help
+ * @property {() => {define: typeof defineObjects, methods: string[]}} loadObjects Gives objects.js, and the methods that
+ *   the table has for it.
  * @property {(line: string, isNote: boolean) => void} print
  * @property {(failure: string | null) => void} end Ends the run, with a Failure as JSON if it failed.
+ *
+ * @typedef {object} ObjectCall What is different in a call of the object API.
+ * @property {number} [space] The id of the object's space. Without it, the call is for its branch's.
+ * @property {(value: any) => unknown} [convert] Turns the result into objects.
+ * @typedef {(helper: string, args: unknown[], site?: Error, objectCall?: ObjectCall) => Promise<any>} Call
  */
 
 /**
@@ -26,17 +33,18 @@ function installHelpers(host, afterJobs) {
   let lastId = 0
   let returned = false
 
-  /** @type {(helper: string, args: unknown[], site?: Error) => Promise<any>} */
-  const call = (helper, args, site = new Error()) => {
+  /** @type {Call} */
+  const call = (helper, args, site = new Error(), objectCall) => {
     const caller = branches.here()
     const answered = new Promise((resolve, reject) => {
       const sent = JSON.stringify(args, toArgument)
-      host.send(++lastId, helper, sent, JSON.stringify(branches.space()) ?? '')
+      host.send(++lastId, helper, sent, JSON.stringify(objectCall?.space ?? branches.space()) ?? '')
       /** @type {(outcome: Outcome) => void} */
       const settle = ({ value, failure }) => {
         branches.onAnswer(answered, caller, host.setup.choosers.includes(helper) ? value?.id : undefined)
-        if (failure) reject(toError(failure, site))
-        else resolve(value)
+        if (failure)
+          reject(toError(failure, site, objectCall && failure.code === 'invalid_argument' ? TypeError : Error))
+        else resolve(objectCall?.convert ? objectCall.convert(value) : value)
       }
       // Held so that calls in flight count towards the engine's memory limit.
       pending.set(lastId, Object.assign(settle, { sent }))
@@ -55,6 +63,18 @@ function installHelpers(host, afterJobs) {
   /** @type {Record<string, (...args: any[]) => unknown>} */
   const helpers = {}
   for (const name of host.setup.names) helpers[name] = (...args) => call(name, args)
+  /** Built on first use, so that other scripts do not pay for it. @type {ReturnType<typeof defineObjects> | undefined} */
+  let objects
+  for (const name of ['taskSpace', 'claimTaskSpace', 'takeOverTaskSpace']) {
+    helpers[name] = (...args) => {
+      const answered = call(name, args, new Error(), { convert: info => objects?.taskFrom(info) })
+      if (!objects) {
+        const { define, methods } = host.loadObjects()
+        objects = define(call, methods, host.setup.names)
+      }
+      return answered
+    }
+  }
   helpers.cliLog = cliLog
   helpers.scrollToBottomUntil = (...args) => scrollUntil(call, args)
   helpers.help = (...names) => {
@@ -151,10 +171,13 @@ function show(value) {
   })
 }
 
-/** `site` was made when the helper was called, so its stack has the script's line. @type {(failure: Failure, site: Error) => Error} */
-function toError({ code, kind, message }, site) {
+/**
+ * `site` was made when the helper was called, so its stack has the script's line.
+ * @type {(failure: Failure, site: Error, type?: ErrorConstructor | TypeErrorConstructor) => Error}
+ */
+function toError({ code, kind, message }, site, type = Error) {
   const frames = String(site.stack).replace(/^Error\n/, '')
-  return Object.assign(new Error(message), { code, kind, stack: `Error: ${message}\n${frames}` })
+  return Object.assign(new type(message), { code, kind, stack: `${type.name}: ${message}\n${frames}` })
 }
 
 /** The report of an uncaught error. It quotes no source, which may hold a password. @type {(thrown: any, host: Host) => Failure} */
@@ -190,6 +213,9 @@ function adviceFor({ name, message }, host) {
       ? '. Use await import(…), and `ego-browser nodejs` for its modules and packages.'
       : ''
   if (/^(document|window|location|localStorage)$/.test(missing)) return '. Page code goes inside js(`…`).'
+  if (/^(task|page)$/.test(missing))
+    return ". Variables do not outlive a run: const task = await taskSpace(name), page = task.page('p1')"
+  if (missing === 'expect') return '. Wait with page.waitForSelector(…), which throws, or compare and throw yourself.'
   if (/^(process|crypto|structuredClone|AbortController|AbortSignal|fs|path|os)$/.test(missing)) {
     return '. It needs `ego-browser nodejs`.'
   }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{prose, result_generator};
+use super::{owner_and_member, prose, result_generator};
 use crate::{
     Helper, Table,
     table::{
@@ -16,13 +16,18 @@ const HEADER: &str = "// The globals of an ego-browser script.\n\
                       // Generated from the helper table: UPDATE_GENERATED=1 cargo test -p ego-script";
 
 impl Table {
-    /// Declarations of every listed helper as a global function.
+    /// Declarations of every listed helper as a global function, or as a member of its object.
     pub fn declarations(&self) -> String {
         let mut generator = result_generator();
         let mut blocks = vec![HEADER.to_owned()];
-        for helper in self.listed() {
-            let result = Types::default().render((helper.result_schema)(&mut generator).as_value());
-            blocks.push(function(helper, &result));
+        let mut declare = |helper: &Helper| {
+            function(helper, &Types::default().render((helper.result_schema)(&mut generator).as_value()))
+        };
+        blocks.extend(self.listed().filter(|helper| !helper.is_member()).map(&mut declare));
+        for (name, members) in self.listed_groups(true) {
+            let base = if name == "TaskSpace" { " extends SpaceInfo" } else { "" };
+            let members: Vec<_> = members.into_iter().map(&mut declare).collect();
+            blocks.push(format!("interface {name}{base} {{\n{}\n}}", members.join("\n")));
         }
         blocks.extend(generator.definitions().iter().map(|(name, schema)| named_type(name, schema)));
         blocks.join("\n\n") + "\n"
@@ -32,10 +37,13 @@ impl Table {
 fn function(helper: &Helper, result: &str) -> String {
     let result = if result == "null" { "void" } else { result };
     let result = if helper.synchronous { result.to_owned() } else { format!("Promise<{result}>") };
-    let overloads = parameter_lists(helper)
-        .into_iter()
-        .map(|parameters| format!("declare function {}({}): {result}", helper.name(), parameters.join(", ")));
-    comment("", Some(prose(helper))) + &overloads.collect::<Vec<_>>().join("\n")
+    let (indent, keywords) = if helper.is_member() { ("  ", "") } else { ("", "declare function ") };
+    let name = owner_and_member(helper).1;
+    let overloads = parameter_lists(helper).into_iter().map(|parameters| match helper.is_property {
+        true => format!("{indent}readonly {name}: {result}"),
+        false => format!("{indent}{keywords}{name}({}): {result}", parameters.join(", ")),
+    });
+    comment(indent, Some(prose(helper))) + &overloads.collect::<Vec<_>>().join("\n")
 }
 
 /// The full form, then one where options stand in for the optional parameters, then any that the entry spells out.

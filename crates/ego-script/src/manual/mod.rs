@@ -15,6 +15,7 @@ use crate::{
 
 const PAGE_OPTIONS: &str = "Every page helper also takes the options `tab` (default: the current tab) and `timeout`.";
 const UNITS: &str = "Times are in seconds, unless a name ends in `Ms`.";
+const OBJECT_UNITS: &str = "Times are in milliseconds.";
 
 impl Table {
     /// The usage of the named helpers or, with no names, a list of all.
@@ -22,40 +23,75 @@ impl Table {
         if names.is_empty() {
             return Ok(self.overview());
         }
-        let entries = names.iter().map(|name| self.get(name).map(help_entry));
+        let entries = names.iter().map(|name| self.members_of(name).map_or_else(|| self.get(name).map(help_entry), Ok));
         Ok(entries.collect::<Result<Vec<_>, _>>()?.join("\n\n"))
+    }
+
+    /// The list of an object's members, for a name such as `page` or `Page`.
+    fn members_of(&self, name: &str) -> Option<String> {
+        let (title, members) = self
+            .listed_groups(true)
+            .find(|(title, members)| *title == name || owner_and_member(members[0]).0 == name)?;
+        let lines = members.into_iter().flat_map(signatures).map(|signature| format!("\n {signature}"));
+        Some(format!("{title}. {OBJECT_UNITS}{}", lines.collect::<String>()))
     }
 
     fn overview(&self) -> String {
         let mut lines = vec![format!("help('name') explains one. {UNITS} {PAGE_OPTIONS}")];
-        for (title, helpers) in self.listed_groups() {
+        for (title, helpers) in self.listed_groups(false) {
             lines.push(format!("{title}:"));
             lines.extend(helpers.into_iter().flat_map(signatures).map(|signature| format!(" {signature}")));
         }
+        let owners: Vec<_> = self.listed_groups(true).map(|(_, members)| owner_and_member(members[0]).0).collect();
+        lines.push(format!(
+            "The objects of taskSpace(), whose times are in milliseconds. help('page') lists one's members:\n {}",
+            owners.join(", ")
+        ));
         lines.join("\n")
     }
 
     /// The reference page, in Markdown.
     #[doc(hidden)]
     pub fn reference(&self) -> String {
+        let introduction = format!(
+            "What a [script](scripts.md) can call. Square brackets mark an optional parameter.\n{UNITS}\n{PAGE_OPTIONS}"
+        );
+        self.reference_page("Helper reference", introduction, false)
+    }
+
+    /// The same for the object API.
+    #[doc(hidden)]
+    pub fn object_reference(&self) -> String {
+        let introduction = format!(
+            "The members of the [objects](objects.md) that `taskSpace` leads to. Square brackets mark an optional parameter.\n\
+             {OBJECT_UNITS} Methods are asynchronous, unless their entry says otherwise."
+        );
+        self.reference_page("Object reference", introduction, true)
+    }
+
+    fn reference_page(&self, title: &str, introduction: String, members: bool) -> String {
         let mut blocks = vec![
-            "# Helper reference".to_owned(),
+            format!("# {title}"),
             "<!-- Generated from the helper table: UPDATE_GENERATED=1 cargo test -p ego-script -->".to_owned(),
-            format!(
-                "What a [script](scripts.md) can call. Square brackets mark an optional parameter.\n{UNITS}\n{PAGE_OPTIONS}"
-            ),
+            introduction,
         ];
-        let link = |helper: &&Helper| format!("[{}](#{})", helper.name(), helper.name().to_lowercase());
-        let contents = self.listed_groups().map(|(title, helpers)| {
+        let link =
+            |helper: &&Helper| format!("[{}](#{})", helper.name(), helper.name().to_lowercase().replace('.', ""));
+        let contents = self.listed_groups(members).map(|(title, helpers)| {
             format!("- **{title}:** {}", helpers.iter().map(link).collect::<Vec<_>>().join(", "))
         });
         blocks.push(contents.collect::<Vec<_>>().join("\n"));
-        for (title, helpers) in self.listed_groups() {
+        for (title, helpers) in self.listed_groups(members) {
             blocks.push(format!("## {title}"));
             blocks.extend(helpers.into_iter().map(reference_entry));
         }
         blocks.join("\n\n") + "\n"
     }
+}
+
+/// `page.mouse` and `click`, for `page.mouse.click`.
+fn owner_and_member(helper: &Helper) -> (&'static str, &'static str) {
+    helper.name().rsplit_once('.').unwrap_or(("", helper.name()))
 }
 
 fn help_entry(helper: &Helper) -> String {
@@ -65,7 +101,9 @@ fn help_entry(helper: &Helper) -> String {
         let about = description(&field.schema).map(|text| format!(" - {text}")).unwrap_or_default();
         format!(" {}: {}{about}", field.name, argument_type(field))
     }));
-    if helper.side() == Side::Page && helper.shape().fields.iter().any(|field| field.common) {
+    if helper.is_member() {
+        lines.extend(helper.shape().field("timeout").map(|_| OBJECT_UNITS.to_owned()));
+    } else if helper.side() == Side::Page && helper.shape().fields.iter().any(|field| field.common) {
         let common: Vec<_> = helper.options().filter(|field| field.common).map(|field| field.name.as_str()).collect();
         lines.push(format!(" also: {}", common.join(", ")));
     }
@@ -91,7 +129,9 @@ fn reference_entry(helper: &Helper) -> String {
 }
 
 fn prose(helper: &Helper) -> String {
-    format!("{} {}", helper.summary, helper.details).trim_end().to_owned()
+    let at_once =
+        if helper.is_member() && helper.synchronous && !helper.is_property { "It needs no `await`." } else { "" };
+    [helper.summary, helper.details, at_once].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn own_fields(helper: &Helper) -> impl Iterator<Item = &Field> {

@@ -12,7 +12,7 @@ use super::{
     range::{Candidate, Range},
     refusal,
     step::SavedStep,
-    template::{Language, as_text},
+    template::{Language, as_text, flag_quoted_words},
 };
 use crate::{Args, ArgumentKind, Effect, Failure, Table};
 
@@ -158,6 +158,20 @@ impl<'a> Recorder<'a> {
         }
 
         if !self.tabs.contains(&tab) {
+            // No page opened a blank tab that the agent takes somewhere, so the tool must.
+            if effect == Effect::Navigation
+                && step.url.as_deref() == Some("about:blank")
+                && let Some(last) = self.steps.last()
+            {
+                self.steps.push(SavedStep {
+                    helper: "newTab".into(),
+                    args: Args::new(),
+                    was: None,
+                    tab: last.tab,
+                    settle: false,
+                    leaves: false,
+                });
+            }
             self.tabs.push(tab.clone());
         }
         let tab = self.tabs.iter().position(|known| *known == tab);
@@ -209,7 +223,9 @@ impl<'a> Recorder<'a> {
                 None => value.clone(),
             },
             (ArgumentKind::Target, Some(language)) => {
-                self.parameters.parameterize(&self.without_refs(step, value)?, language)
+                let mut target = self.without_refs(step, value)?;
+                flag_quoted_words(&mut target, 's', |_| true);
+                self.parameters.parameterize(&target, language)
             }
             (ArgumentKind::Files, Some(language)) => {
                 let whole = self.parameters.whole(|given| same_files(value, given));

@@ -45,11 +45,45 @@ pub(super) fn literal(text: &str) -> String {
 pub(super) fn fill(helper: &Helper, args: &Args, values: &Args) -> Result<Args, Failure> {
     let mut filled = args.clone();
     for (name, value) in &mut filled {
-        if helper.argument_kind(name).and_then(Language::of).is_some() {
+        let language = helper.argument_kind(name).and_then(Language::of);
+        if language == Some(Language::Locator) {
+            // The recorder quotes bare words that hold a placeholder. That must not make them exact.
+            flag_quoted_words(value, 'i', |words| words.contains(":quoted}"));
+        }
+        if language.is_some() {
             *value = fill_value(value, values)?;
         }
     }
     Ok(filled)
+}
+
+/// Says of each `text="…"` that passes the test, and that does not say yet, whether it is exact (`s`) or not (`i`).
+pub(super) fn flag_quoted_words(targets: &mut Value, flag: char, test: fn(&str) -> bool) {
+    match targets {
+        Value::String(target) => {
+            let (mut flagged, mut open, mut is_escaped) = (String::new(), None, false);
+            for (at, letter) in target.char_indices() {
+                flagged.push(letter);
+                match (letter, open) {
+                    _ if std::mem::take(&mut is_escaped) => {}
+                    ('\\', _) => is_escaped = true,
+                    ('"' | '\'', None) => open = Some(at),
+                    (_, Some(start)) if target[start..].starts_with(letter) => {
+                        let kind = target[..start].rsplit(" >> ").next().unwrap_or_default();
+                        let ends_segment = target[at + 1..].is_empty() || target[at + 1..].starts_with(" >> ");
+                        let is_words = ["text=", "text:"].contains(&kind.trim_start_matches("loc="));
+                        flagged.extend((is_words && ends_segment && test(&target[start..at])).then_some(flag));
+                        open = None;
+                    }
+                    _ => {}
+                }
+            }
+            *target = flagged;
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| flag_quoted_words(item, flag, test)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| flag_quoted_words(field, flag, test)),
+        _ => {}
+    }
 }
 
 pub(super) fn fill_value(template: &Value, values: &Args) -> Result<Value, Failure> {

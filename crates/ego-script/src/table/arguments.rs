@@ -8,22 +8,29 @@ use super::{
     shape::{admits, could_be},
     usage,
 };
-use crate::{Args, ArgumentKind, Failure};
+use crate::{
+    Args, ArgumentKind, Failure,
+    backend::{PAGE, RECEIVER},
+};
 
 /// A time in seconds that is this long was probably meant as milliseconds.
 const LIKELY_MILLISECONDS: f64 = 1000.0;
 
 impl Helper {
     /// Gives positional arguments their names and merges in the options. Nulls count as absent.
-    pub(crate) fn fold(&self, values: Vec<Value>) -> Result<Args, Failure> {
+    pub(crate) fn fold(&self, mut values: Vec<Value>) -> Result<Args, Failure> {
+        let has_receiver = self.is_member() && values.first().is_some_and(|first| first.get(PAGE).is_some());
+        let mut args = match has_receiver.then(|| values.remove(0)) {
+            Some(Value::Object(receiver)) => self.merge(Args::new(), receiver)?,
+            _ => Args::new(),
+        };
         let values = if let Some(reshape) = self.reshape { reshape(values) } else { values };
         let mut values = values.into_iter().peekable();
-        let mut args = Args::new();
         for name in self.positional {
             if let Some(rest) = name.strip_suffix("...") {
                 args.insert(rest.into(), values.by_ref().collect());
             } else if let Some(value) = values.next_if(|value| !self.stands_for_options(name, value))
-                && !value.is_null()
+                && (!value.is_null() || self.nullable == Some(name))
             {
                 args.insert((*name).into(), value);
             }
@@ -75,7 +82,7 @@ impl Helper {
 
     /// Refuses unknown options, and times that look like milliseconds.
     pub(crate) fn check(&self, args: &Args) -> Result<(), Failure> {
-        for (name, value) in args {
+        for (name, value) in args.iter().filter(|(name, _)| !(self.is_member() && RECEIVER.contains(&name.as_str()))) {
             if !self.positional.contains(&name.as_str()) && self.shape().field(name).is_none() && !self.shape().open {
                 let near = ego_learning::spelling::closest(name, self.options().map(|field| field.name.as_str()));
                 let hint = near.map_or("it takes none".into(), |near| format!("the nearest is {near}"));

@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::{
     Effect, Next, Session,
-    shape::{PageArgs, Shape},
+    shape::{MethodArgs, PageArgs, Shape},
 };
-use crate::{Args, Caller, Failure, Json};
+use crate::{Args, Caller, Failure, Json, backend::PAGE};
 
 type Running<T> = BoxFuture<'static, Result<T, Failure>>;
 type Start<Context> = Box<dyn Fn(&Helper, Context, Args) -> Result<Running<Json>, Failure> + Send + Sync>;
@@ -43,12 +43,15 @@ enum Handler {
 /// `positional` names the fields of the argument struct that are passed by position (`"rest..."` collects all that
 /// remain). Its other fields are options, passed in a final object. In the struct's schema, a `tsType` extension
 /// overrides how a type is shown, and an [`ArgumentKind`](crate::ArgumentKind) says what a field holds.
+///
+/// A name such as `page.click` makes it a member of that object. Its times are then in milliseconds, and it has no
+/// option `tab`.
 pub struct Helper {
     name: &'static str,
     side: Side,
     handler: Handler,
     effect: Effect,
-    acts_when: fn(&Args) -> bool,
+    other_effect: (Effect, fn(&Args) -> bool),
     wrapper: Option<Wrapper>,
     shape: OnceLock<Shape>,
     pub(super) args_schema: SchemaFn,
@@ -62,6 +65,9 @@ pub struct Helper {
     pub(crate) listed: bool,
     pub(crate) recorded: bool,
     pub(crate) synchronous: bool,
+    pub(crate) is_property: bool,
+    /// The parameter for which `null` is a value.
+    pub(super) nullable: Option<&'static str>,
     examples: Vec<&'static str>,
 }
 
@@ -161,7 +167,7 @@ impl Helper {
             positional,
             summary,
             effect: if matches!(side, Side::Page | Side::Agent) { Effect::Action } else { Effect::None },
-            acts_when: |_| false,
+            other_effect: (Effect::None, |_| false),
             args_schema: A::json_schema,
             result_schema: SchemaGenerator::subschema_for::<R>,
             shape: OnceLock::new(),
@@ -174,6 +180,8 @@ impl Helper {
             listed: true,
             recorded: true,
             synchronous: false,
+            is_property: false,
+            nullable: None,
         }
     }
 
@@ -191,8 +199,18 @@ impl Helper {
     }
 
     /// Makes a call an [`Effect::Action`] when its arguments pass the test, as a request that is not a GET does.
-    pub(crate) fn acts_when(self, acts_when: fn(&Args) -> bool) -> Self {
-        Self { acts_when, ..self }
+    pub(crate) fn acts_when(self, test: fn(&Args) -> bool) -> Self {
+        Self { other_effect: (Effect::Action, test), ..self }
+    }
+
+    /// Leaves a call out of saved tools when its arguments pass the test.
+    pub(crate) fn unsaved_when(self, test: fn(&Args) -> bool) -> Self {
+        Self { other_effect: (Effect::None, test), ..self }
+    }
+
+    /// Passes `null` on as the value of this parameter. Elsewhere it means "not given".
+    pub(crate) fn nullable(self, parameter: &'static str) -> Self {
+        Self { nullable: Some(parameter), ..self }
     }
 
     /// Adds an example call.
@@ -240,6 +258,16 @@ impl Helper {
         Self { synchronous: true, ..self }
     }
 
+    /// For a member of an object that is read, and not called.
+    pub(crate) fn property(self) -> Self {
+        Self { is_property: true, ..self.synchronous() }
+    }
+
+    /// Whether it belongs to an object, as `page.click` does, and is no global.
+    pub(crate) fn is_member(&self) -> bool {
+        self.name.contains('.')
+    }
+
     /// The name that scripts call.
     pub fn name(&self) -> &'static str {
         self.name
@@ -256,7 +284,8 @@ impl Helper {
     }
 
     pub(crate) fn effect_of_call(&self, args: &Args) -> Effect {
-        if (self.acts_when)(args) { Effect::Action } else { self.effect }
+        let (other, applies) = self.other_effect;
+        if applies(args) { other } else { self.effect }
     }
 
     /// Whether it runs in the caller's process, and is then sent to the backend only to become a step of the trail.
@@ -313,6 +342,14 @@ impl Helper {
         let mut common: Args = self.shape().common().filter_map(|name| args.shift_remove_entry(name)).collect();
         if let Some(timeout) = args.get("timeout") {
             common.insert("timeout".into(), timeout.clone());
+        }
+        if self.is_member() {
+            let MethodArgs { timeout } = self.decode(common)?;
+            let page = agent.page(PageOptions { tab: None, timeout: timeout.map(|millis| millis.0) });
+            return Ok(match args.shift_remove(PAGE) {
+                Some(Value::String(label)) => page.on_label(label),
+                _ => page,
+            });
         }
         let PageArgs { tab, timeout } = self.decode(common)?;
         Ok(agent.page(PageOptions { tab: tab.map(|tab| tab.0), timeout: timeout.map(|seconds| seconds.0) }))

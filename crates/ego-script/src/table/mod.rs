@@ -58,7 +58,8 @@ impl Table {
 
     /// The helper that `name` is probably a misspelling of.
     pub(crate) fn suggest(&self, name: &str) -> Option<&'static str> {
-        ego_learning::spelling::suggestion(name, self.listed().map(Helper::name))
+        let alike = self.listed().filter(|helper| helper.is_member() == name.contains('.'));
+        ego_learning::spelling::suggestion(name, alike.map(Helper::name))
     }
 
     /// The helpers that scripts and documents show.
@@ -66,8 +67,11 @@ impl Table {
         self.iter().filter(|helper| helper.listed)
     }
 
-    pub(crate) fn listed_groups(&self) -> impl Iterator<Item = (&'static str, Vec<&Helper>)> {
-        let groups = self.groups.iter();
-        groups.map(|(title, helpers)| (*title, helpers.iter().filter(|helper| helper.listed).collect()))
+    /// The groups of global helpers, or else those of the objects' members. An object's group has its type's name.
+    pub(crate) fn listed_groups(&self, members: bool) -> impl Iterator<Item = (&'static str, Vec<&Helper>)> {
+        let is_wanted = move |helper: &&Helper| helper.listed && helper.is_member() == members;
+        let groups =
+            self.groups.iter().map(move |(title, helpers)| (*title, Vec::from_iter(helpers.iter().filter(is_wanted))));
+        groups.filter(|(_, helpers)| !helpers.is_empty())
     }
 }

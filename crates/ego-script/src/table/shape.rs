@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Helper, Side};
-use crate::{Args, ArgumentKind, Seconds, TabId};
+use crate::{Args, ArgumentKind, Seconds, TabId, values::Millis};
 
 /// The options that every page helper takes.
 #[derive(Deserialize, JsonSchema)]
@@ -16,12 +16,19 @@ pub(super) struct PageArgs {
     pub timeout: Option<Seconds>,
 }
 
+/// The option that every method takes, if it works on a page.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct MethodArgs {
+    /// Milliseconds to allow.
+    pub timeout: Option<Millis>,
+}
+
 pub(crate) struct Field {
     pub name: String,
     pub schema: Value,
     pub required: bool,
     pub kind: ArgumentKind,
-    /// Comes from [`PageArgs`], not from the helper's own struct.
+    /// Comes from [`PageArgs`] or [`MethodArgs`], not from the helper's own struct.
     pub common: bool,
 }
 
@@ -39,7 +46,8 @@ impl Shape {
         let mut shape = Self { fields: Vec::new(), open };
         shape.add(&schema, false);
         if helper.side() == Side::Page {
-            shape.add(&PageArgs::json_schema(&mut generator), true);
+            let common = if helper.is_member() { MethodArgs::json_schema } else { PageArgs::json_schema };
+            shape.add(&common(&mut generator), true);
         }
         shape
     }

@@ -102,4 +102,5 @@ fn literal(value: &Value) -> String {
 /// A schema's doc comment, on one line.
 pub(crate) fn description(schema: &Value) -> Option<String> {
     Some(schema["description"].as_str()?.split_whitespace().collect::<Vec<_>>().join(" "))
+        .filter(|text| !text.is_empty())
 }

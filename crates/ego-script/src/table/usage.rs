@@ -7,12 +7,17 @@ pub(crate) fn signatures(helper: &Helper) -> Vec<String> {
     if !helper.signatures.is_empty() {
         return helper.signatures.iter().map(|signature| (*signature).to_owned()).collect();
     }
+    if helper.is_property {
+        return vec![helper.name().to_owned()];
+    }
     let parameters = helper.parameters().map(|(field, rest)| match (rest, field.required) {
         (true, _) => format!("...{}", field.name),
         (false, true) => field.name.clone(),
         (false, false) => format!("[{}]", field.name),
     });
-    let options: Vec<_> = helper.options().filter(|field| !field.common).map(|field| field.name.as_str()).collect();
+    let shows_timeout = helper.is_member() && helper.shape().fields.iter().any(|field| !field.common);
+    let options: Vec<_> =
+        helper.options().filter(|field| !field.common || shows_timeout).map(|field| field.name.as_str()).collect();
     let options = (!options.is_empty()).then(|| format!("{{{}}}", options.join(", ")));
     vec![format!("{}({})", helper.name(), parameters.chain(options).collect::<Vec<_>>().join(", "))]
 }

@@ -6,7 +6,7 @@ use url::Position;
 
 use super::row_identity::RowIdentities;
 use super::target::Selector;
-use super::words::{self, Intent, Meanings};
+use super::words::{self, Intent, Meanings, Phrase};
 use crate::model::dom::{Id, NodeRef};
 use crate::model::link;
 use crate::semantics::{Page, role};
@@ -86,7 +86,9 @@ impl Page {
             found.find(|found| !found.is_empty()).unwrap_or_default()
         };
         let Meanings { mut all, best } = match selector {
-            Selector::Text(text) => words::meanings(self, &frame_groups, text, search.intent, is_inside),
+            _ if selector.is_words() => {
+                words::meanings(self, &frame_groups, Phrase::of(selector), search.intent, is_inside)
+            }
             _ => self.prefer_dialog(in_first_group(true)),
         };
         let visible = !all.is_empty();
@@ -124,13 +126,22 @@ impl Page {
         let elements = (0..self.dom.nodes.len()).filter(in_scope);
         match selector {
             Selector::Ref(_) | Selector::Css(_) | Selector::XPath(_) => Vec::new(),
-            Selector::Text(text) => words::in_hidden_text(self, frames, text, is_inside),
+            Selector::Text(_) | Selector::ExactText(_) => {
+                words::in_hidden_text(self, frames, Phrase::of(selector), is_inside)
+            }
             Selector::Href(href) => self.by_href(elements, href),
             Selector::Role { role, name } => self.by_role(elements, role, name.as_deref()),
             Selector::RoleIn { role, name, context } => {
                 let mut rows = RowIdentities::new(self);
                 let mut found = self.by_role(elements, role, name.as_deref());
                 found.retain(|&id| rows.contexts(id).contains(context));
+                found
+            }
+            Selector::RoleWithPart { role, part, context } => {
+                let (mut rows, part) = (RowIdentities::new(self), fold(part));
+                let mut found = self.by_role(elements, role, None);
+                found.retain(|&id| fold(&self.name(id).text).contains(&part));
+                found.retain(|&id| context.as_ref().is_none_or(|context| rows.contexts(id).contains(context)));
                 found
             }
         }
@@ -179,7 +190,7 @@ impl Page {
 fn without_printed_marks(selector: &Selector) -> Option<Selector> {
     let mut unmarked = selector.clone();
     let words = match &mut unmarked {
-        Selector::Text(words) => words,
+        Selector::Text(words) | Selector::ExactText(words) | Selector::RoleWithPart { part: words, .. } => words,
         Selector::Role { name, .. } | Selector::RoleIn { name, .. } => name.as_mut()?,
         _ => return None,
     };

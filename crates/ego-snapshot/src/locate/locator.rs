@@ -194,5 +194,5 @@ impl<'a> Locators<'a> {
 }
 
 fn role_segment((_, role, name): RoleKey, nth: Option<usize>) -> Segment {
-    Segment { selector: Selector::Role { role: role.to_owned(), name: Some(name) }, nth }
+    Segment { selector: Selector::Role { role: role.to_owned(), name: Some(name) }, nth: nth.map(usize::cast_signed) }
 }

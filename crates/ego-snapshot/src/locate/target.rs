@@ -25,8 +25,8 @@ pub struct Query {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Segment {
     pub selector: Selector,
-    /// Counts from 0 among all matches. Written `>> nth=2`.
-    pub nth: Option<usize>,
+    /// Counts from 0 among all matches, or from -1 backwards. Written `>> nth=2`.
+    pub nth: Option<isize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub enum Selector {
     Css(String),
     XPath(String),
     Text(String),
+    /// `text="Save"`: the whole text, in this case. With an `i` after the quote, it is [`Self::Text`].
+    ExactText(String),
     Role {
         role: String,
         name: Option<String>,
@@ -45,6 +47,12 @@ pub enum Selector {
         role: String,
         name: Option<String>,
         context: String,
+    },
+    /// `role:button[name*="Sav"]`, which may have an `[in=…]` too.
+    RoleWithPart {
+        role: String,
+        part: String,
+        context: Option<String>,
     },
     Href(String),
 }
@@ -59,7 +67,7 @@ pub enum InvalidSelector {
     Kind,
     #[error("a role is written as in role:button[name=\"Save\"]")]
     Role,
-    #[error("nth= takes a number from 0 and follows a selector, as in css:li >> nth=2")]
+    #[error("nth= takes a number from 0, or -1 for the last, and follows a selector, as in css:li >> nth=2")]
     Nth,
 }
 
@@ -170,7 +178,8 @@ fn parse_selector(text: &str, strict: bool) -> Result<Selector, InvalidSelector>
         filled(body).map(Selector::Href)
     } else if let Some(body) = kind("text") {
         match unquote(body) {
-            Some((words, "")) => filled(&words).map(Selector::Text),
+            Some((words, "" | "s")) => filled(&words).map(Selector::ExactText),
+            Some((words, "i")) => filled(&words).map(Selector::Text),
             _ => filled(body).map(Selector::Text),
         }
     } else if strict && !text.is_empty() {
@@ -188,7 +197,7 @@ fn parse_role(text: &str) -> Option<Selector> {
     if role.is_empty() || !role.chars().all(|c| c.is_ascii_alphabetic() || c == '-') {
         return None;
     }
-    let (mut name, mut context) = (None, None);
+    let (mut name, mut part, mut context) = (None, None, None);
     while !rest.is_empty() {
         let (key, value) = rest.strip_prefix('[')?.split_once('=')?;
         let (value, after) = match value.trim_start() {
@@ -196,15 +205,17 @@ fn parse_role(text: &str) -> Option<Selector> {
             bare => (bare[..bare.find(']')?].trim().to_owned(), &bare[bare.find(']')?..]),
         };
         match key.trim() {
-            "name" if name.is_none() => name = Some(value),
+            "name" if name.is_none() && part.is_none() => name = Some(value),
+            "name*" if name.is_none() && part.is_none() => part = Some(value),
             "in" if context.is_none() => context = Some(value),
             _ => return None,
         }
         rest = after.trim_start().strip_prefix(']')?;
     }
-    Some(match context {
-        Some(context) => Selector::RoleIn { role, name, context },
-        None => Selector::Role { role, name },
+    Some(match (part, context) {
+        (Some(part), context) => Selector::RoleWithPart { role, part, context },
+        (None, Some(context)) => Selector::RoleIn { role, name, context },
+        (None, None) => Selector::Role { role, name },
     })
 }
 
@@ -258,7 +269,19 @@ impl fmt::Display for Segment {
     }
 }
 
+impl Selector {
+    /// Whether it is a `text=`.
+    pub fn is_words(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::ExactText(_))
+    }
+}
+
 impl Segment {
+    /// The position that `nth` means among this many matches. It is `count` or more if there are too few.
+    pub fn position_among(&self, count: usize) -> Option<usize> {
+        self.nth.map(|nth| usize::try_from(nth).ok().or(count.checked_add_signed(nth)).unwrap_or(count))
+    }
+
     fn write(&self, f: &mut fmt::Formatter, strict: bool, is_last: bool) -> fmt::Result {
         let mark = if strict { ':' } else { '=' };
         let reads_back = |written: &str| {
@@ -275,14 +298,17 @@ impl Segment {
             Selector::Href(url) => write!(f, "href{mark}{url}")?,
             Selector::Text(words) => {
                 let is_plain = is_last && !words.starts_with(['"', '\'']) && reads_back(&format!("text={words}"));
-                write!(f, "text{mark}{}", if is_plain { words.clone() } else { quote(words) })?;
+                write!(f, "text{mark}{}", if is_plain { words.clone() } else { quote(words) + "i" })?;
             }
+            Selector::ExactText(words) => write!(f, "text{mark}{}", quote(words))?,
+            Selector::RoleWithPart { role, part, .. } => write!(f, "role{mark}{role}[name*={}]", quote(part))?,
             Selector::Role { role, name } | Selector::RoleIn { role, name, .. } => {
                 write!(f, "role{mark}{role}")?;
                 name.iter().try_for_each(|name| write!(f, "[name={}]", quote(name)))?;
             }
         }
-        if let Selector::RoleIn { context, .. } = &self.selector {
+        if let Selector::RoleIn { context, .. } | Selector::RoleWithPart { context: Some(context), .. } = &self.selector
+        {
             write!(f, "[in={}]", quote(context))?;
         }
         self.nth.iter().try_for_each(|nth| write!(f, " >> nth={nth}"))

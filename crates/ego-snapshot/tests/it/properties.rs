@@ -109,7 +109,7 @@ proptest! {
 
     #[test]
     fn any_name_survives_quoting(name in hostile_text(), context in hostile_text(), nth in any::<Option<usize>>()) {
-        let step = Segment { selector: Selector::RoleIn { role: "button".into(), name: Some(name), context }, nth };
+        let step = Segment { selector: Selector::RoleIn { role: "button".into(), name: Some(name), context }, nth: nth.map(usize::cast_signed) };
         let target = Target::Query(Query { outer: vec![step.clone()], last: step, strict: true });
         prop_assert_eq!(Target::parse(&target.to_string()), Ok(target));
     }
@@ -132,7 +132,7 @@ proptest! {
             let Ok(Target::Query(Query { last: step, .. })) = Target::parse(&format!("loc={loc}")) else { panic!("{loc}") };
             if !matches!(step.selector, Selector::Css(_)) {
                 let found: Vec<_> = page.find(None, &step.selector).iter().map(|found| found.node.node).collect();
-                let picked = step.nth.map_or(&found[..], |nth| &found[nth..=nth]);
+                let picked = step.position_among(found.len()).map_or(&found[..], |nth| &found[nth..=nth]);
                 prop_assert_eq!(picked, [info.backend_node_id], "{}", loc);
             }
         }

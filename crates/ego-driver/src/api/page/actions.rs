@@ -1,15 +1,16 @@
 //! The actions of a [`Page`].
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Page;
 use super::access::Access;
 use super::mask::Mask;
 use crate::page::actions::keys::Key;
-use crate::page::actions::{check, click, drag, fill, handle_dialog, keyboard, scroll, select, upload};
+use crate::page::actions::{check, click, drag, fill, handle_dialog, held, keyboard, scroll, select, upload};
 use crate::page::navigate::NAVIGATION_TIMEOUT;
 use crate::page::{ACTION_TIMEOUT, Op};
-use crate::{Click, Drag, Modifiers, Point, Receipt, Result, ScrollState, Spot, Target};
+use crate::{Button, Choice, Click, Drag, Modifiers, Point, Receipt, Result, ScrollState, Spot, Target};
 
 impl Page {
     async fn act<T: Mask, F: Future<Output = Result<T>>>(&self, work: impl FnOnce(Op) -> F) -> Result<T> {
@@ -47,7 +48,14 @@ impl Page {
     /// Picks options by their exact value or label.
     pub async fn select(&self, target: impl Into<Target>, wanted: &[String]) -> Result<Receipt> {
         let target = &target.into();
-        self.act(|op| async move { select::run(&op, target, wanted).await }).await
+        let choices: &Vec<_> = &wanted.iter().cloned().map(Choice::ValueOrLabel).collect();
+        self.act(|op| async move { select::run(&op, target, choices, false).await }).await
+    }
+
+    /// The same, with options that may be named by one of the two, or by position. With none, a native list is cleared.
+    pub async fn choose(&self, target: impl Into<Target>, choices: &[Choice]) -> Result<Receipt> {
+        let target = &target.into();
+        self.act(|op| async move { select::run(&op, target, choices, true).await }).await
     }
 
     /// Ticks or clears a checkbox, switch or radio button. It clicks only if the state is wrong.
@@ -62,6 +70,11 @@ impl Page {
         self.act(|op| async move { upload::run(&op, target, paths).await }).await
     }
 
+    /// Answers the request for files that has this id, or without one, the page's latest.
+    pub async fn choose_files(&self, chooser: Option<i64>, paths: &[PathBuf]) -> Result<Receipt> {
+        self.act(|op| async move { upload::answer_chooser(&op, chooser, paths).await }).await
+    }
+
     /// Gives an element the keyboard focus without clicking it. A field's caret goes to the end of its text.
     pub async fn focus(&self, target: impl Into<Target>) -> Result<Receipt> {
         let target = &target.into();
@@ -70,13 +83,59 @@ impl Page {
 
     /// Presses a key or a chord, such as `Enter` or `Control+a`.
     pub async fn press_key(&self, chord: &str, modifiers: Modifiers) -> Result<Receipt> {
+        self.press_key_for(chord, modifiers, Duration::ZERO).await
+    }
+
+    /// The same, and the keys stay down for `delay`.
+    pub async fn press_key_for(&self, chord: &str, modifiers: Modifiers, delay: Duration) -> Result<Receipt> {
         let key = &Key::parse(chord, modifiers)?;
-        self.act(|op| async move { keyboard::press_key(&op, key).await }).await
+        self.act(|op| async move { keyboard::press_key(&op, key, delay).await }).await
+    }
+
+    /// Holds a key down until [`Page::key_up`] or the end of the run. A modifier applies to key presses and the mouse.
+    pub async fn key_down(&self, key: &str) -> Result<Receipt> {
+        let key = &Key::parse(key, Modifiers::default())?;
+        self.act(|op| async move { held::set_key(&op, key, true).await }).await
+    }
+
+    pub async fn key_up(&self, key: &str) -> Result<Receipt> {
+        let key = &Key::parse(key, Modifiers::default())?;
+        self.act(|op| async move { held::set_key(&op, key, false).await }).await
+    }
+
+    /// Moves the pointer in that many steps, with any buttons that are held.
+    pub async fn move_mouse(&self, to: Point, steps: u32) -> Result<Receipt> {
+        self.act(|op| async move { held::move_mouse(&op, to, steps).await }).await
+    }
+
+    /// Holds a button down where the pointer is, until [`Page::mouse_up`] or the end of the run. `count` is 2 for the
+    /// second press of a double click.
+    pub async fn mouse_down(&self, button: Button, count: u32) -> Result<Receipt> {
+        self.act(|op| async move { held::set_button(&op, button, count, true).await }).await
+    }
+
+    pub async fn mouse_up(&self, button: Button, count: u32) -> Result<Receipt> {
+        self.act(|op| async move { held::set_button(&op, button, count, false).await }).await
+    }
+
+    /// Turns the wheel where the pointer is, or over the middle of the viewport if it has not been moved.
+    pub async fn wheel_at_pointer(&self, dx: f64, dy: f64) -> Result<Receipt> {
+        self.act(|op| async move { scroll::wheel(&op, held::pointer(&op), dx, dy).await }).await
+    }
+
+    /// Inserts text at the focus in one piece, with no key events.
+    pub async fn insert_text(&self, text: &str) -> Result<Receipt> {
+        self.act(|op| async move { keyboard::insert_text(&op, text).await }).await
     }
 
     /// Types key by key.
     pub async fn type_text(&self, text: &str) -> Result<Receipt> {
-        self.act(|op| async move { keyboard::type_text(&op, text).await }).await
+        self.type_text_slowly(text, Duration::ZERO).await
+    }
+
+    /// The same, with a pause between keys.
+    pub async fn type_text_slowly(&self, text: &str, delay: Duration) -> Result<Receipt> {
+        self.act(|op| async move { keyboard::type_text(&op, text, delay).await }).await
     }
 
     /// Pastes into the focus, with a clipboard of our own.

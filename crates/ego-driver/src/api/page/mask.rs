@@ -79,6 +79,9 @@ mask_fields! {
     Point {}
     ScrollState {}
     Download {}
+    crate::DownloadStart { url }
+    crate::TabHandle {}
+    crate::Response { url }
     Arrival { url, dialog }
     BrowserEvent { params }
     ConsoleMessage { text, page, source, stack }
@@ -142,6 +145,7 @@ impl Mask for PageInfo {
 impl Mask for Receipt {
     fn mask(&mut self, secrets: &Secrets) {
         self.value.iter_mut().for_each(|value| Content(value).mask(secrets));
+        self.selected.iter_mut().for_each(|value| Content(value).mask(secrets));
         self.url.mask(secrets);
         self.loading.mask(secrets);
         self.new_tab.mask(secrets);
@@ -173,6 +177,7 @@ impl Mask for Error {
             | Self::Timeout { what: text, .. }
             | Self::DialogOpen(Dialog { message: text, .. })
             | Self::PageScript(text)
+            | Self::OpenedInPopup { url: text, .. }
             | Self::Download(text) => mask_quoted([text], secrets),
             Self::InvalidArgument(text) | Self::Refused(text) => text.mask(secrets),
             _ => {}

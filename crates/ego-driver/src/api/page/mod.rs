@@ -4,6 +4,8 @@
 
 mod access;
 mod actions;
+mod armed_waits;
+pub(crate) mod labels;
 pub(crate) mod mask;
 mod navigation;
 mod observer;
@@ -45,11 +47,13 @@ pub struct PageOptions {
 pub struct Page {
     agent: Agent,
     options: PageOptions,
+    /// Its tab may be named by a label, and each call makes that tab the current one.
+    is_handle: bool,
 }
 
 impl Page {
     pub(crate) fn new(agent: Agent, options: PageOptions) -> Self {
-        Self { agent, options }
+        Self { agent, options, is_handle: false }
     }
 
     pub fn agent(&self) -> &Agent {
@@ -58,7 +62,7 @@ impl Page {
 
     /// The same page, on another tab of the space.
     pub fn on_tab(&self, id: impl Into<String>) -> Self {
-        Self { options: PageOptions { tab: Some(id.into()), ..self.options.clone() }, ..self.clone() }
+        Self { options: PageOptions { tab: Some(id.into()), ..self.options.clone() }, is_handle: false, ..self.clone() }
     }
 
     /// The same page, with another timeout.
@@ -93,6 +97,9 @@ impl Page {
 
     fn find_tab(&self, space: &Space) -> Result<Option<Arc<Tab>>> {
         let Some(id) = &self.options.tab else { return Ok(space.stay_in_current_tab(self.agent.run_id)) };
+        if self.is_handle {
+            return self.turn_to(space, id).map(Some);
+        }
         let tab =
             space.tabs().into_iter().find(|tab| tab.id.0 == *id).ok_or_else(|| Error::TabNotFound(clip(id, 60)))?;
         tab.mark_noticed();

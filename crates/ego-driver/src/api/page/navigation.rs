@@ -36,15 +36,21 @@ impl Openings {
 impl Page {
     /// Navigates. It opens a tab if the space has none, or if another run is in the current one.
     pub async fn goto(&self, url: &str, how: Goto) -> Result<Arrival> {
+        self.goto_from(url, None, how).await
+    }
+
+    /// The same, as if by a link on the page at `referrer`.
+    pub async fn goto_from(&self, url: &str, referrer: Option<&str>, how: Goto) -> Result<Arrival> {
+        let referrer = referrer.map(|referrer| resolve(referrer, BLANK)).transpose()?;
         self.in_space(|space| async move {
             let may_use = |tab: &Arc<Tab>| self.options.tab.is_some() || space.is_free_for(self.agent.run_id, tab);
             let Some(tab) = self.find_tab(&space)?.filter(may_use) else {
-                return Ok(self.open(space, url, how).await?.1);
+                return Ok(self.open(space, url, referrer, how).await?.1);
             };
             let url = resolve(url, &tab.url())?;
             let op = self.begin(Access::Navigate, space, tab.clone(), NAVIGATION_TIMEOUT).await?;
             let document = tab.state().top().document.clone();
-            let arrival = navigate::goto(&op, url, how).await?;
+            let arrival = navigate::goto_from(&op, url, referrer, how).await?;
             // A URL that is a file, or only another fragment, leaves the page in place.
             if !how.wait || tab.state().top().document != document {
                 tab.mark_seen();
@@ -62,13 +68,18 @@ impl Page {
 
     /// A page that answered a form is fetched anew; the form is not posted again.
     pub async fn reload(&self) -> Result<Arrival> {
-        self.run_as(Access::Navigate, NAVIGATION_TIMEOUT, |op| async move { navigate::reload(&op).await }).await
+        self.reload_with(Goto::default()).await
+    }
+
+    /// The same, waiting as `how` says.
+    pub async fn reload_with(&self, how: Goto) -> Result<Arrival> {
+        self.run_as(Access::Navigate, NAVIGATION_TIMEOUT, |op| async move { navigate::reload(&op, how).await }).await
     }
 
     /// Opens a tab, which becomes the current one.
     pub async fn new_tab(&self, url: Option<&str>, how: Goto) -> Result<TabInfo> {
         self.in_space(|space| async move {
-            let (tab, _) = self.open(space.clone(), url.unwrap_or(BLANK), how).await?;
+            let (tab, _) = self.open(space.clone(), url.unwrap_or(BLANK), None, how).await?;
             self.describe(&space, &tab).await
         })
         .await
@@ -84,7 +95,7 @@ impl Page {
             let mut tabs = space.current_tab_of(run).into_iter().chain(space.tabs());
             let shown = || tabs.find(|tab| rule.holds(&tab.url(), url, &base) && space.is_free_for(run, tab));
             let Some(tab) = opened.clone().or_else(shown) else {
-                let (tab, _) = self.open(space.clone(), url, how).await?;
+                let (tab, _) = self.open(space.clone(), url, None, how).await?;
                 return Ok((self.describe(&space, opened.insert(tab)).await?, false));
             };
             space.make_current_for(run, &tab);
@@ -100,7 +111,13 @@ impl Page {
     }
 
     /// A failed navigation leaves the space as it was.
-    async fn open(&self, space: Arc<Space>, url: &str, how: Goto) -> Result<(Arc<Tab>, Arrival)> {
+    pub(super) async fn open(
+        &self,
+        space: Arc<Space>,
+        url: &str,
+        referrer: Option<url::Url>,
+        how: Goto,
+    ) -> Result<(Arc<Tab>, Arrival)> {
         let run = self.agent.run_id;
         let url = resolve(url, &space.current_tab_of(run).map(|tab| tab.url()).unwrap_or_default())?;
         let router = self.agent.driver.router(&space).await?;
@@ -109,7 +126,11 @@ impl Page {
             space.open_tab_for(Some(run), &router).await?
         };
         let op = self.begin(Access::Navigate, space.clone(), tab.clone(), NAVIGATION_TIMEOUT).await?;
-        let arrival = if url.as_str() == BLANK { Ok(Arrival::of(&tab)) } else { navigate::goto(&op, url, how).await };
+        let arrival = if url.as_str() == BLANK {
+            Ok(Arrival::of(&tab))
+        } else {
+            navigate::goto_from(&op, url, referrer, how).await
+        };
         match arrival {
             Ok(arrival) => {
                 space.make_current_for(run, &tab);

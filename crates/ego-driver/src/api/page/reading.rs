@@ -147,6 +147,11 @@ impl Page {
         Ok(self.run(READ_TIMEOUT, |op| async move { fetch::as_page(&op, url, request).await.map(Verbatim) }).await?.0)
     }
 
+    /// The same, but it gives the whole response, whatever its status. `init` holds more options of `window.fetch`.
+    pub async fn request(&self, url: &str, request: Fetch, init: Map<String, Value>) -> Result<crate::Response> {
+        self.run(READ_TIMEOUT, |op| async move { fetch::response(&op, url, request, init).await }).await
+    }
+
     /// The cookies of the present page, values included.
     pub async fn cookies(&self) -> Result<Vec<Value>> {
         Ok(self.run(ACTION_TIMEOUT, |op| async move { read::cookies(&op).await.map(Verbatim) }).await?.0)
@@ -154,7 +159,15 @@ impl Page {
 
     /// The space's browser events since the last call.
     pub async fn drain_events(&self) -> Result<Vec<BrowserEvent>> {
-        self.in_space(|space| async move { Ok(space.drain_events()) }).await
+        self.in_space(|space| async move { Ok(space.drain_events(None)) }).await
+    }
+
+    /// The same, for this page's tab alone.
+    pub async fn drain_tab_events(&self) -> Result<Vec<BrowserEvent>> {
+        self.in_space(
+            |space| async move { Ok(space.drain_events(Some(&self.find_tab(&space)?.ok_or(Error::NoTab)?.id))) },
+        )
+        .await
     }
 
     /// The tab's recent console messages and page errors, oldest first.

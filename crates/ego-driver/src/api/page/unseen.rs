@@ -71,7 +71,9 @@ impl Page {
             }
             for tab in space.tabs_of(self.agent.run_id) {
                 if !tab.update(|state| mem::replace(&mut state.noticed, true)) {
-                    found.push(format!("a new tab {} (switchTab('{}'))", clip(&tab.url(), 200), tab.id.0));
+                    let by_label = space.mark_of(&tab).label.map(|label| format!("task.page('{label}')"));
+                    let way = by_label.unwrap_or_else(|| format!("switchTab('{}')", tab.id.0));
+                    found.push(format!("a new tab {} ({way})", clip(&tab.url(), 200)));
                 }
             }
             found

@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use super::Page;
+use super::access::Access;
+use super::labels::TabHandle;
+use super::mask::Verbatim;
 use crate::page::read::fetch::{self, RESPONSE_TIMEOUT};
-use crate::page::{ACTION_TIMEOUT, settle, waits};
+use crate::page::{ACTION_TIMEOUT, Op, settle, waits};
 use crate::tab::frames::Stage;
-use crate::{Download, FetchedResponse, Presence, Result, Target};
+use crate::{Download, FetchedResponse, LoadState, Presence, Result, Target};
 
 const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
-const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl Page {
     /// True once the load event has come, false on a timeout.
@@ -23,6 +26,44 @@ impl Page {
     pub async fn wait_for_url(&self, part: &str) -> Result<bool> {
         let wait = |op| async move { waits::for_state(&op, |state| state.top().url.contains(part)).await };
         self.run(WAIT_TIMEOUT, wait).await
+    }
+
+    /// True once the page has come that far, false on a timeout.
+    pub async fn wait_for_load_state(&self, state: LoadState) -> Result<bool> {
+        self.run(LOAD_TIMEOUT, |op| async move { waits::for_load_state(&op, state).await }).await
+    }
+
+    /// The first URL that passes the test: that of this tab, or else of a popup that its last action opened, which is
+    /// then given too. `None` on a timeout. The test sees each URL with its secrets hidden, as results show it.
+    pub async fn wait_for_matching_url(
+        &self,
+        test: impl Fn(&str) -> bool,
+    ) -> Result<Option<(String, Option<TabHandle>)>> {
+        let (space, mut changes) = (self.agent.space_for_pages()?, self.agent.driver.changes());
+        let wait = |op: Op| async move {
+            let passing = |tab: &crate::tab::Tab| Some(space.secrets.mask(tab.url())).filter(|url| test(url));
+            loop {
+                let popups: Vec<_> =
+                    op.tab().state().effects.popups.iter().filter_map(std::sync::Weak::upgrade).collect();
+                let mut arrived = popups.iter().filter(|popup| !popup.state().ended && popup.url() != "about:blank");
+                let in_popup = || arrived.find_map(|popup| Some((passing(popup)?, Some(TabHandle::of(&space, popup)))));
+                let found = passing(op.tab()).map(|url| (url, None)).or_else(in_popup);
+                if found.is_some() || op.is_overdue() {
+                    return Ok(Verbatim(found));
+                }
+                tokio::select! {
+                    _ = changes.changed() => {}
+                    ended = waits::for_state(&op, |_| false) => drop(ended?),
+                }
+            }
+        };
+        Ok(self.run(WAIT_TIMEOUT, wait).await?.0)
+    }
+
+    /// True once the page's expression is truthy, false on a timeout. It is tried each `interval`, or else often.
+    pub async fn wait_for_expression(&self, source: &str, interval: Option<Duration>) -> Result<bool> {
+        let wait = |op| async move { waits::for_expression(&op, source, interval).await };
+        self.run_as(Access::Script, WAIT_TIMEOUT, wait).await
     }
 
     /// True once the element is as asked, false on a timeout.

@@ -103,7 +103,7 @@ impl Driver {
             Some(tab) => tab,
             None => space.open_tab(&self.router(space).await?).await?,
         };
-        tab.send(&Navigate { url }).forget();
+        tab.send(&Navigate { url, ..Navigate::default() }).forget();
         Ok(())
     }
 

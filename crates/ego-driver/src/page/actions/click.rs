@@ -9,40 +9,62 @@ use tokio::time::Instant;
 
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{input, lifecycle, touch};
+use super::{held, input, lifecycle, touch};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::functions::document::TwoFrames;
 use crate::page::injected::functions::pointer::{
-    FindHoverHost, InputOutcome, PointerAction, PreparePointer, PreparePointerThroughFrame, StopIntercepting,
+    FindCentre, FindHoverHost, InputOutcome, PointerAction, PreparePointer, PreparePointerThroughFrame,
+    StopIntercepting,
 };
 use crate::page::injected::{Element, World, release};
-use crate::page::locate::Subject;
 use crate::page::locate::nodes::{call_on_node, node_of, owner_of};
-use crate::page::locate::position::describe_point;
+use crate::page::locate::position::{describe_point, point_of};
+use crate::page::locate::{Pick, Subject, Target};
 use crate::tab::state::ActionKind;
 use crate::{Error, Obstacle, Result};
 
 /// Something that has moved for this long may never rest. We click it then, and the interceptor tells whether we hit.
 const MOTION_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_CLICKS: u32 = 10;
+/// The page checks where input lands for only a little longer than this.
+const LONGEST_PRESS: Duration = Duration::from_secs(8);
 
 pub(crate) async fn run(op: &Op, spot: &Spot, click: Click) -> Result<Receipt> {
     if click.clicks > MAX_CLICKS {
         return Err(Error::InvalidArgument(format!("clicks is at most {MAX_CLICKS}.")));
     }
+    if click.delay.saturating_mul(click.clicks) > LONGEST_PRESS {
+        return Err(Error::InvalidArgument(format!(
+            "A click lasts at most {LONGEST_PRESS:?}. For a longer press, use mouse.down and mouse.up."
+        )));
+    }
     let action = async {
         touch::await_fresh_tap(op).await;
         match spot {
+            _ if click.clicks == 0 && op.tab().held_buttons() != 0 => held::drag_to(op, spot).await,
             Spot::Element(target, offset) => click_element(op, Subject::Target(target), *offset, click).await,
-            Spot::Point(point) => {
-                let receipt = Receipt::on(describe_point(op, *point).await?);
-                touch::click_or_tap(op, click, *point).await?;
-                input::flush(op).await.map(|()| receipt)
-            }
+            Spot::Point(point) => click_point(op, *point, click).await.map(Receipt::on),
         }
     };
     lifecycle::perform(op, ActionKind::Pointer, action).await
+}
+
+/// Gives the label of what is there.
+async fn click_point(op: &Op, point: Point, click: Click) -> Result<String> {
+    let label = describe_point(op, point).await?;
+    touch::click_or_tap(op, click, point).await?;
+    input::flush(op).await.map(|()| label)
+}
+
+/// The point of an element that is covered, for input that is forced. The agent is told what will get that input.
+pub(super) async fn point_under(op: &Op, cover: &str, target: &Target, offset: Option<Point>) -> Result<Point> {
+    let (element, point) = point_of(op, target, Pick::OnlyVisible, &FindCentre { offset, scroll: true }).await?;
+    op.observer().note(crate::text::escape_page_text(&format!(
+        "The forced input went to {cover}, which covers {}.",
+        element.label
+    )));
+    Ok(point)
 }
 
 /// A plain click on an element in hand, as a part of another action.
@@ -78,7 +100,16 @@ async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, cli
     let attempt = || {
         let require_stable = began.elapsed() < MOTION_TIMEOUT;
         let prepare = PreparePointer { action, offset, words: words_of(subject), require_stable };
-        attempt_revealed(op, subject, prepare, click)
+        async move {
+            match (attempt_revealed(op, subject, prepare, click).await, subject) {
+                (Err(Error::Blocked { obstacle: Obstacle::Covered(cover), .. }), Subject::Target(target))
+                    if click.force =>
+                {
+                    click_point(op, point_under(op, &cover, target, offset).await?, click).await.map(Attempt::Clicked)
+                }
+                (outcome, _) => outcome,
+            }
+        }
     };
     let slip = match op.retry(attempt).await? {
         Attempt::Clicked(label) => return Ok(Receipt::on(label)),
@@ -98,7 +129,7 @@ async fn click_element(op: &Op, subject: Subject<'_>, offset: Option<Point>, cli
 fn words_of(subject: Subject<'_>) -> Option<String> {
     let Subject::Target(target) = subject else { return None };
     let Ok(ego_snapshot::Target::Query(query)) = ego_snapshot::Target::parse(&target.text) else { return None };
-    let Selector::Text(words) = query.last.selector else { return None };
+    let (Selector::Text(words) | Selector::ExactText(words)) = query.last.selector else { return None };
     Some(words)
 }
 

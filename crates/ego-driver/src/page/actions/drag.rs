@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::click::prepare_pointer;
+use super::click::{point_under, prepare_pointer};
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
 use super::{input, lifecycle, touch};
@@ -19,7 +19,7 @@ use crate::{Error, Obstacle, Result};
 
 const DROP_TIMEOUT: Duration = Duration::from_millis(500);
 /// Libraries start a drag only after some pixels, and find the drop target from the moves on the way.
-const MOVES: u32 = 6;
+pub(super) const MOVES: u32 = 6;
 const START_DISTANCE: f64 = 10.0;
 
 /// How to drag. The default is the left button, without pauses.
@@ -28,13 +28,15 @@ pub struct Drag {
     pub button: Button,
     /// A pause after the press and at each point, for pages that want a long press.
     pub delay: Duration,
+    /// If something covers an element of the path, that gets the input.
+    pub force: bool,
 }
 
 /// A point of the drag's path, with the element and the document that are there.
-struct Waypoint {
-    label: String,
+pub(super) struct Waypoint {
+    pub label: String,
     world: World,
-    point: Point,
+    pub point: Point,
 }
 
 pub(crate) async fn run(op: &Op, path: &[Spot], drag: Drag) -> Result<Receipt> {
@@ -51,9 +53,19 @@ fn too_short() -> Error {
 
 async fn drag_along(op: &Op, from: &Spot, rest: &[Spot], drag: Drag) -> Result<Receipt> {
     let mouse = Click { button: drag.button, ..Click::default() };
-    check_drop_targets(op, rest).await?;
+    check_drop_targets(op, rest, drag.force).await?;
     let by_finger = uses_finger(op, from, drag.button).await?;
-    let source = op.retry(|| press_on(op, from, mouse, by_finger)).await?;
+    let press = || async {
+        match (press_on(op, from, mouse, by_finger).await, from) {
+            (Err(Error::Blocked { obstacle: Obstacle::Covered(cover), .. }), Spot::Element(target, offset))
+                if drag.force =>
+            {
+                press_on(op, &Spot::Point(point_under(op, &cover, target, *offset).await?), mouse, by_finger).await
+            }
+            (outcome, _) => outcome,
+        }
+    };
+    let source = op.retry(press).await?;
     let (mut at, mut destination, mut worlds) = (source.point, String::new(), vec![source.world]);
     for (leg, spot) in rest.iter().enumerate() {
         tokio::time::sleep(drag.delay).await;
@@ -107,11 +119,17 @@ async fn is_dropped(op: &Op, worlds: &[World]) -> Result<bool> {
 }
 
 /// Fails before the press if a destination is missing or covered.
-async fn check_drop_targets(op: &Op, spots: &[Spot]) -> Result<()> {
+async fn check_drop_targets(op: &Op, spots: &[Spot], force: bool) -> Result<()> {
     for spot in spots {
         let Spot::Element(target, offset) = spot else { continue };
         let check = &CheckDropTarget { offset: *offset };
-        op.retry(|| locate(op, target, Pick::OnlyVisible, check)).await?;
+        op.retry(|| async {
+            match locate(op, target, Pick::OnlyVisible, check).await {
+                Err(Error::Blocked { obstacle: Obstacle::Covered(_), .. }) if force => Ok(()),
+                checked => checked.map(drop),
+            }
+        })
+        .await?;
     }
     Ok(())
 }
@@ -137,7 +155,7 @@ async fn press_on(op: &Op, from: &Spot, mouse: Click, by_finger: bool) -> Result
     Err(error)
 }
 
-async fn find_waypoint(op: &Op, spot: &Spot, scroll: bool) -> Result<Waypoint> {
+pub(super) async fn find_waypoint(op: &Op, spot: &Spot, scroll: bool) -> Result<Waypoint> {
     match *spot {
         Spot::Point(point) => {
             Ok(Waypoint { label: describe_point(op, point).await?, world: World::main(op).await?, point })
@@ -158,6 +176,6 @@ async fn move_along(op: &Op, from: Point, to: Point, moves: u32, mouse: Click, b
     Ok(())
 }
 
-fn towards(from: Point, to: Point, share: f64) -> Point {
+pub(super) fn towards(from: Point, to: Point, share: f64) -> Point {
     Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ego_cdp::Pending;
-use ego_cdp::protocol::{Call, DispatchMouseEvent, Done, EnablePage, InsertText};
+use ego_cdp::protocol::{Call, DispatchKeyEvent, DispatchMouseEvent, Done, EnablePage, InsertText};
 use tokio::time::Instant;
 
 use super::keys::{Key, Modifiers};
@@ -51,8 +51,12 @@ pub(super) async fn send_mouse(op: &Op, events: &[DispatchMouseEvent]) -> Result
     await_delivery(op, events.iter().map(|event| send(op, event)).collect()).await
 }
 
+pub(super) async fn send_keys(op: &Op, strokes: &[DispatchKeyEvent]) -> Result<()> {
+    await_delivery(op, strokes.iter().map(|stroke| send(op, stroke)).collect()).await
+}
+
 pub(super) async fn press(op: &Op, key: &Key) -> Result<()> {
-    await_delivery(op, key.strokes().iter().map(|stroke| send(op, stroke)).collect()).await
+    send_keys(op, &key.strokes()).await
 }
 
 /// Presses a key by its name, such as `Escape`.

@@ -1,12 +1,14 @@
 //! Keys and text for whatever has the focus.
 
+use std::time::Duration;
+
 use ego_cdp::protocol::{Evaluate, GetEventListeners};
 
 use super::fill::meaning::letters;
 use super::fill::text::has_many_lines;
 use super::keys::{Key, Modifiers};
 use super::receipt::Receipt;
-use super::{input, lifecycle};
+use super::{held, input, lifecycle};
 use crate::page::injected::functions::fields::{
     DispatchKey, Focus, FocusElement, InsertLines, KeyInit, OfferPaste, ReadFocus,
 };
@@ -18,19 +20,39 @@ use crate::page::{ACTION_TIMEOUT, Op};
 use crate::tab::state::ActionKind;
 use crate::{Error, Obstacle, Result};
 
-pub(crate) async fn press_key(op: &Op, key: &Key) -> Result<Receipt> {
+pub(crate) async fn press_key(op: &Op, key: &Key, delay: Duration) -> Result<Receipt> {
     let action = async {
         let (element, focus) = read_focus(op).await?;
         op.observer().on_key(focus.facts.is_sensitive());
         input::begin(op);
-        input::press(op, key).await?;
+        let strokes = key.under(held::modifiers(op)).strokes();
+        let (presses, releases) = strokes.split_at(if delay.is_zero() { strokes.len() } else { strokes.len() / 2 });
+        input::send_keys(op, presses).await?;
+        if !releases.is_empty() {
+            tokio::time::sleep(delay).await;
+            input::send_keys(op, releases).await?;
+        }
         input::flush_from(op, &element).await.map(|()| Receipt::on(element.label))
     };
-    let edits_text = key.key.chars().count() == 1 || matches!(key.key.as_str(), "Backspace" | "Delete");
-    lifecycle::perform(op, if edits_text { ActionKind::Text } else { ActionKind::Pointer }, action).await
+    lifecycle::perform(op, key.action_kind(), action).await
 }
 
-pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
+/// Inserts the text in one piece, with no key events.
+pub(crate) async fn insert_text(op: &Op, text: &str) -> Result<Receipt> {
+    let action = async {
+        let (element, before) = await_text_focus(op).await?;
+        if !before.editable {
+            return Err(element.unsuitable("has the focus and takes no text. Click a field first."));
+        }
+        op.observer().on_typing(text, before.facts.is_sensitive());
+        input::begin(op);
+        input::insert_text(op, text).await?;
+        check_text_was_kept(op, element, &before, text).await
+    };
+    lifecycle::perform(op, ActionKind::Text, action).await
+}
+
+pub(crate) async fn type_text(op: &Op, text: &str, delay: Duration) -> Result<Receipt> {
     let action = async {
         let (element, before) = await_text_focus(op).await?;
         if before.is_dialog_button() && !text.starts_with('\t') {
@@ -39,7 +61,7 @@ pub(crate) async fn type_text(op: &Op, text: &str) -> Result<Receipt> {
             ));
         }
         input::begin(op);
-        let typed = type_into_fields(op, text, &before).await?;
+        let typed = type_into_fields(op, text, &before, delay).await?;
         if typed < text.len() {
             let count = text[..typed].chars().count();
             return Err(element.not_applied(format!(
@@ -63,12 +85,17 @@ fn taken_by_dialog(button: &Element, outcome: &str) -> Error {
 
 /// Types key by key. Gives the bytes typed. It looks at the focus again after each key that may move it, and before
 /// each key that would press a button.
-async fn type_into_fields(op: &Op, text: &str, first: &Focus) -> Result<usize> {
+async fn type_into_fields(op: &Op, text: &str, first: &Focus, delay: Duration) -> Result<usize> {
     let document = op.tab().state().top().document.clone();
     let (mut typed, mut sensitive) = (0, first.facts.is_sensitive());
     for part in text.split_inclusive(['\t', '\n']) {
-        for (index, word) in split_before_presses(part).enumerate() {
+        let words =
+            split_before_presses(part).flat_map(|word| word.split_inclusive(|key| !delay.is_zero() && key != '\r'));
+        for (index, word) in words.enumerate() {
             if typed > 0 {
+                if !delay.is_zero() {
+                    tokio::time::sleep(delay).await;
+                }
                 let focus = input::follow_up(op, read_focus(op)).await?;
                 let Some((element, focus)) = focus.filter(|_| op.tab().state().top().document == document) else {
                     return Ok(typed);

@@ -2,6 +2,7 @@
 
 use ego_cdp::protocol::DispatchKeyEvent;
 
+use crate::tab::state::ActionKind;
 use crate::{Error, Result};
 
 /// Held keys, as the protocol's bit mask.
@@ -106,6 +107,8 @@ pub(crate) struct Key {
     pub modifiers: Modifiers,
     /// The modifiers whose own keys go down first.
     held: Modifiers,
+    /// The modifiers that were down before.
+    down: Modifiers,
 }
 
 /// The plain and shifted characters of the key that types `character`, with its code and key code.
@@ -141,7 +144,32 @@ impl Key {
         Ok(Self { modifiers: key.modifiers | held, held, ..key })
     }
 
+    /// The same key, while these modifiers are down already.
+    pub fn under(&self, down: Modifiers) -> Self {
+        let shifts = down.has(Modifiers::SHIFT);
+        let shifted = self.key.parse().ok().and_then(layout).filter(|_| shifts).map(|(_, shifted, ..)| shifted.into());
+        let held = Modifiers(self.held.0 & !down.0);
+        Self {
+            key: shifted.unwrap_or_else(|| self.key.clone()),
+            modifiers: self.modifiers | down,
+            held,
+            down,
+            ..self.clone()
+        }
+    }
+
+    pub fn action_kind(&self) -> ActionKind {
+        let edits_text = self.key.chars().count() == 1 || matches!(self.key.as_str(), "Backspace" | "Delete");
+        if edits_text { ActionKind::Text } else { ActionKind::Pointer }
+    }
+
     fn named(name: &str) -> Option<Self> {
+        // `ShiftLeft` and `ControlOrMeta` name a modifier's key too.
+        let side = name.len().checked_sub(4).and_then(|at| name.split_at_checked(at));
+        let plain = side.filter(|(_, side)| side.eq_ignore_ascii_case("left")).map_or(name, |(plain, _)| plain);
+        let modifier =
+            Modifiers::from_name(plain).ok().and_then(|it| Modifiers::KEYS.into_iter().find(|(key, _)| *key == it));
+        let name = modifier.map_or(name, |(_, name)| name);
         let lower = name.to_lowercase();
         let function = lower
             .strip_prefix('f')
@@ -155,7 +183,14 @@ impl Key {
                 .map(|(key, code, _)| ((*key).to_owned(), *code))?,
         };
         let code = if Modifiers::from_name(&key).is_ok() { format!("{key}Left") } else { key.clone() };
-        Some(Self { key, code, key_code, modifiers: Modifiers::default(), held: Modifiers::default() })
+        Some(Self {
+            key,
+            code,
+            key_code,
+            modifiers: Modifiers::default(),
+            held: Modifiers::default(),
+            down: Modifiers::default(),
+        })
     }
 
     /// The key that types a character.
@@ -169,7 +204,14 @@ impl Key {
             character.is_ascii_alphabetic() && held.has(Modifiers::CONTROL | Modifiers::META | Modifiers::ALT);
         let shift = held.has(Modifiers::SHIFT) || character != plain && !in_shortcut;
         let modifiers = if shift { Modifiers::SHIFT } else { Modifiers::default() };
-        Self { key: if shift { shifted } else { plain }.into(), code, key_code, modifiers, held: Modifiers::default() }
+        Self {
+            key: if shift { shifted } else { plain }.into(),
+            code,
+            key_code,
+            modifiers,
+            held: Modifiers::default(),
+            down: Modifiers::default(),
+        }
     }
 
     fn text(&self) -> Option<String> {
@@ -198,9 +240,11 @@ impl Key {
 
     /// The key going down without typing, or coming up.
     pub fn event(&self, down: bool) -> DispatchKeyEvent {
+        // A modifier's own events tell its new state.
+        let own = Modifiers::KEYS.iter().find(|(_, name)| *name == self.key).map_or(0, |(modifier, _)| modifier.0);
         DispatchKeyEvent {
             r#type: if down { "rawKeyDown" } else { "keyUp" },
-            modifiers: self.modifiers.0,
+            modifiers: if down { self.modifiers.0 | own } else { self.modifiers.0 & !own },
             key: self.key.clone(),
             code: self.code.clone(),
             windows_virtual_key_code: self.key_code,
@@ -218,7 +262,7 @@ impl Key {
             commands: self.commands(),
             ..self.event(true)
         };
-        let (mut strokes, mut releases, mut so_far) = (Vec::new(), Vec::new(), Modifiers::default());
+        let (mut strokes, mut releases, mut so_far) = (Vec::new(), Vec::new(), self.down);
         for (modifier, name) in Modifiers::KEYS.into_iter().filter(|(modifier, _)| self.held.has(*modifier)) {
             let key = Self::named(name).expect("modifiers are named keys");
             releases.push(Self { modifiers: so_far, ..key.clone() }.event(false));

@@ -73,13 +73,22 @@ async fn await_effects(op: &Op) -> Result<()> {
     let soon = || Instant::now() + EFFECT_TIMEOUT;
     tab.comes_true(soon(), |state| !state.effects.popup_promised || !state.effects.popups.is_empty()).await?;
     let popup = tab.state().effects.popups.last().and_then(Weak::upgrade);
-    if let Some(popup) = popup.filter(|_| tab.state().effects.popup_has_url) {
-        let has_arrived = |state: &TabState| state.top().url != "about:blank" && state.top().arrivals > 0;
-        let _ = popup.comes_true(soon(), |state| has_arrived(state) || state.effects.download.is_some()).await;
+    if let Some(popup) = popup {
+        await_popup(tab, &popup).await;
     }
     tab.comes_true(soon(), |state| !state.effects.closing).await?;
     tab.comes_true(soon(), |state| !state.effects.download_promised || state.effects.download.is_some()).await?;
     Ok(())
+}
+
+/// Waits a little for a popup to reach the address that its opener gave it.
+pub(crate) async fn await_popup(opener: &Tab, popup: &Tab) {
+    if opener.state().effects.popup_has_url {
+        let has_arrived = |state: &TabState| state.top().url != "about:blank" && state.top().arrivals > 0;
+        let _ = popup
+            .comes_true(Instant::now() + EFFECT_TIMEOUT, |state| has_arrived(state) || state.effects.download.is_some())
+            .await;
+    }
 }
 
 /// Waits until each navigation that the action asked for has committed, or has been called off.
@@ -118,10 +127,9 @@ fn forget_unstarted_navigations(state: &mut TabState) {
 
 fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
     let dialog = tab.dialog();
-    let popup = tab.state().effects.popups.last().and_then(Weak::upgrade).filter(|popup| !popup.state().ended);
-    let new_tab = popup
-        .filter(|popup| popup.state().effects.download.is_none())
-        .map(|popup| NewTab { target_id: popup.id.0.clone(), url: popup.url() });
+    let mut popups: Vec<_> = tab.state().effects.popups.iter().filter_map(Weak::upgrade).collect();
+    popups.retain(|popup| !popup.state().ended && popup.state().effects.download.is_none());
+    let new_tab = popups.last().map(|popup| NewTab { target_id: popup.id.0.clone(), url: popup.url() });
     let state = tab.state();
     let (top, effects) = (state.top(), &state.effects);
     let moved = top.arrivals != effects.arrivals_before;
@@ -136,6 +144,7 @@ fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
         loading: top.navigation.clone().filter(|_| dialog.is_none()).map(|pending| pending.url),
         invalid: effects.invalid.as_deref().map(|field| clip(field, MAX_VALUE_CHARS)),
         new_tab,
+        popups: popups.iter().map(|popup| popup.id.0.clone()).collect(),
         dialog,
         opened: effects.opened_dialog.clone(),
         download: effects.download.clone(),
@@ -145,7 +154,7 @@ fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
     }
 }
 
-/// However an action ends, even by being cancelled, it leaves no key or button pressed.
+/// However an action ends, even by being cancelled, it leaves no key or button pressed that it did not mean to hold.
 struct ReleaseOnDrop<'a>(&'a Tab);
 
 impl Drop for ReleaseOnDrop<'_> {

@@ -1,5 +1,7 @@
 //! Where and how to use the mouse, and the protocol events that make a click.
 
+use std::time::Duration;
+
 use ego_cdp::protocol::DispatchMouseEvent;
 
 use super::keys::Modifiers;
@@ -40,7 +42,7 @@ impl std::str::FromStr for Button {
 }
 
 impl Button {
-    fn protocol(self) -> (&'static str, u8) {
+    pub(super) fn protocol(self) -> (&'static str, u8) {
         match self {
             Self::Left => ("left", 1),
             Self::Right => ("right", 2),
@@ -56,11 +58,15 @@ pub struct Click {
     /// 0 only hovers.
     pub clicks: u32,
     pub modifiers: Modifiers,
+    /// How long the button stays down.
+    pub delay: Duration,
+    /// If something covers the element, that gets the input, and the receipt names it.
+    pub force: bool,
 }
 
 impl Default for Click {
     fn default() -> Self {
-        Self { button: Button::Left, clicks: 1, modifiers: Modifiers::default() }
+        Self { button: Button::Left, clicks: 1, modifiers: Modifiers::default(), delay: Duration::ZERO, force: false }
     }
 }
 

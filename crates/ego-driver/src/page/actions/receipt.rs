@@ -56,6 +56,12 @@ pub struct Receipt {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(default)]
     pub tab_closed: bool,
+    /// The ids of all the tabs that opened, of which `new_tab` is the last.
+    #[serde(skip)]
+    pub popups: Vec<String>,
+    /// The values of the options that a list was left with. For a custom list, they are the options' names.
+    #[serde(skip)]
+    pub selected: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

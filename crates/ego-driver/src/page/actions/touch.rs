@@ -50,7 +50,13 @@ pub(super) async fn await_fresh_tap(op: &Op) {
 /// Clicks with the mouse, or taps if a finger takes its place. Only a mouse can hover.
 pub(super) async fn click_or_tap(op: &Op, click: Click, at: Point) -> Result<()> {
     let is_tap = click.clicks > 0 && replaces(op, click.button);
-    send_pointer(op, &click.events(at), is_tap).await?;
+    let events = click.events(at);
+    let mut parts = events.split_inclusive(|event| !click.delay.is_zero() && event.r#type == "mousePressed");
+    send_pointer(op, parts.next().unwrap_or_default(), is_tap).await?;
+    for part in parts {
+        tokio::time::sleep(click.delay).await;
+        input::await_delivery(op, part.iter().map(|event| send(op, event, is_tap)).collect()).await?;
+    }
     if is_tap {
         op.tab().update(|state| state.last_tap = Some(Instant::now()));
         // The browser makes a click of a tap only after the page has had the touch.

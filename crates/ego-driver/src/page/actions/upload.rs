@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ego_cdp::protocol::{FrameId, SetFileInputFiles};
 
+use tokio::time::Instant;
+
 use super::receipt::Receipt;
 use super::{click, input, lifecycle};
 use crate::page::Op;
 use crate::page::injected::functions::choices::{FileContent, FindFileInput, GiveFiles};
+use crate::page::injected::functions::document::NextTask;
 use crate::page::injected::messages::{Invocation, Receiver};
 use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::node_of;
@@ -18,14 +21,80 @@ use crate::{Error, Result};
 
 /// Chromium closes the connection on a message over 100 MB, and base64 adds a third.
 const MAX_REMOTE_BYTES: u64 = 64 << 20;
+const PERSONS_PICKER: &str = "opens a picker of the File System Access API, which only a person can answer.";
+
+/// A page's request for files.
+#[derive(Clone, Copy, Debug)]
+pub struct FileChooser {
+    /// Tells it from a later request.
+    pub id: i64,
+    pub is_multiple: bool,
+}
+
+/// Files that exist and may be uploaded.
+struct Files {
+    paths: Vec<PathBuf>,
+    /// For a browser that cannot read them.
+    contents: Option<Vec<FileContent>>,
+}
+
+impl Files {
+    async fn check(op: &Op, paths: &[PathBuf]) -> Result<Self> {
+        let paths = paths.iter().map(|path| check_file(op, path)).collect::<Result<Vec<_>>>()?;
+        if paths.is_empty() {
+            return Err(Error::InvalidArgument("An upload needs at least one file.".into()));
+        }
+        let contents = if op.tab().browser.is_remote() { Some(read_files(&paths).await?) } else { None };
+        Ok(Self { paths, contents })
+    }
+
+    /// Gives them to a file input, and gives their names.
+    async fn give(self, op: &Op, frame: &FrameId, backend_node_id: i64) -> Result<String> {
+        let world = World::of(op, frame).await?;
+        input::begin(op);
+        if let Some(files) = self.contents {
+            input::follow_up(op, give_contents(op, &world, backend_node_id, files)).await?;
+        } else {
+            let files = self.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+            input::follow_up(op, op.call_in(world.session(), &SetFileInputFiles { files, backend_node_id })).await?;
+        }
+        input::follow_up(op, world.call(op, &NextTask {})).await?;
+        let names: Vec<_> = self.paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
+        Ok(names.join(", "))
+    }
+}
+
+/// Waits for a request that comes at `since` or later.
+pub(crate) async fn next_chooser(op: &Op, since: Instant) -> Result<FileChooser> {
+    let (_, opened) = op.tab().until(|state| state.open_chooser.clone().filter(|(at, _)| *at >= since)).await?;
+    let id = opened.backend_node_id.ok_or_else(|| Error::Refused(format!("The page {PERSONS_PICKER}")))?;
+    Ok(FileChooser { id, is_multiple: opened.mode != "selectSingle" })
+}
+
+/// Answers the page's latest request, which must be the one with that id if one is given.
+pub(crate) async fn answer_chooser(op: &Op, id: Option<i64>, paths: &[PathBuf]) -> Result<Receipt> {
+    let files = Files::check(op, paths).await?;
+    let action = async {
+        let (tab, label) = (op.tab(), "The file chooser");
+        tab.comes_true(op.deadline(), |state| id.is_some() || state.open_chooser.is_some()).await?;
+        let open = tab.state().open_chooser.clone().map(|(_, chooser)| chooser);
+        let unsuitable = |reason: String| Error::Unsuitable { element: label.into(), reason, nearest: Vec::new() };
+        let (node, chooser) = open
+            .and_then(|chooser| Some((chooser.backend_node_id?, chooser)))
+            .filter(|(node, _)| id.is_none_or(|id| id == *node))
+            .ok_or_else(|| unsuitable("is not open: it was answered, or the page has moved on.".into()))?;
+        if paths.len() > 1 && chooser.mode == "selectSingle" {
+            return Err(unsuitable(format!("takes one file, not {}.", paths.len())));
+        }
+        tab.update(|state| state.open_chooser = None);
+        Ok(Receipt::on(label).with_value(&files.give(op, &chooser.frame_id, node).await?, false))
+    };
+    lifecycle::perform(op, ActionKind::Pointer, action).await
+}
 
 /// A missing file is an error before the page is touched.
 pub(crate) async fn run(op: &Op, target: &Target, paths: &[PathBuf]) -> Result<Receipt> {
-    let paths = &paths.iter().map(|path| check_file(op, path)).collect::<Result<Vec<_>>>()?;
-    if paths.is_empty() {
-        return Err(Error::InvalidArgument("uploadFile needs at least one file.".into()));
-    }
-    let contents = if op.tab().browser.is_remote() { Some(read_files(paths).await?) } else { None };
+    let files = Files::check(op, paths).await?;
     let action = async {
         let find = &FindFileInput { count: paths.len(), folder: paths.iter().any(|path| path.is_dir()) };
         let (element, file_input) = op.retry(|| locate(op, target, Pick::Only, find)).await?;
@@ -33,17 +102,7 @@ pub(crate) async fn run(op: &Op, target: &Target, paths: &[PathBuf]) -> Result<R
             Some(handle) => (element.world.frame.clone(), node_of(op, &element.relative(handle)).await?.node),
             None => open_chooser(op, &element, paths.len()).await?,
         };
-        let world = World::of(op, &frame).await?;
-        input::begin(op);
-        if let Some(files) = contents {
-            input::follow_up(op, give_contents(op, &world, backend_node_id, files)).await?;
-        } else {
-            let files = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-            input::follow_up(op, op.call_in(world.session(), &SetFileInputFiles { files, backend_node_id })).await?;
-        }
-        input::flush_from(op, &element).await?;
-        let names: Vec<_> = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
-        Ok(Receipt::on(element.label).with_value(&names.join(", "), false))
+        Ok(Receipt::on(element.label).with_value(&files.give(op, &frame, backend_node_id).await?, false))
     };
     lifecycle::perform(op, ActionKind::Pointer, action).await
 }
@@ -68,9 +127,7 @@ async fn open_chooser(op: &Op, element: &Element, count: usize) -> Result<(Frame
     if count > 1 && chooser.mode == "selectSingle" {
         return Err(element.not_applied(format!("takes one file, not {count}.")));
     }
-    let node = chooser.backend_node_id.ok_or_else(|| {
-        element.not_applied("opens a picker of the File System Access API, which only a person can answer.")
-    })?;
+    let node = chooser.backend_node_id.ok_or_else(|| element.not_applied(PERSONS_PICKER))?;
     Ok((chooser.frame_id, node))
 }
 

@@ -1,6 +1,6 @@
 //! Whether a target is there and visible, by the snapshot's definition of visible.
 
-use ego_snapshot::{Intent, Query, Selector};
+use ego_snapshot::{Intent, Query};
 
 use super::query::{ambiguous, scope_of};
 use super::search::{Candidate, Place, Searcher, nodes_at};
@@ -23,9 +23,7 @@ pub(crate) enum Seen {
 pub(crate) async fn look_for(op: &Op, target: &Target, checks_visibility: bool) -> Result<Seen> {
     let (matches, is_words) = match parse(target)? {
         ego_snapshot::Target::Ref(number) => (vec![by_ref(op, number).await?], false),
-        ego_snapshot::Target::Query(query) => {
-            (by_query(op, target, &query).await?, matches!(query.last.selector, Selector::Text(_)))
-        }
+        ego_snapshot::Target::Query(query) => (by_query(op, target, &query).await?, query.last.selector.is_words()),
     };
     let unless_visible = if matches.is_empty() || is_words { Seen::Absent } else { Seen::Present };
     let is_visible = (checks_visibility || is_words) && shows_any(op, &matches).await?;
@@ -45,7 +43,7 @@ async fn by_query(op: &Op, target: &Target, query: &Query) -> Result<Vec<Candida
     };
     let searcher = Searcher { op, target, intent: Intent::Read, invocation: None };
     let matches = searcher.search(&scope, &query.last.selector).await?.into_candidates();
-    Ok(match query.last.nth.or(target.nth) {
+    Ok(match query.last.position_among(matches.len()).or(target.nth) {
         Some(nth) => matches.into_iter().skip(nth).take(1).collect(),
         None if query.strict && matches.len() > 1 && !matches.iter().any(|found| found.is_best) => {
             return Err(ambiguous(op, target, &matches).await?);

@@ -20,13 +20,13 @@ pub(super) async fn resolve(
     invocation: &Invocation,
 ) -> Result<Located> {
     let scope = scope_of(op, target, query).await?;
-    let nth = query.last.nth.or(target.nth);
-    let searcher = Searcher { op, target, intent: pick.intent(), invocation: nth.is_none().then_some(invocation) };
+    let has_nth = query.last.nth.is_some() || target.nth.is_some();
+    let searcher = Searcher { op, target, intent: pick.intent(), invocation: (!has_nth).then_some(invocation) };
     let mut pool = match searcher.search(&scope, &query.last.selector).await? {
         Found::Sole(located) => return Ok(*located),
         Found::Candidates(candidates) => candidates,
     };
-    if pool.is_empty() && query.outer.last().is_some_and(|outer| matches!(outer.selector, Selector::Text(_))) {
+    if pool.is_empty() && query.outer.last().is_some_and(|outer| outer.selector.is_words()) {
         pool = match searcher.search(&widen_to_rows(op, scope, query).await?, &query.last.selector).await? {
             Found::Sole(located) => return Ok(*located),
             Found::Candidates(candidates) => candidates,
@@ -36,11 +36,12 @@ pub(super) async fn resolve(
     if !query.strict && pick != Pick::First && any_visible {
         pool.retain(|candidate| candidate.visible);
     }
-    let is_words = matches!(query.last.selector, Selector::Text(_));
+    let (is_words, nth) = (query.last.selector.is_words(), query.last.position_among(pool.len()).or(target.nth));
     let takes_first = matches!(pick, Pick::First | Pick::FirstVisible) || (pick == Pick::Table && !is_words);
     let chosen = match (nth, pool.len(), pool.iter().position(|candidate| candidate.is_best)) {
         (_, 0, _) => return Err(Error::not_found(&target.text)),
         (Some(nth), count, _) if nth >= count => {
+            let nth = query.last.nth.unwrap_or(nth.cast_signed());
             return Err(Error::not_found(format!("{} has {count}, so nth {nth}", target.text)));
         }
         (Some(nth), ..) => nth,
@@ -85,7 +86,7 @@ async fn widen_to_rows(op: &Op, scope: Scope, query: &Query) -> Result<Scope> {
 async fn narrow(op: &Op, target: &Target, scope: &Scope, segment: &Segment) -> Result<Scope> {
     let searcher = Searcher { op, target, intent: Intent::Read, invocation: None };
     let mut pool = searcher.search(scope, &segment.selector).await?.into_candidates();
-    if let Some(nth) = segment.nth {
+    if let Some(nth) = segment.position_among(pool.len()) {
         pool = pool.into_iter().skip(nth).take(1).collect();
     }
     let first = pool.first().ok_or_else(|| Error::not_found(&target.text))?.place.hold(op).await?;

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ego_http::Encoding;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::response_body;
 use crate::page::injected::World;
@@ -41,31 +42,70 @@ pub struct FetchedResponse {
     pub body: Option<String>,
 }
 
+/// The answer to [`Page::request`](crate::Page::request).
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub status: u16,
+    pub status_text: String,
+    /// After any redirects.
+    pub url: String,
+    /// Those that the page may read, with their names in lower case.
+    pub headers: BTreeMap<String, String>,
+    /// Text, or base64 where the request asked for that.
+    pub body: String,
+}
+
 pub(crate) async fn as_page(op: &Op, url: &str, request: Fetch) -> Result<String> {
-    let Fetch { method, headers, body, binary, encoding } = request;
-    let encoding = encoding.map(|label| label.parse::<Encoding>()).transpose();
-    let encoding = encoding.map_err(|error| Error::InvalidArgument(error.to_string()))?;
-    settle::await_document(op).await?;
-    let url = resolve(url, &op.tab().url())?.to_string();
-    let timeout_ms = op.timeout().as_millis() as f64;
-    let fetch = FetchAsPage { url: url.clone(), method, headers, body, timeout_ms };
-    // The page's own timeout must come first, since only the page can cancel the request.
-    let outcome = World::main(op).await?.call(&op.with_new_timeout(op.timeout() + CALL_GRACE), &fetch).await?;
-    let url = clip(&url, 200);
-    let text = |base64: &str, content_type: &str| {
-        let bytes = BASE64_STANDARD.decode(base64).map_err(|error| Error::PageScript(error.to_string()))?;
-        ego_http::decode(&bytes, encoding, Some(content_type))
-            .map_err(|error| Error::InvalidArgument(error.in_answer_from(&url)))
-    };
-    match outcome {
-        FetchOutcome::Answered { status: 200..=299 | 304, base64, .. } if binary => Ok(base64),
-        FetchOutcome::Answered { status: 200..=299 | 304, base64, content_type } => text(&base64, &content_type),
-        FetchOutcome::Answered { status, base64, content_type } => {
-            let content = text(&base64, &content_type).unwrap_or_default();
+    let (binary, encoding) = (request.binary, encoding_of(&request)?);
+    let response = send(op, url, request, Map::new()).await?;
+    match response.status {
+        200..=299 | 304 if binary => Ok(response.body),
+        200..=299 | 304 => text_of(&response, encoding),
+        status => {
+            let content = text_of(&response, encoding).unwrap_or_default();
             let content = content.trim();
             let is_worth_quoting = !content.is_empty() && !content.starts_with('<');
             let excerpt = if is_worth_quoting { format!(": {:?}", clip(content, 300)) } else { String::new() };
-            Err(Error::Http { status, url, excerpt })
+            Err(Error::Http { status, url: clip(&response.url, 200), excerpt })
+        }
+    }
+}
+
+pub(crate) async fn response(op: &Op, url: &str, request: Fetch, init: Map<String, Value>) -> Result<Response> {
+    let (binary, encoding) = (request.binary, encoding_of(&request)?);
+    let response = send(op, url, request, init).await?;
+    if binary { Ok(response) } else { Ok(Response { body: text_of(&response, encoding)?, ..response }) }
+}
+
+fn encoding_of(request: &Fetch) -> Result<Option<Encoding>> {
+    let encoding = request.encoding.as_ref().map(|label| label.parse::<Encoding>()).transpose();
+    encoding.map_err(|error| Error::InvalidArgument(error.to_string()))
+}
+
+fn text_of(response: &Response, encoding: Option<Encoding>) -> Result<String> {
+    let bytes = BASE64_STANDARD.decode(&response.body).map_err(|error| Error::PageScript(error.to_string()))?;
+    ego_http::decode(&bytes, encoding, Some(response.headers.get("content-type").map_or("", String::as_str)))
+        .map_err(|error| Error::InvalidArgument(error.in_answer_from(&clip(&response.url, 200))))
+}
+
+/// Gives the body in base64.
+async fn send(
+    op: &Op,
+    url: &str,
+    Fetch { method, headers, body, .. }: Fetch,
+    init: Map<String, Value>,
+) -> Result<Response> {
+    settle::await_document(op).await?;
+    let url = resolve(url, &op.tab().url())?.to_string();
+    let timeout_ms = op.timeout().as_millis() as f64;
+    let fetch =
+        FetchAsPage { url: url.clone(), method, headers, body, init: Value::from(init).to_string(), timeout_ms };
+    // The page's own timeout must come first, since only the page can cancel the request.
+    let outcome = World::main(op).await?.call(&op.with_new_timeout(op.timeout() + CALL_GRACE), &fetch).await?;
+    let url = clip(&url, 200);
+    match outcome {
+        FetchOutcome::Answered { status, status_text, url, headers, base64 } => {
+            Ok(Response { status, status_text, url, headers, body: base64 })
         }
         FetchOutcome::TimedOut => Err(op.timed_out(format!("{url} did not answer."))),
         FetchOutcome::Failed { reason } => Err(Error::Navigation {

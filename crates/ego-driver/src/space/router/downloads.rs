@@ -42,11 +42,11 @@ impl Router {
         self.routes.lock().downloads.insert(download.guid.clone(), Arc::downgrade(&space));
         let origin = origin_of(&download, &space, &tab);
         if matches!(origin, Origin::Person) {
-            space.downloads.begin(download, origin);
+            space.downloads.begin(download, origin, &tab);
             return;
         }
-        space.record(event);
-        let name = space.downloads.begin(download, origin);
+        space.record(&tab.id, event);
+        let name = space.downloads.begin(download, origin, &tab);
         // A link with target=_blank downloads in a tab that closes at once.
         if let Some(opener) = tab.opener.as_ref().and_then(|opener| self.tab(opener)) {
             opener.on_download(name.clone());
@@ -62,8 +62,8 @@ impl Router {
     pub(super) fn on_download_end(&self, event: &Event, DownloadProgress { guid, state, file_path }: DownloadProgress) {
         let space = self.routes.lock().downloads.remove(&guid);
         let Some(space) = space.and_then(|space| space.upgrade()) else { return };
-        if space.downloads.is_agents(&guid) {
-            space.record(event);
+        if let Some(tab) = space.downloads.agents_tab(&guid) {
+            space.record(&tab, event);
         }
         let ours = self.incoming_file(&guid);
         if state != "completed" || self.browser.is_own() || ours.exists() {

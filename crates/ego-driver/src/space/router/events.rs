@@ -137,8 +137,15 @@ impl Router {
 
     fn adopt_popup(self: &Arc<Self>, opener: &Tab, attached: AttachedToTarget) {
         let id = attached.target_info.target_id;
+        // A tab that the person opens in the space's window comes here too.
+        let is_pages_doing = attached.target_info.opener_id.is_some() || opener.expects_popup();
         match self.space_of(opener).filter(|space| space.check_room_for_tab().is_ok()) {
-            Some(space) => drop(self.adopt(&space, id, attached.session_id, Some(opener))),
+            Some(space) => {
+                if is_pages_doing {
+                    space.mark_popup(opener, &id);
+                }
+                self.adopt(&space, id, attached.session_id, Some(opener));
+            }
             None => {
                 self.resume_and_detach(None, attached.session_id);
                 self.browser.cdp.call(None, &CloseTarget { target_id: id }).forget();
@@ -202,7 +209,7 @@ impl Router {
         let space = routes.spaces.remove(id).and_then(|space| space.upgrade());
         drop(routes);
         if let Some(space) = space {
-            space.record(event);
+            space.record(id, event);
             space.remove_tab(&tab);
         }
         tab.end();

@@ -6,7 +6,7 @@ mod phrase;
 mod table;
 mod text_search;
 
-use phrase::Phrase;
+pub(super) use phrase::Phrase;
 use text_search::TextMatch;
 
 use crate::model::dom::Id;
@@ -46,8 +46,13 @@ struct WordSearch<'a> {
 }
 
 /// The elements that hold the words, hidden or not.
-pub(super) fn in_hidden_text(page: &Page, frames: &[usize], words: &str, is_in_scope: &dyn Fn(Id) -> bool) -> Vec<Id> {
-    let texts = Phrase::new(words).map(|phrase| text_search::search(page, frames, &phrase, false, is_in_scope));
+pub(super) fn in_hidden_text(
+    page: &Page,
+    frames: &[usize],
+    phrase: Option<Phrase>,
+    is_in_scope: &dyn Fn(Id) -> bool,
+) -> Vec<Id> {
+    let texts = phrase.map(|phrase| text_search::search(page, frames, &phrase, false, is_in_scope));
     text_search::closest(&texts.unwrap_or_default())
 }
 
@@ -55,13 +60,13 @@ pub(super) fn in_hidden_text(page: &Page, frames: &[usize], words: &str, is_in_s
 pub(super) fn meanings(
     page: &Page,
     frame_groups: &[Vec<usize>],
-    words: &str,
+    phrase: Option<Phrase>,
     intent: Intent,
     is_inside: &dyn Fn(Id) -> bool,
 ) -> Meanings {
     let mut fallback = Meanings::default();
     for frames in frame_groups {
-        let Some(phrase) = Phrase::new(words) else { break };
+        let Some(phrase) = phrase.clone() else { break };
         let is_in_scope = &|id: Id| is_inside(id) && frames.binary_search(&page.dom.nodes[id].frame).is_ok();
         let texts = text_search::search(page, frames, &phrase, true, is_in_scope);
         let search = WordSearch { page, phrase, is_in_scope, texts, dialog: page.active_dialog() };

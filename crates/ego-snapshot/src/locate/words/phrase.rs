@@ -1,6 +1,7 @@
 //! Compares the words of a `text=` with words on the page.
 
-use crate::text::fold;
+use crate::locate::target::Selector;
+use crate::text::{fold, letters_in_case};
 
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,23 +20,42 @@ impl Closeness {
     }
 }
 
-/// The words of a `text=`, folded.
-pub(super) struct Phrase(String);
+/// The words of a `text=`.
+#[derive(Clone)]
+pub(in crate::locate) struct Phrase {
+    folded: String,
+    /// For words that must be the whole text, in this case.
+    exact: Option<String>,
+}
 
 impl Phrase {
-    pub fn new(words: &str) -> Option<Phrase> {
-        Some(Phrase(fold(words))).filter(|phrase| !phrase.0.is_empty())
+    pub fn of(selector: &Selector) -> Option<Phrase> {
+        let (words, exact) = match selector {
+            Selector::Text(words) => (words, None),
+            Selector::ExactText(words) => (words, Some(letters_in_case(words))),
+            _ => return None,
+        };
+        Some(Phrase { folded: fold(words), exact }).filter(|phrase| !phrase.folded.is_empty())
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.exact.is_some()
+    }
+
+    /// Whether the words are exact, and the text is just those, whatever its spaces.
+    pub fn is_spelled_by(&self, text: &str) -> bool {
+        self.exact.as_ref().is_some_and(|exact| *exact == letters_in_case(text))
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.folded
     }
 
-    pub fn closeness(&self, text: &str) -> Option<Closeness> {
-        self.closeness_of_folded(&fold(text))
+    pub(super) fn closeness(&self, text: &str) -> Option<Closeness> {
+        self.closeness_of_folded(&fold(text)).filter(|_| !self.is_exact() || self.is_spelled_by(text))
     }
 
-    pub fn closeness_of_folded(&self, text: &str) -> Option<Closeness> {
+    pub(super) fn closeness_of_folded(&self, text: &str) -> Option<Closeness> {
         let (text, phrase) = (text.trim(), self.as_str());
         let is_whole_words = |(at, _): (usize, &str)| {
             !text[..at].ends_with(char::is_alphanumeric)

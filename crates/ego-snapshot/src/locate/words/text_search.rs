@@ -39,13 +39,30 @@ pub(super) fn search(
             let is_innermost = last_found.is_none_or(|inner| !page.dom.subtree(element).contains(&inner));
             if holds_words && is_innermost && is_in_scope(element) {
                 last_found = Some(element);
-                let closeness = phrase.closeness_of_folded(&text[start..end]);
+                let closeness = match phrase.is_exact() {
+                    true => spells(page, element, phrase, visible).then_some(Closeness::Exact),
+                    false => phrase.closeness_of_folded(&text[start..end]),
+                };
                 matches.extend(closeness.map(|closeness| TextMatch { element, closeness }));
             }
         }
     }
     matches.sort_by_key(|found| found.element);
     matches
+}
+
+/// Whether exact words are the element's whole text, or a piece directly in it. A style sheet may have changed the
+/// case, so they may be as drawn or as written.
+fn spells<'a>(page: &'a Page, element: Id, phrase: &Phrase, visible: bool) -> bool {
+    let dom = &page.dom;
+    let drawn = |id: Id| own_text(page, id, visible);
+    let written =
+        |id: Id| if dom.nodes[id].kind == Kind::Text && !drawn(id).is_empty() { dom.value(id) } else { drawn(id) };
+    let spells_by = |text: &dyn Fn(Id) -> &'a str| {
+        phrase.is_spelled_by(&dom.subtree(element).map(text).collect::<String>())
+            || dom.children(element).any(|child| phrase.is_spelled_by(text(child)))
+    };
+    spells_by(&drawn) || spells_by(&written)
 }
 
 /// The exact matches, or else all.

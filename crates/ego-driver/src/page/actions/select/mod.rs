@@ -10,16 +10,42 @@ use super::{fill, input, lifecycle, server_answer};
 use crate::Result;
 use crate::page::Op;
 use crate::page::injected::Element;
-use crate::page::injected::functions::choices::{ListKind, PrepareSelect, ReadSelected, Selected};
+use crate::page::injected::functions::choices::{ListKind, MatchBy, PrepareSelect, ReadSelected, Selected};
 use crate::page::locate::{Pick, Subject, Target, locate};
 use crate::tab::state::ActionKind;
 
-pub(crate) async fn run(op: &Op, target: &Target, wanted: &[String]) -> Result<Receipt> {
-    lifecycle::perform(op, ActionKind::Pointer, select(op, target, wanted)).await
+/// An option of a list. A custom list knows its options only by what they show, and by no index.
+#[derive(Clone, Debug)]
+pub enum Choice {
+    ValueOrLabel(String),
+    Value(String),
+    Label(String),
+    Index(usize),
 }
 
-async fn select(op: &Op, target: &Target, wanted: &[String]) -> Result<Receipt> {
-    let mut prepare = PrepareSelect { wanted: wanted.to_vec(), bypass_widget: false };
+/// `may_clear` lets a native list that takes one option be left with none.
+pub(crate) async fn run(op: &Op, target: &Target, choices: &[Choice], may_clear: bool) -> Result<Receipt> {
+    let parts = |choice: &Choice| match choice {
+        Choice::ValueOrLabel(name) => (name.clone(), MatchBy::Either),
+        Choice::Value(value) => (value.clone(), MatchBy::Value),
+        Choice::Label(label) => (label.clone(), MatchBy::Label),
+        Choice::Index(index) => (index.to_string(), MatchBy::Index),
+    };
+    let (wanted, by): (Vec<_>, _) = choices.iter().map(parts).unzip();
+    let action = async {
+        let receipt =
+            select(op, target, PrepareSelect { wanted: wanted.clone(), by, may_clear, bypass_widget: false }).await?;
+        let set_natively = op.tab().update(|state| state.effects.chosen.take());
+        Ok(if receipt.selected.is_empty() {
+            Receipt { selected: set_natively.unwrap_or(wanted), ..receipt }
+        } else {
+            receipt
+        })
+    };
+    lifecycle::perform(op, ActionKind::Pointer, action).await
+}
+
+async fn select(op: &Op, target: &Target, mut prepare: PrepareSelect) -> Result<Receipt> {
     loop {
         let attempt = || async {
             match locate(op, target, Pick::List, &prepare).await {
@@ -35,14 +61,15 @@ async fn select(op: &Op, target: &Target, wanted: &[String]) -> Result<Receipt> 
             }
             ListKind::Suggestions { field, value } => {
                 let field = widget.relative(field);
-                return op.retry(|| fill::attempt(op, Subject::Element(&field), &value, false)).await;
+                let receipt = op.retry(|| fill::attempt(op, Subject::Element(&field), &value, false)).await?;
+                return Ok(Receipt { selected: vec![value], ..receipt });
             }
-            ListKind::Custom { names, hides_native } => {
+            ListKind::Custom { names, values, hides_native } => {
                 if hides_native && !popup::open(op, &widget).await.map(|view| view.open || view.searchable)? {
                     prepare.bypass_widget = true;
                     continue;
                 }
-                return CustomList::new(op, &widget).choose(names).await;
+                return Ok(Receipt { selected: values, ..CustomList::new(op, &widget).choose(names).await? });
             }
         }
     }

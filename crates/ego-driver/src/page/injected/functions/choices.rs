@@ -7,6 +7,9 @@ functions! {
     /// Picks the options of a native list. For a custom one, it begins the work that the functions below go on with.
     OnElement "prepareSelect" PrepareSelect {
         wanted: Vec<String>,
+        /// What each of those is.
+        by: Vec<MatchBy>,
+        may_clear: bool,
         /// Set a hidden native list itself, although a widget stands in for it.
         bypass_widget: bool,
     } -> ListKind;
@@ -41,7 +44,15 @@ data! {
         Native { list: Handle, values: Vec<String>, selected: Selected },
         /// A field with a `datalist`, and the value of the suggestion.
         Suggestions { field: Handle, value: String },
-        Custom { names: Vec<String>, hides_native: bool },
+        Custom { names: Vec<String>, values: Vec<String>, hides_native: bool },
+    }
+
+    #[derive(Copy)]
+    pub(crate) enum MatchBy {
+        Either,
+        Value,
+        Label,
+        Index,
     }
 
     pub(crate) struct Selected {

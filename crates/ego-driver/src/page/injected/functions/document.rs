@@ -87,6 +87,8 @@ functions! {
         method: Option<String>,
         headers: BTreeMap<String, String>,
         body: Option<String>,
+        /// More options of `fetch`, as a JSON object.
+        init: String,
         timeout_ms: f64,
     } -> FetchOutcome;
 }
@@ -104,7 +106,7 @@ data! {
     #[serde(tag = "kind")]
     pub(crate) enum FetchOutcome {
         #[serde(rename_all = "camelCase")]
-        Answered { status: u16, content_type: String, base64: String },
+        Answered { status: u16, status_text: String, url: String, headers: BTreeMap<String, String>, base64: String },
         TimedOut,
         Failed { reason: String },
     }
