@@ -4,6 +4,9 @@ const SHOW = `const show = () => document.body.insertAdjacentHTML('beforeend', '
 const SOCKET = `new WebSocket(location.origin.replace('http', 'ws') + '/_socket')`
 const worker = source => `new Worker(URL.createObjectURL(new Blob([${JSON.stringify(source)}])))`
 
+/** These wait for seconds, and no host has a part in what they test. */
+const slowTest = host === 'run' ? test : () => {}
+
 /** Opens each page in a tab of its own, and runs its job there while the others run theirs. */
 async function inTabs(pages, job) {
   const jobs = []
@@ -25,7 +28,7 @@ async function assertFailsEarly(call, pattern) {
   throw new Error(`${call} waited out its timeout`)
 }
 
-test('a wrong guess fails early on a still page, unless it was given a timeout', async () => {
+slowTest('a wrong guess fails early on a still page, unless it was given a timeout', async () => {
   await openHtml(`<button disabled>Off</button><p hidden>Ghost</p><select><option>One</select><iframe srcdoc="Inner"></iframe>
     <script>setTimeout(() => {}, 60_000); setInterval(() => {}, 60_000); clearTimeout(setTimeout(() => {}, 4900)); ${SOCKET}</script>`)
   await assertFailsEarly(() => click('text=Absent'), /matched 0\.\nNearest/)
@@ -36,7 +39,7 @@ test('a wrong guess fails early on a still page, unless it was given a timeout',
   assert.ok(Date.now() - began >= 1000)
 })
 
-test('an element that is on its way is waited for', async () => {
+slowTest('an element that is on its way is waited for', async () => {
   const script = code => `<script>${code}</script>`
   const after = (ms, again) =>
     `const end = Date.now() + ${ms}; const step = () => (Date.now() < end ? ${again} : show()); step()`
@@ -58,7 +61,7 @@ test('an element that is on its way is waited for', async () => {
   })
 })
 
-test('a stream that an earlier action opened gets time to speak', async () => {
+slowTest('a stream that an earlier action opened gets time to speak', async () => {
   await openHtml(`<button onclick="window.socket = ${SOCKET}">Start</button>`)
   const began = Date.now()
   await click('button')
@@ -66,7 +69,7 @@ test('a stream that an earlier action opened gets time to speak', async () => {
   assert.ok(Date.now() - began >= 4000)
 })
 
-test('a clock and a poll get one more turn, and a countdown all of its turns', async () => {
+slowTest('a clock and a poll get one more turn, and a countdown all of its turns', async () => {
   await openHtml(`<p id="clock"></p><p id="count"></p><script>${SHOW}
     let [ticks, left, isDue] = [0, 0, false]
     setInterval(() => (clock.textContent = 'Open for ' + ++ticks + ' ticks'), 100)
