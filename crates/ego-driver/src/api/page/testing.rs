@@ -41,7 +41,7 @@ impl Page {
             if has_region && (&old.locale, &old.timezone) != (&new.locale, &new.timezone) {
                 self.resolve_region(&space, &mut new).await?;
             }
-            space.change_settings(|settings| Ok(settings.emulation.clone_from(&new))).await?;
+            space.change_settings(|settings| Ok(std::mem::replace(&mut settings.emulation, new.clone()))).await?;
             let tabs = space.tabs().into_iter().filter(|tab| old != new && tab.state().top().navigation.is_none());
             let ops = tabs.map(|tab| self.op(space.clone(), tab, ACTION_TIMEOUT));
             join_all(ops.map(|op| async move { emulation::await_effect(&op).await })).await;
@@ -112,7 +112,7 @@ impl Page {
         let host = certificates::parse_host(host)?;
         self.in_space(|space| async move {
             self.check_site(&space, &format!("https://{host}")).await?;
-            space.change_settings(|settings| Ok(_ = settings.accepted_certificates.insert(host))).await
+            space.change_settings(|settings| Ok(settings.accepted_certificates.insert(host))).await.map(drop)
         })
         .await
     }

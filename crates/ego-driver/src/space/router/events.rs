@@ -41,7 +41,8 @@ impl Router {
                 self.on_download_end(event, progress)
             }
             (Some(Notice::CertificateError(error)), Some(tab)) => {
-                if event.session.as_ref().is_some_and(|session| tab.answer_certificate_error(session, &error)) {
+                let Some(session) = &event.session else { return };
+                if tab.answer_certificate_error(session, &error) {
                     self.tabs().iter().for_each(|tab| tab.renew_interception());
                 }
             }
