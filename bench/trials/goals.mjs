@@ -1,6 +1,6 @@
 // Goals in plain words, each with a check in the application's own data.
 import { saves } from '../../tests/apps/saves.mjs'
-import { posts } from '../../tests/apps/checks/wordpress.mjs'
+import { posts } from '../../tests/apps/wordpress-data.mjs'
 
 /**
  * A goal's `app` is one of tests/apps, unless it has a `start` of its own. Goals with the same `app` share it.

@@ -2,8 +2,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
 
+/** @param {{data: string}} app */
 const savesFile = app => path.join(app.data, 'saved.jsonl')
+/** @param {{data: string}} app */
 export const forgetSaves = app => fs.writeFileSync(savesFile(app), '')
+/** @param {{data: string}} app */
 export const saves = app =>
   fs
     .readFileSync(savesFile(app), 'utf8')

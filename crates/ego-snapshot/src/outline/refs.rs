@@ -120,12 +120,8 @@ impl RefMap {
     pub(crate) fn show(&mut self, entry: RefEntry, holds: impl FnOnce(&RowIdentity) -> bool) -> u64 {
         let number = match self.remembered.get(&entry.node) {
             Some((number, record)) if *record == entry.row || record.as_ref().is_none_or(holds) => *number,
-            earlier => {
-                if let Some((dead, _)) = earlier {
-                    self.shown.remove(dead);
-                }
-                self.given.take(entry.node.node.unsigned_abs())
-            }
+            // The earlier number stays known, so that its use is refused with the true cause.
+            _ => self.given.take(entry.node.node.unsigned_abs()),
         };
         // A row that shows no record for a moment, while it loads or is edited, is still held to its last one.
         let remembered = self.remembered.entry(entry.node.clone()).or_default();
