@@ -6,7 +6,7 @@ use ego_driver::{Config, Driver, Ownership};
 use ego_script::{Caller, LocalBackend, Session, Side, Table};
 use serde_json::{Value, json};
 
-use crate::support::{HOSTS, Home, eventually, server};
+use crate::support::{HOSTS, Home, Running, eventually, home::AGENT_MARKERS, server};
 
 /// Each helper takes at least one of these. The word is a space, a selector and a file.
 fn argument_lists() -> Vec<Value> {
@@ -167,4 +167,120 @@ fn control_eight_agents_see_only_their_own() {
             );
         }
     }
+}
+
+#[test]
+fn control_giving_all_back_undoes_only_the_stop() {
+    use Ownership::{Agent, AgentDelegatedToUser, User};
+    let folder = tempfile::tempdir().unwrap();
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let open = || Driver::open(Config::new(folder.path())).unwrap();
+        let owners = |driver: &Driver| driver.spaces().iter().map(|space| space.ownership).collect::<Vec<_>>();
+        let driver = open();
+        for name in ["working", "asking", "taken"] {
+            driver.agent().use_space(&name.into(), &Default::default()).unwrap();
+        }
+        driver.agent().hand_off(Some(&"asking".into()), Some("Pay".into())).unwrap();
+        driver.take_space(&"taken".into()).unwrap();
+        driver.stop_all().unwrap();
+        driver.shutdown().await;
+
+        let driver = open();
+        assert_eq!(owners(&driver), [User; 3]);
+        driver.resume_all().unwrap();
+        assert_eq!(owners(&driver), [Agent, AgentDelegatedToUser, User]);
+        assert_eq!(driver.spaces()[1].message.as_deref(), Some("Pay"));
+        driver.shutdown().await;
+
+        // These are files as version 0.2.0 wrote them.
+        let space = json!({ "id": 9, "name": "old", "ownership": "user", "message": null, "profile": "default", "isolated": false, "tabs": [] });
+        let spaces = json!({ "version": 1, "lastId": 9, "allStopped": true, "spaces": [space] });
+        let step = json!({ "number": 1, "atMs": 5, "tookMs": 1, "helper": "click", "args": {}, "outcome": { "state": "done" } });
+        fs::write(folder.path().join("spaces.json"), spaces.to_string()).unwrap();
+        fs::write(folder.path().join("trails/8.json"), json!({ "version": 1, "space": "gone", "steps": [step] }).to_string()).unwrap();
+        let driver = open();
+        driver.resume_all().unwrap();
+        assert_eq!(owners(&driver), [Agent]);
+        assert_eq!(driver.trail(&"gone".into()).unwrap()[0].helper, "click");
+    });
+}
+
+#[test]
+fn control_closing_a_space_stops_an_agent_that_is_between_rounds() {
+    let home = Home::private();
+    let round = "await useOrCreateTaskSpace('job'); cliLog('went on')";
+    home.script("run", round).ok();
+    home.at_terminal(&["spaces", "close", "job"], "").ok();
+    home.ego(&["stop"]).ok();
+    for script in [round, "try { await switchTaskSpace(1) } catch {} cliLog('went on')"] {
+        assert_eq!(home.script("run", script).fails(3, "The person closed task space \"job\"").stdout, "");
+    }
+    assert_eq!(home.ego(&["spaces", "log", "--json"]).json()[0]["state"], "stopped");
+    assert_eq!(home.script("run", "cliLog((await newTaskSpace('job')).name)").ok(), "job");
+
+    // No agent is to be stopped when the task was finished, or when an agent's own shell tidies up.
+    home.ego(&["spaces", "close", "job"]).ok();
+    home.script("run", "await useOrCreateTaskSpace('job'); await completeTaskSpace('job')").ok();
+    home.at_terminal(&["spaces", "close", "job"], "").ok();
+    home.script("run", round).ok();
+}
+
+#[test]
+fn control_an_agents_terminal_is_not_the_person() {
+    let home = Home::private();
+    home.script("run", "await useOrCreateTaskSpace('job')").ok();
+    home.ego(&["spaces", "take", "job"]).ok();
+    let commands: [&[&str]; 4] =
+        [&["dashboard", "--no-open"], &["spaces", "give", "job"], &["spaces", "close", "job"], &["login"]];
+    for (marker, arguments) in AGENT_MARKERS.into_iter().zip(commands.into_iter().cycle()) {
+        let ran = Running::start(home.terminal_command(arguments).env(marker, "1"), "y\n").finish();
+        assert!(ran.status == Some(1) && ran.stdout.contains("outside any agent"), "{marker}: {ran:?}");
+    }
+    assert_eq!(home.ego(&["spaces", "--json"]).json()[0]["ownership"], "user");
+
+    // The call is refused in its result, and the trail does not list it as a success.
+    assert_eq!(home.script("run", "cliLog((await closeTaskSpace('job')).done)").ok(), "false");
+    let steps = home.ego(&["spaces", "log", "job", "--json"]).json();
+    assert_eq!(steps.as_array().unwrap().last().unwrap()["outcome"]["code"], "skipped");
+}
+
+#[test]
+fn control_history_has_the_files_the_requests_and_the_ending() {
+    let home = Home::shared();
+    fs::write(home.work.join("history-scan.txt"), "a scan").unwrap();
+    let page = server().page(
+        "<a href='/_download?name=invoice.txt&body=paid'>Invoice</a>
+         <button onclick=\"fetch('/_status?code=409', {method: 'PUT', body: JSON.stringify({stock: 'qzx1'})})\">Restock</button>
+         <button onclick=\"fetch('/_echo?draft', {method: 'POST', body: new FormData(order)})\">Draft</button>
+         <form id=order method=post action='/_redirect?to=/_echo&access_token=qzx2' enctype=multipart/form-data>
+           <input name=pin type=password><input name=scan type=file><button>Order</button></form>",
+    );
+    let script = format!(
+        "await useOrCreateTaskSpace('history'); await gotoAndWait('{page}')
+         await click('text=Invoice'); await waitForDownload()
+         await click('text=Restock'); await waitForResponse('409')
+         await fillInput('[name=pin]', 'qzx3'); await uploadFile('[name=scan]', 'history-scan.txt')
+         await click('text=Draft'); await waitForResponse('draft')
+         await click('text=Order'); await waitForLoad()
+         await closeTaskSpace('history'); throw new Error('No receipt for qzx3')"
+    );
+    home.script("run", script).fails(1, "No receipt");
+    let history = home.ego(&["spaces", "log", "history", "--json", "--full"]).json();
+    assert!(!history.to_string().contains("qzx"), "{history:#}");
+    assert_eq!((&history["closed"], &history["state"]), (&json!(true), &json!("failed")));
+    let of = |list: &str, fields: &[&str]| -> Value {
+        let entries = history[list].as_array().unwrap().iter();
+        entries.map(|entry| fields.iter().map(|field| entry[field].clone()).collect::<Value>()).collect()
+    };
+    assert_eq!(
+        of("requests", &["method", "status", "fields"]),
+        json!([["PUT", 409, ["stock"]], ["POST", 200, ["pin", "scan"]], ["POST", 302, ["pin", "scan"]]])
+    );
+    assert_eq!(of("files", &["uploaded"]), json!([[false], [true]]));
+    assert_eq!(fs::read_to_string(history["files"][0]["path"].as_str().unwrap()).unwrap(), "paid");
+    let text = home.ego(&["spaces", "log", "history"]);
+    for part in ["history-scan.txt", "pin, scan", "No receipt for (hidden)"] {
+        assert!(text.ok().contains(part), "{part}: {text:?}");
+    }
+    assert!(home.ego(&["spaces", "log"]).ok().lines().any(|line| line.contains("history") && line.contains("closed")));
 }

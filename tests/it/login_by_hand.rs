@@ -53,6 +53,8 @@ fn login_by_hand_makes_the_default_profile() {
     let space = home.ego(&["spaces", "--json"]).json()[0]["id"].clone();
     let _dashboard = through_dashboard(&link, &[json!({ "do": "give", "space": space })]);
     assert!(login.finish().ok().contains("{profile: 'spare'}"));
+    let log = home.ego(&["spaces", "log"]);
+    assert!(!log.ok().contains("sign in to"), "{log:?}");
     assert_eq!(home.ego(&["spaces", "--json"]).json(), json!([]));
     assert_eq!(home.ego(&["profiles", "--json"]).json().as_array().unwrap().len(), 3);
 

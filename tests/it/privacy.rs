@@ -86,11 +86,11 @@ fn privacy_prunes_old_screenshots_and_trails_and_no_download() {
 
     let use_one = "await newTaskSpace(`space ${count}`); await listTabs()";
     let closed = format!(
-        "for (let count = 0; count < 21; count++) {{ {use_one}; if (count) await closeTaskSpace(`space ${{count}}`) }}"
+        "for (let count = 0; count < 51; count++) {{ {use_one}; if (count) await closeTaskSpace(`space ${{count}}`) }}"
     );
     home.script("run", closed).ok();
     eventually("the oldest trail has gone", || !trails.join("1.json").exists());
     home.ego(&["stop"]).ok();
-    assert_eq!(fs::read_dir(trails).unwrap().count(), 21, "20 closed spaces and an open one");
+    assert_eq!(fs::read_dir(trails).unwrap().count(), 51, "50 closed spaces and an open one");
     assert_eq!(files.iter().map(|file| file.exists()).collect::<Vec<_>>(), [true, false, true]);
 }

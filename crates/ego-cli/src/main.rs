@@ -16,6 +16,7 @@ mod profiles;
 mod scripts;
 mod session;
 mod skill;
+mod space_log;
 mod spaces;
 mod status;
 mod terminal;

@@ -1,14 +1,15 @@
-//! `spaces`, and its subcommands `take`, `give`, `close` and `log`.
+//! `spaces`, and its subcommands `take`, `give` and `close`.
 
 use clap::Subcommand;
 use ego_daemon::Client;
-use ego_driver::{Config, Outcome, TrailStep};
-use ego_script::{Json, Output, Stdio};
+use ego_driver::Config;
+use ego_script::{Output, Stdio};
 use serde_json::Value;
 
 use crate::{
     exit::Exit,
     output::{Format, columns, print},
+    space_log,
     status::ALL_STOPPED,
     terminal,
 };
@@ -30,13 +31,8 @@ pub enum SpacesCommand {
         /// The space's name or id
         name: String,
     },
-    /// Print what was done in a space, without passwords
-    Log {
-        /// The space's name or id. It may have been closed lately
-        name: String,
-        #[command(flatten)]
-        format: Format,
-    },
+    /// Print what was done in a space, without passwords. Without a name, list open and closed spaces
+    Log(space_log::Log),
 }
 
 pub async fn list(format: &Format) -> Result<i32, Exit> {
@@ -86,7 +82,7 @@ pub async fn run(command: SpacesCommand) -> Result<i32, Exit> {
             print(&format!("{name:?} is the agent's again."))
         }
         SpacesCommand::Close { name } => {
-            match client.close_unheld_space(&name).await {
+            match client.close_unheld_space(&name, terminal::is_person()).await {
                 Err(failure) if failure.person_has_control() => {
                     terminal::confirm("close a space that they hold", &format!("You hold {name:?}. Close it?"))?;
                     client.close_named_space(&name).await?;
@@ -95,34 +91,6 @@ pub async fn run(command: SpacesCommand) -> Result<i32, Exit> {
             }
             print(&format!("{name:?} is closed."))
         }
-        SpacesCommand::Log { name, format } => {
-            let steps = client.trail(&name).await?;
-            print(&if format.json { Json::of(&steps)?.0 } else { log(&steps) })
-        }
+        SpacesCommand::Log(log) => space_log::run(&client, log).await,
     }
-}
-
-fn log(steps: &[TrailStep]) -> String {
-    let rows = steps.iter().map(|step| {
-        let time = jiff::Timestamp::from_millisecond(step.at_ms as i64).unwrap_or_default();
-        let time = time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%b %d %H:%M:%S").to_string();
-        let outcome = match &step.outcome {
-            _ if step.by_person => return [time, "the person".into(), step.helper.clone(), String::new()],
-            Outcome::Running => "running".into(),
-            Outcome::Done => format!("{} ms", step.took_ms),
-            Outcome::Failed { code, .. } => code.clone(),
-            Outcome::Cancelled => "cancelled".into(),
-        };
-        [time, step.helper.clone(), outcome, details(step)]
-    });
-    columns(["TIME", "STEP", "OUTCOME", "DETAILS"], rows)
-}
-
-fn details(step: &TrailStep) -> String {
-    let short = |(name, value): (&String, &Value)| {
-        let text = value.to_string();
-        format!("{name}={text:.100}{}", if text.chars().count() > 100 { "…" } else { "" })
-    };
-    let target = step.target.iter().map(|target| format!("→ {target}"));
-    step.args.iter().map(short).chain(target).collect::<Vec<_>>().join(" ")
 }

@@ -9,8 +9,7 @@ use crate::{
     output::{Format, print},
 };
 
-pub const ALL_STOPPED: &str =
-    "All agents are stopped. `ego-browser dashboard` has the button that gives all spaces back.";
+pub const ALL_STOPPED: &str = "All agents are stopped, except in any space that was given back since. `ego-browser dashboard` has the button that gives all spaces back.";
 
 pub async fn status(format: &Format) -> Result<i32, Exit> {
     let config = Config::from_env()?;

@@ -1,16 +1,36 @@
-//! Questions for the person. An agent's shell has no terminal, so these functions refuse an agent.
+//! Questions for the person. An agent's shell has no terminal, or has a variable that marks it, so these functions
+//! refuse an agent.
 
 use std::io::{IsTerminal, Write, stderr, stdin};
 
 use ego_script::Failure;
 
-/// `action` completes "Only the person can …".
-pub fn require(action: &str) -> Result<(), Failure> {
-    if stdin().is_terminal() { Ok(()) } else { Err(refusal(action)) }
+/// What agents set in the shells that they start. Some of those shells are terminals.
+const AGENT_MARKERS: [&str; 6] =
+    ["AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI"];
+
+fn agent_marker() -> Option<&'static str> {
+    AGENT_MARKERS.into_iter().find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
+/// Whether the person is at the other end of this stream.
+pub fn reaches_person(stream: impl IsTerminal) -> bool {
+    stream.is_terminal() && agent_marker().is_none()
+}
+
+pub fn is_person() -> bool {
+    reaches_person(stdin())
+}
+
+/// `action` completes "Only the person can …".
+pub fn require(action: &str) -> Result<(), Failure> {
+    if is_person() { Ok(()) } else { Err(refusal(action)) }
+}
+
+/// It does not name the marker, which an agent would take for a hint.
 pub fn refusal(action: &str) -> Failure {
-    let message = format!("Only the person can {action}. Ask them to run this command in a terminal.");
+    let place = if agent_marker().is_some() { "a terminal of their own, outside any agent" } else { "a terminal" };
+    let message = format!("Only the person can {action}. Ask them to run this command in {place}.");
     Failure::permanent("needs_terminal", message)
 }
 

@@ -17,12 +17,16 @@ use crate::{
     protocol::{Request, RequestKind, Response},
 };
 
+/// A script's error may be of any size, and a history keeps only its start.
+const MAX_REPORTED_CHARS: usize = 10_000;
+
 /// Sends one run's helper calls to the daemon, which is contacted only when the first is due.
 ///
 /// If the daemon dies, the calls in flight fail and are never sent again. A later call starts a new daemon.
 pub struct DaemonBackend {
     messages: mpsc::UnboundedSender<Message>,
     stopped: watch::Receiver<Option<Failure>>,
+    failure: Mutex<Option<Failure>>,
 }
 
 /// What the backend asks of the task that holds its connection.
@@ -37,7 +41,7 @@ impl DaemonBackend {
         let (messages, incoming) = mpsc::unbounded_channel();
         let (stop, stopped) = watch::channel(None);
         tokio::spawn(forward(client, incoming, stop));
-        Self { messages, stopped }
+        Self { messages, stopped, failure: Mutex::default() }
     }
 
     async fn send(&self, kind: RequestKind, body: String) -> Reply {
@@ -78,9 +82,15 @@ impl Backend for DaemonBackend {
         })
     }
 
+    fn fail(&self, failure: &Failure) {
+        let message = failure.message.chars().take(MAX_REPORTED_CHARS).collect::<String>();
+        *self.failure.lock() = Some(Failure::permanent(&failure.code, message));
+    }
+
     fn finish(&self) -> BoxFuture<'_, Vec<String>> {
         Box::pin(async {
-            let reply = tokio::time::timeout(REPLY_TIMEOUT, self.send(RequestKind::Finish, String::new())).await;
+            let failure = serde_json::json!(self.failure.lock().take()).to_string();
+            let reply = tokio::time::timeout(REPLY_TIMEOUT, self.send(RequestKind::Finish, failure)).await;
             reply.map(|reply| reply.notes).unwrap_or_default()
         })
     }

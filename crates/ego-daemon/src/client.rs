@@ -2,7 +2,7 @@
 
 use std::{io, time::Duration};
 
-use ego_driver::{Config, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, TrailStep};
+use ego_driver::{Config, History, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, SpaceSummary, TrailStep};
 use ego_script::{Failure, Json, framing};
 use interprocess::local_socket::tokio::Stream;
 
@@ -78,8 +78,8 @@ impl Client {
     }
 
     /// Closes a space, unless the person holds it.
-    pub async fn close_unheld_space(&self, name: &str) -> Result<(), Failure> {
-        self.request(&Command::CloseUnheld(name.into())).await.map(drop)
+    pub async fn close_unheld_space(&self, name: &str, by_person: bool) -> Result<(), Failure> {
+        self.request(&Command::CloseUnheld { key: name.into(), by_person }).await.map(drop)
     }
 
     /// Takes a space for the person.
@@ -94,7 +94,17 @@ impl Client {
 
     /// What was done in a space.
     pub async fn trail(&self, name: &str) -> Result<Vec<TrailStep>, Failure> {
-        self.request(&Command::Trail(name.into())).await?.0.parse()
+        Ok(self.history(name).await?.steps)
+    }
+
+    /// The same, with its files, its requests and how its scripts ended.
+    pub async fn history(&self, name: &str) -> Result<History, Failure> {
+        self.request(&Command::History(name.into())).await?.0.parse()
+    }
+
+    /// The open spaces, and then those that were closed lately.
+    pub async fn summaries(&self) -> Result<Vec<SpaceSummary>, Failure> {
+        self.request(&Command::Summaries).await?.0.parse()
     }
 
     /// Starts the dashboard, if need be.

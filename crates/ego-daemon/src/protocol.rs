@@ -39,13 +39,14 @@ pub(crate) enum Command {
     Spaces,
     Take(SpaceKey),
     Give(SpaceKey),
-    Trail(SpaceKey),
+    History(SpaceKey),
+    Summaries,
     Dashboard,
     Profiles,
     ChangeProfile(String, ProfileChange),
     Login(LoginRequest),
     Close(SpaceKey),
-    CloseUnheld(SpaceKey),
+    CloseUnheld { key: SpaceKey, by_person: bool },
     Run(Box<Settings>),
 }
 
@@ -80,7 +81,7 @@ pub(crate) struct Request {
 pub(crate) enum RequestKind {
     /// Runs this helper, with the arguments in the body.
     Call(String),
-    /// Cancels what is in flight and ends the run.
+    /// Cancels what is in flight and ends the run. The body has the failure that ended it, or null.
     Finish,
 }
 

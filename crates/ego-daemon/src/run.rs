@@ -32,6 +32,9 @@ pub(crate) async fn serve(
     closing: &CancellationToken,
 ) -> io::Result<FinishReply> {
     let finished = answer_calls(backend, stream, closing).await;
+    if finished.is_err() {
+        backend.fail(&Failure::permanent("interrupted", "Its process ended before the script did."));
+    }
     let notes = backend.finish().await;
     Ok(FinishReply { id: finished?, notes })
 }
@@ -60,7 +63,10 @@ async fn answer_calls(backend: &LocalBackend, mut stream: &Stream, closing: &Can
             }
             Some((id, reply)) = calls.next() => answer(stream, id, reply).await?,
             Some(request) = requests.next() => match request? {
-                (Request { id, kind: RequestKind::Finish }, _) => return Ok(id),
+                (Request { id, kind: RequestKind::Finish }, failure) => {
+                    serde_json::from_str(&failure).iter().for_each(|failure| backend.fail(failure));
+                    return Ok(id);
+                }
                 (Request { kind: RequestKind::Call(_), .. }, _) if is_stopped => {}
                 (Request { id, kind: RequestKind::Call(helper) }, args) => {
                     let args = serde_json::from_str(&args)?;

@@ -33,6 +33,11 @@ pub enum Error {
     HandedOff(String),
     #[error("user is controlling {0}. Stop here and ask them; only they can give it back.")]
     UserInControl(String),
+    #[error(
+        "The person closed task space {0:?}, which ends its task. Stop here and tell them what was done. Only if \
+         they ask you to start again, call newTaskSpace({0:?})."
+    )]
+    ClosedByPerson(String),
     #[error("This task space has no tab. Open one with openOrReuseTab(url).")]
     NoTab,
     #[error("tab not found in this task space: {0}. listTabs() shows its tabs.")]
@@ -180,7 +185,7 @@ impl Error {
             Self::NoSpace => ("no_space", Permanent),
             Self::SpaceNotFound(_) => ("space_not_found", Permanent),
             Self::HandedOff(_) => ("handed_off", Permanent),
-            Self::UserInControl(_) => ("user_in_control", Permanent),
+            Self::UserInControl(_) | Self::ClosedByPerson(_) => ("user_in_control", Permanent),
             Self::NoTab => ("no_tab", Permanent),
             Self::TabNotFound(_) => ("tab_not_found", Permanent),
             Self::PageNotFound { .. } => ("page_not_found", Permanent),
@@ -237,6 +242,10 @@ impl Error {
     /// True for the errors of a call that our own input may have cut short.
     pub(crate) fn is_interruption(&self) -> bool {
         matches!(self, Self::DialogOpen(_) | Self::DocumentGone | Self::TabClosed)
+    }
+
+    pub(crate) fn all_stopped() -> Self {
+        Self::UserInControl("the browser: they stopped all agents in the dashboard".into())
     }
 
     pub(crate) fn not_found(target: impl Into<String>) -> Self {

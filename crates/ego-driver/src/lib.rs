@@ -68,7 +68,9 @@ pub use profiles::login_lock::LoginLock;
 pub use space::labels::OpenedBy;
 pub use space::recording::Video;
 pub use space::traffic::{RequestDetails, Timing};
-pub use space::trail::{Outcome, TrailStep};
+pub use space::trail::{
+    AgentState, History, Outcome, ScriptEnding, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
+};
 pub use space::{BrowserEvent, Download, DownloadStart, Ownership, SpaceInfo, SpaceKey};
 pub use tab::clipboard::Copied;
 pub use tab::console::ConsoleMessage;
@@ -88,5 +90,6 @@ pub mod internal {
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;
     pub use crate::space::first_visits::FirstVisit;
+    pub use crate::space::saved::is_all_stopped;
     pub use crate::space::trail::redact::ArgumentKinds;
 }

@@ -54,6 +54,10 @@ impl<B: Backend> Backend for Followed<B> {
         self.backend.stopped()
     }
 
+    fn fail(&self, failure: &Failure) {
+        self.backend.fail(failure);
+    }
+
     fn finish(&self) -> BoxFuture<'_, Vec<String>> {
         self.backend.finish()
     }

@@ -40,6 +40,9 @@ pub trait Backend: Send + Sync {
     /// Resolves when the person takes this run's space.
     fn stopped(&self) -> BoxFuture<'_, Failure>;
 
+    /// Says which error ends the run, just before [`Self::finish`].
+    fn fail(&self, _failure: &Failure) {}
+
     /// Ends the run and gives its closing notes.
     fn finish(&self) -> BoxFuture<'_, Vec<String>>;
 }

@@ -58,6 +58,11 @@ impl Caller {
         Self { allowed_folders, ..self.clone() }
     }
 
+    /// Whether the person has stopped all agents. Asking starts no daemon.
+    pub(crate) fn is_all_stopped(&self) -> bool {
+        ego_driver::internal::is_all_stopped(&self.home)
+    }
+
     pub(crate) fn allowed_folders(&self) -> Option<&AllowedFolders> {
         self.allowed_folders.as_ref()
     }

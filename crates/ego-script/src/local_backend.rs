@@ -78,6 +78,10 @@ impl Backend for LocalBackend {
         Box::pin(async { self.agent.stopped().await.into() })
     }
 
+    fn fail(&self, failure: &Failure) {
+        self.agent.fail(&failure.code, &failure.message);
+    }
+
     fn finish(&self) -> BoxFuture<'_, Vec<String>> {
         Box::pin(self.agent.finish())
     }

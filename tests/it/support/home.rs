@@ -14,6 +14,10 @@ use super::process::{Ran, Running};
 
 const CLEANUP_VARIABLE: &str = "EGO_TEST_CLEANUP";
 
+/// The variables by which ego-browser knows an agent's shell.
+pub const AGENT_MARKERS: [&str; 6] =
+    ["AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI"];
+
 static SHARED: OnceLock<Home> = OnceLock::new();
 
 pub struct Home {
@@ -64,6 +68,10 @@ impl Home {
         let mut command = Command::new(program);
         for name in ["AGENT_WORKSPACE", "CDP_URL", "USER_DATA_DIR", "WEBDRIVER_URL"] {
             command.env_remove(format!("EGO_BROWSER_{name}"));
+        }
+        // The tests play the person, also when an agent runs them.
+        for name in AGENT_MARKERS {
+            command.env_remove(name);
         }
         command.args(args).current_dir(&self.work).env("EGO_BROWSER_HOME", &self.path).env("EGO_BROWSER_HEADLESS", "1");
         // The closing view waits for the page to settle. The tests of it turn it on.

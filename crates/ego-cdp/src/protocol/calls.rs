@@ -62,6 +62,7 @@ calls! {
         -> Navigating { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     "Page.close" ClosePage {}
     "Page.reload" Reload {}
+    "Page.bringToFront" BringToFront {}
     "Page.stopLoading" StopLoading {}
     "Page.getNavigationHistory" GetNavigationHistory {} -> History { current_index: i64, entries: Vec<NavigationEntry> }
     "Page.navigateToHistoryEntry" NavigateToHistoryEntry { entry_id: i64 }

@@ -172,7 +172,8 @@ impl Server {
             _ if build.supersedes(&self.build) && is_free() => exit(),
             Some(Command::Spaces) => Decision::Answer(Json::of(&self.driver.spaces())),
             Some(Command::Give(key)) => Decision::Answer(encode(self.driver.give_space(&key))),
-            Some(Command::Trail(key)) => Decision::Answer(encode(self.driver.trail(&key))),
+            Some(Command::History(key)) => Decision::Answer(encode(self.driver.history(&key, usize::MAX))),
+            Some(Command::Summaries) => Decision::Answer(Json::of(&self.driver.summaries())),
             Some(Command::Dashboard) => Decision::Answer(self.open_dashboard()),
             Some(Command::Profiles) => Decision::Answer(Json::of(&self.driver.profiles())),
             Some(Command::ChangeProfile(name, change)) => {
@@ -185,8 +186,8 @@ impl Server {
             Some(Command::Close(key)) => {
                 Decision::Later(Box::pin(async move { encode(driver.close_space(&key).await) }))
             }
-            Some(Command::CloseUnheld(key)) => {
-                Decision::Later(Box::pin(async move { encode(driver.close_unheld_space(&key).await) }))
+            Some(Command::CloseUnheld { key, by_person }) => {
+                Decision::Later(Box::pin(async move { encode(driver.close_unheld_space(&key, by_person).await) }))
             }
             // No browser has started yet, so a caller who has corrected a setting need not also run `stop`.
             Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && wanted.differ_from(&self.settings) => {

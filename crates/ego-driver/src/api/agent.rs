@@ -80,6 +80,10 @@ struct Run {
     /// The spaces that this run has chosen, by id.
     choices: HashMap<u64, Choice>,
     last_chosen: Option<u64>,
+    /// A script may still fail after it has closed its space, and that space's history should say so.
+    last_closed: Option<Arc<Space>>,
+    /// The code and message of the error that is ending the run.
+    failure: Option<(String, String)>,
     notes: Vec<String>,
     said_once: Vec<String>,
     used_pages: bool,
@@ -94,11 +98,25 @@ impl Run {
             id: RunId(LAST_ID.fetch_add(1, Ordering::Relaxed)),
             choices: HashMap::new(),
             last_chosen: None,
+            last_closed: None,
+            failure: None,
             notes: Vec::new(),
             said_once: Vec::new(),
             used_pages: false,
             last_call_failed: false,
             temporary_spaces: Vec::new(),
+        }
+    }
+
+    fn forget(&mut self, closed: &Arc<Space>) {
+        self.choices.remove(&closed.id);
+        self.last_closed = Some(closed.clone());
+    }
+
+    fn record_ending(&mut self) {
+        let (failure, closed) = (self.failure.take(), self.last_closed.take());
+        for space in self.choices.values().map(|choice| &choice.space).chain(&closed) {
+            space.record_ending(failure.as_ref().map(|(code, message)| (code.as_str(), message.as_str())));
         }
     }
 
@@ -186,14 +204,15 @@ impl Agent {
         self.choose(space)
     }
 
-    /// Creates and chooses a space. A name in use gets a number after it.
+    /// Creates and chooses a space. A name in use gets a number after it, and one that the person closed is free again.
     pub fn new_space(&self, name: &str, options: &SpaceOptions) -> Result<SpaceInfo> {
-        let mut key = SpaceKey::from(name);
+        let mut free = name.to_owned();
         for copy in 2.. {
-            if let (space, true) = self.driver.find_or_create(&key, options)? {
+            self.driver.forget_closure(&free);
+            if let (space, true) = self.driver.find_or_create(&free.as_str().into(), options)? {
                 return self.choose(space);
             }
-            key = SpaceKey::Name(format!("{name} ({copy})"));
+            free = format!("{name} ({copy})");
         }
         unreachable!("some name is free")
     }
@@ -206,7 +225,7 @@ impl Agent {
 
     /// Chooses a space that exists.
     pub fn switch_space(&self, key: &SpaceKey) -> Result<SpaceInfo> {
-        self.choose(self.driver.find(key)?)
+        self.choose(self.driver.find_for_agent(key)?)
     }
 
     /// Chooses a space, and takes it back after a hand-off.
@@ -228,7 +247,7 @@ impl Agent {
         }
         self.show_own_tab(&space);
         if space.transfer(Transfer::AgentHandsOff, message).is_err() {
-            return Ok(USER_OWNED);
+            return self.skip(&space);
         }
         self.driver.save()?;
         // A note too, since few scripts print this result.
@@ -241,7 +260,7 @@ impl Agent {
     pub async fn complete(&self, key: &SpaceKey, keep: bool) -> Result<Completion> {
         let space = self.named_or_chosen(Some(key))?;
         if space.ownership() == Ownership::User {
-            return Ok(USER_OWNED);
+            return self.skip(&space);
         }
         if keep {
             self.show_own_tab(&space);
@@ -254,10 +273,18 @@ impl Agent {
                     .note_view(ViewOptions { only_messages: true, ..ViewOptions::default() })
                     .await;
             }
-            self.run.lock().choices.remove(&space.id);
+            self.run.lock().forget(&space);
             self.driver.remove(&space).await?;
         }
         Ok(DONE)
+    }
+
+    fn skip(&self, space: &Space) -> Result<Completion> {
+        if space.is_closed_by_person() {
+            return Err(space.taken());
+        }
+        self.draft(|draft| draft.was_skipped = true);
+        Ok(USER_OWNED)
     }
 
     /// The person is to see this run's tab, whichever one another run turned to last.
@@ -279,7 +306,7 @@ impl Agent {
             );
             return Err(Error::Timeout { after: limit, what });
         }
-        if space.is_closed() {
+        if space.is_closed() && !space.is_closed_by_person() {
             return Err(Error::SpaceNotFound(format!("{:?} was closed", space.name)));
         }
         self.choose(space)
@@ -294,6 +321,13 @@ impl Agent {
             }
             let _ = changes.changed().await;
         }
+    }
+
+    /// Fails while all agents are stopped, unless the person has given this run's space back since.
+    #[doc(hidden)]
+    pub fn check_not_stopped(&self) -> Result<()> {
+        let has_space = self.chosen().is_ok_and(|space| space.ownership() == Ownership::Agent);
+        if self.driver.all_stopped() && !has_space { Err(Error::all_stopped()) } else { Ok(()) }
     }
 
     fn lost_space(&self) -> Option<Arc<Space>> {
@@ -325,6 +359,11 @@ impl Agent {
         std::mem::take(&mut self.run.lock().notes)
     }
 
+    /// Says which error ends the run. [`Self::finish`] puts it in the history of the run's spaces.
+    pub fn fail(&self, code: &str, message: &str) {
+        self.run.lock().failure.get_or_insert_with(|| (code.to_owned(), message.to_owned()));
+    }
+
     /// Ends the run. Gives the last notes: a view of what the agent has not seen of its page, and one line on whatever
     /// else it left unseen.
     pub async fn finish(&self) -> Vec<String> {
@@ -348,6 +387,7 @@ impl Agent {
             self.note("The keys and buttons that the script held down were released, with no click or drop.");
         }
         self.run.lock().leave_spaces();
+        self.run.lock().record_ending();
         self.driver.save_first_run().await;
         self.take_notes()
     }
@@ -397,7 +437,7 @@ impl Agent {
     }
 
     fn named_or_chosen(&self, key: Option<&SpaceKey>) -> Result<Arc<Space>> {
-        key.map_or_else(|| self.chosen(), |key| self.driver.find(key)).inspect(|space| self.step_into(space))
+        key.map_or_else(|| self.chosen(), |key| self.driver.find_for_agent(key)).inspect(|space| self.step_into(space))
     }
 
     fn choose(&self, space: Arc<Space>) -> Result<SpaceInfo> {

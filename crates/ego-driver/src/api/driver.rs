@@ -12,8 +12,8 @@ use super::idle;
 use crate::home::Home;
 use crate::profiles::Profiles;
 use crate::space::Space;
-use crate::space::saved::{self, SavedSpace, SavedSpaces};
-use crate::space::trail::TrailStore;
+use crate::space::saved::{self, Closure, SavedSpace, SavedSpaces};
+use crate::space::trail::{TrailStore, now_ms};
 use crate::tab::TabOwner;
 use crate::{Agent, Config, Error, Ownership, Result, SpaceInfo, SpaceKey, SpaceOptions};
 
@@ -21,6 +21,8 @@ use crate::{Agent, Config, Error, Ownership, Result, SpaceInfo, SpaceKey, SpaceO
 const SAVE_BATCH: Duration = Duration::from_millis(100);
 const TRAIL_SAVE_BATCH: Duration = Duration::from_secs(3);
 const MAX_NAME_CHARS: usize = 200;
+/// An agent that is between rounds when the person closes its space is told so for this long.
+const CLOSURE_KEPT_MS: u64 = 3_600_000;
 
 /// Owns one home. Clones share it. Its own methods are the person's; an agent gets [`Driver::agent`].
 #[derive(Clone)]
@@ -30,7 +32,7 @@ pub(crate) struct Shared {
     pub config: Config,
     pub home: Arc<Home>,
     pub profiles: Mutex<Profiles>,
-    pub trails: TrailStore,
+    pub trails: Arc<TrailStore>,
     registry: Mutex<Registry>,
     /// Spaces up to this id were made by an earlier process.
     pub(super) last_earlier_id: u64,
@@ -48,6 +50,19 @@ struct Registry {
     last_id: u64,
     all_stopped: bool,
     spaces: Vec<Arc<Space>>,
+    closed_by_person: Vec<Closure>,
+}
+
+impl Registry {
+    /// Fails for a space that the person has closed lately, so that its agent does not start over by itself.
+    fn find_for_agent(&mut self, key: &SpaceKey) -> Result<Option<Arc<Space>>> {
+        let found = key.find(&self.spaces)?;
+        self.closed_by_person.retain(|closure| now_ms().saturating_sub(closure.at_ms) < CLOSURE_KEPT_MS);
+        match self.closed_by_person.iter().find(|closure| found.is_none() && key.matches(closure.id, &closure.name)) {
+            Some(closure) => Err(Error::ClosedByPerson(closure.name.clone())),
+            None => Ok(found),
+        }
+    }
 }
 
 impl Driver {
@@ -69,17 +84,19 @@ impl Driver {
     /// ```
     pub fn open(config: Config) -> Result<Self> {
         let home = Arc::new(Home::open(&config.home)?);
-        let SavedSpaces { last_id, all_stopped, spaces } = home.load(saved::FILE)?;
+        let SavedSpaces { last_id, all_stopped, spaces, closed_by_person } = SavedSpaces::load(&home)?;
         crate::space::remove_partial_files(&home);
         let (changes, unsaved) = watch::channel(());
-        let spaces = spaces.into_iter().map(|space| Space::new(space, home.clone(), changes.clone())).collect();
+        let trails = Arc::default();
+        let spaces =
+            spaces.into_iter().map(|space| Space::new(space, home.clone(), changes.clone(), &trails)).collect();
         let shared = Arc::new(Shared {
             config,
             profiles: Mutex::new(Profiles::load(&home)?),
             home,
-            registry: Mutex::new(Registry { last_id, all_stopped, spaces }),
+            registry: Mutex::new(Registry { last_id, all_stopped, spaces, closed_by_person }),
             last_earlier_id: last_id,
-            trails: TrailStore::default(),
+            trails,
             browsers: Browsers::default(),
             closed_at: Mutex::default(),
             changes,
@@ -177,10 +194,23 @@ impl Driver {
         key.find(&self.0.registry.lock().spaces)?.ok_or_else(|| Error::SpaceNotFound(key.to_string()))
     }
 
+    pub(crate) fn find_for_agent(&self, key: &SpaceKey) -> Result<Arc<Space>> {
+        self.0.registry.lock().find_for_agent(key)?.ok_or_else(|| Error::SpaceNotFound(key.to_string()))
+    }
+
+    pub(crate) fn remember_closure(&self, space: &Space) {
+        let closure = Closure { id: space.id, name: space.name.clone(), at_ms: now_ms() };
+        self.0.registry.lock().closed_by_person.push(closure);
+    }
+
+    pub(crate) fn forget_closure(&self, name: &str) {
+        self.0.registry.lock().closed_by_person.retain(|closure| closure.name != name);
+    }
+
     /// The space of that name, and whether this call made it.
     pub(crate) fn find_or_create(&self, key: &SpaceKey, options: &SpaceOptions) -> Result<(Arc<Space>, bool)> {
-        let registry = self.0.registry.lock();
-        if let Some(space) = key.find(&registry.spaces)? {
+        let mut registry = self.0.registry.lock();
+        if let Some(space) = registry.find_for_agent(key)? {
             return Ok((space, false));
         }
         let SpaceKey::Name(name) = key else { return Err(Error::SpaceNotFound(key.to_string())) };
@@ -191,7 +221,7 @@ impl Driver {
         }
         let profile = self.0.profiles.lock().choose(self.config(), options.profile.as_deref())?;
         if registry.all_stopped {
-            return Err(Error::UserInControl("the browser: they stopped all agents in the dashboard".into()));
+            return Err(Error::all_stopped());
         }
         if let Some(held) =
             registry.spaces.iter().find(|space| space.profile == profile && space.ownership() == Ownership::User)
@@ -206,7 +236,7 @@ impl Driver {
         Ok((space, true))
     }
 
-    /// A new space that the person holds from the start. A name in use gets a number after it.
+    /// A new space for the person to sign in, which they hold until it closes. A name in use gets a number after it.
     pub(crate) fn create_for_person(&self, name: &str, profile: &str) -> Result<Arc<Space>> {
         let registry = self.0.registry.lock();
         let is_taken = registry.spaces.iter().any(|space| space.name == name);
@@ -223,10 +253,13 @@ impl Driver {
         ownership: Ownership,
     ) -> Result<Arc<Space>> {
         registry.last_id += 1;
+        let (id, for_login) = (registry.last_id, ownership == Ownership::User);
         let saved = SavedSpace {
-            id: registry.last_id,
+            id,
             name,
             ownership,
+            without_stop: None,
+            for_login,
             message: None,
             profile,
             isolated,
@@ -234,7 +267,7 @@ impl Driver {
             settings: Default::default(),
             labels: Default::default(),
         };
-        let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone());
+        let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone(), &self.0.trails);
         registry.spaces.push(space.clone());
         drop(registry);
         self.save().inspect_err(|_| self.unregister(&space))?;
@@ -248,6 +281,7 @@ impl Driver {
 
     pub(crate) async fn remove(&self, space: &Arc<Space>) -> Result<()> {
         self.unregister(space);
+        space.trail_changed();
         self.0.closed_at.lock().insert(space.profile.clone(), std::time::Instant::now());
         let (saved, space) = (self.save(), space.clone());
         // A task of its own, so that a cancelled caller leaves no tab behind.
@@ -265,7 +299,8 @@ impl Driver {
         let saved = {
             let registry = self.0.registry.lock();
             let spaces = registry.spaces.iter().map(|space| space.to_saved()).collect();
-            SavedSpaces { last_id: registry.last_id, all_stopped: registry.all_stopped, spaces }
+            let closed_by_person = registry.closed_by_person.clone();
+            SavedSpaces { last_id: registry.last_id, all_stopped: registry.all_stopped, spaces, closed_by_person }
         };
         if self.is_shut_down() { Ok(()) } else { self.0.home.save(saved::FILE, &saved) }
     }

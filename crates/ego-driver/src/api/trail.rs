@@ -8,17 +8,18 @@ use serde_json::{Map, Value};
 
 use crate::space::Space;
 use crate::space::trail::redact::{self, ArgumentKinds, Typed};
-use crate::space::trail::{MAX_STEPS, Outcome, TrailStep};
+use crate::space::trail::{MAX_MESSAGE_CHARS, MAX_STEPS, MAX_URL_CHARS, Outcome, TrailStep};
 use crate::text::clip;
-use crate::{Agent, Driver, Error, Result, SpaceKey};
+use crate::{Agent, Driver, Result, SpaceKey};
 
-pub(super) const MAX_MESSAGE_CHARS: usize = 300;
-const MAX_URL_CHARS: usize = 1000;
+const SKIPPED: (&str, &str) = ("skipped", "Nothing was done, since the person holds the space.");
 
 /// What the driver learns about a call while it runs.
 pub(crate) struct Draft {
     pub step: TrailStep,
     pub typed: Typed,
+    /// The call did nothing because the person holds the space, and said so in its result.
+    pub was_skipped: bool,
     /// Set when the call first turns to a space.
     space: Option<Arc<Space>>,
     /// That space's count of edits in sensitive fields, at that moment.
@@ -35,14 +36,7 @@ pub struct Recording {
 impl Driver {
     /// A space's steps, oldest first. A name also finds a space that was closed lately.
     pub fn trail(&self, key: &SpaceKey) -> Result<Vec<TrailStep>> {
-        match self.find(key) {
-            Ok(space) => Ok(space.trail.latest(MAX_STEPS, &space.secrets)),
-            Err(missing @ Error::SpaceNotFound(_)) => {
-                self.save_trails();
-                self.0.trails.of_closed(&self.0.home, &self.all_spaces(), key).ok_or(missing)
-            }
-            Err(error) => Err(error),
-        }
+        Ok(self.history(key, MAX_STEPS)?.steps)
     }
 
     pub(crate) fn save_trails(&self) {
@@ -53,7 +47,7 @@ impl Driver {
 
     pub(crate) fn record_person_step(&self, space: &Arc<Space>, what: &str) {
         space.trail.push(TrailStep { by_person: true, outcome: Outcome::Done, ..TrailStep::beginning(what) });
-        self.0.trails.touch(space);
+        space.trail_changed();
     }
 }
 
@@ -70,7 +64,8 @@ impl Agent {
         let mut step = TrailStep::beginning(helper);
         let typed = redact::keep_arguments(args, kinds, &mut step);
         let mut agent = self.clone();
-        agent.draft = Some(Arc::new(Mutex::new(Draft { step, typed, space: None, sensitive_edits: 0 })));
+        agent.draft =
+            Some(Arc::new(Mutex::new(Draft { step, typed, was_skipped: false, space: None, sensitive_edits: 0 })));
         Recording { agent, began: Instant::now(), outcome: Outcome::Cancelled }
     }
 
@@ -85,7 +80,7 @@ impl Agent {
                 draft.step.number = space.trail.push(draft.step.clone());
                 draft.sensitive_edits = space.secrets.sensitive_edits();
                 draft.space = Some(space.clone());
-                self.driver.0.trails.touch(space);
+                space.trail_changed();
             }
         });
     }
@@ -114,6 +109,8 @@ impl Recording {
 
     /// Ends the step, with the code and message of its failure if it had one.
     pub fn end(mut self, failure: Option<(&str, &str)>) {
+        let mut failure = failure;
+        self.agent.draft(|draft| failure = failure.or(draft.was_skipped.then_some(SKIPPED)));
         self.outcome = failure.map_or(Outcome::Done, |(code, message)| Outcome::Failed {
             code: code.to_owned(),
             message: message.to_owned(),
@@ -143,7 +140,7 @@ impl Drop for Recording {
                 typed.restore_ordinary_parts(&mut step.args, |part| space.secrets.is_in(part));
             }
             space.trail.replace(step);
-            self.agent.driver.0.trails.touch(space);
+            space.trail_changed();
         });
     }
 }

@@ -67,7 +67,7 @@ struct Entry {
     tab: TargetId,
     /// A link with `target=_blank` downloads in a tab of its own.
     opener: Option<TargetId>,
-    /// `None` for the person's download, which is saved and then forgotten.
+    /// `None` for the person's download, which leaves the queue when it ends.
     batch: Option<u64>,
     outcome: Option<Result<PathBuf>>,
     announced: bool,
@@ -91,6 +91,8 @@ struct Queue {
     batches: Vec<Batch>,
     /// The person has had the space since the agent's last action.
     person_acted_last: bool,
+    /// What the person downloaded. It goes into no file of ours, and to no agent.
+    of_person: Vec<PathBuf>,
 }
 
 impl Queue {
@@ -216,9 +218,10 @@ impl Downloads {
     }
 
     fn end(&self, guid: &str, outcome: impl FnOnce(&str) -> Result<PathBuf>) {
-        self.queue.send_modify(|Queue { entries, claimed, .. }| {
+        self.queue.send_modify(|Queue { entries, claimed, of_person, .. }| {
             if let Some(entry) = entries.iter_mut().chain(claimed).find(|entry| entry.guid == guid) {
-                entry.outcome = Some(outcome(&entry.name));
+                let saved = entry.outcome.insert(outcome(&entry.name));
+                of_person.extend(saved.iter().filter(|_| entry.batch.is_none()).cloned());
             }
             entries.retain(|entry| entry.batch.is_some() || entry.outcome.is_none());
         });
@@ -339,6 +342,17 @@ impl Downloads {
             .all()
             .find(|entry| entry.guid == guid && entry.batch.is_some())
             .map(|entry| entry.tab.clone())
+    }
+
+    /// Where a download of the agent's was saved, and where it came from.
+    pub(super) fn saved(&self, guid: &str) -> Option<(PathBuf, String)> {
+        let queue = self.queue.borrow();
+        let entry = queue.all().find(|entry| entry.guid == guid)?;
+        Some((entry.outcome.as_ref()?.as_ref().ok()?.clone(), entry.url.clone()))
+    }
+
+    pub fn of_person(&self) -> Vec<PathBuf> {
+        self.queue.borrow().of_person.clone()
     }
 
     pub fn is_transferring(&self) -> bool {

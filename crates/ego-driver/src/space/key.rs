@@ -29,6 +29,14 @@ impl SpaceKey {
         }
         .cloned())
     }
+
+    /// Whether it could mean a space with this id and name.
+    pub(crate) fn matches(&self, id: u64, name: &str) -> bool {
+        match self {
+            Self::Id(wanted) => *wanted == id,
+            Self::Name(wanted) => wanted == name || *wanted == id.to_string(),
+        }
+    }
 }
 
 impl From<&str> for SpaceKey {

@@ -30,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
+use self::control::Control;
 pub use self::control::Ownership;
 pub(crate) use self::control::Transfer;
 use self::downloads::Downloads;
@@ -43,7 +44,7 @@ use self::router::Router;
 use self::runs::Runs;
 use self::saved::{SavedSpace, SavedTab};
 pub(crate) use self::secrets::recall_secrets;
-use self::trail::Trail;
+use self::trail::{Trail, TrailStore};
 use self::window::SpaceWindow;
 use crate::chromium::{Browser, Note};
 use crate::home::Home;
@@ -74,7 +75,7 @@ pub struct SpaceInfo {
     pub email: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub isolated: bool,
-    /// What the agent asked of the person, during a hand-off.
+    /// What the agent asked of the person, from a hand-off until the space comes back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
 }
@@ -84,10 +85,13 @@ pub(crate) struct Space {
     pub name: String,
     pub profile: String,
     pub isolated: bool,
+    /// The person signs in here, and no agent ever gets it.
+    pub for_login: bool,
     pub first_visits: FirstVisits,
     pub downloads: Downloads,
     pub secrets: Secrets,
     pub trail: Trail,
+    trails: std::sync::Weak<TrailStore>,
     pub window: Mutex<Option<Arc<SpaceWindow>>>,
     home: Arc<Home>,
     /// Those of its secrets, as its profile has them.
@@ -110,9 +114,10 @@ pub(crate) struct Space {
 }
 
 struct State {
-    ownership: Ownership,
+    control: Control,
     message: Option<String>,
     closed: bool,
+    closed_by_person: bool,
     /// How often the person has taken the space.
     takeovers: u64,
     /// Cancelled when the agent loses the space, to stop its work in flight.
@@ -146,13 +151,15 @@ impl State {
 }
 
 impl Space {
-    pub fn new(saved: SavedSpace, home: Arc<Home>, changes: watch::Sender<()>) -> Arc<Self> {
+    pub fn new(saved: SavedSpace, home: Arc<Home>, changes: watch::Sender<()>, trails: &Arc<TrailStore>) -> Arc<Self> {
         Arc::new(Self {
             id: saved.id,
             name: saved.name,
             profile: saved.profile,
             isolated: saved.isolated,
+            for_login: saved.for_login,
             trail: Trail::load(&home, saved.id),
+            trails: Arc::downgrade(trails),
             downloads: Downloads::new(home.clone(), saved.id),
             window: Mutex::default(),
             home,
@@ -163,9 +170,13 @@ impl Space {
             opening: tokio::sync::Mutex::default(),
             first_labelling: tokio::sync::Mutex::default(),
             state: Mutex::new(State {
-                ownership: saved.ownership,
+                control: Control {
+                    ownership: saved.ownership,
+                    without_stop: saved.without_stop.unwrap_or(saved.ownership),
+                },
                 message: saved.message,
                 closed: false,
+                closed_by_person: false,
                 takeovers: 0,
                 turn: CancellationToken::new(),
                 tabs: Vec::new(),
@@ -194,7 +205,9 @@ impl Space {
         SavedSpace {
             id: self.id,
             name: self.name.clone(),
-            ownership: state.ownership,
+            ownership: state.control.ownership,
+            without_stop: Some(state.control.without_stop),
+            for_login: self.for_login,
             message: self.secrets.redact(&state.message),
             profile: self.profile.clone(),
             isolated: self.isolated,
@@ -210,7 +223,7 @@ impl Space {
             id: self.id,
             task_id: self.name.clone(),
             name: self.name.clone(),
-            ownership: state.ownership,
+            ownership: state.control.ownership,
             created_by: "agent".into(),
             recent_tab_titles: state.saved_tabs().into_iter().map(|tab| self.secrets.mask(tab.title)).collect(),
             profile: self.profile.clone(),
@@ -221,7 +234,7 @@ impl Space {
     }
 
     pub fn ownership(&self) -> Ownership {
-        self.state.lock().ownership
+        self.state.lock().control.ownership
     }
 
     pub fn takeovers(&self) -> u64 {
@@ -251,26 +264,30 @@ impl Space {
 
     fn admit(&self) -> Result<CancellationToken> {
         let state = self.state.lock();
-        match state.ownership {
+        let (ownership, closed, turn) = (state.control.ownership, state.closed, state.turn.clone());
+        drop(state);
+        match ownership {
             Ownership::User => Err(self.taken()),
-            _ if state.closed => Err(Error::SpaceNotFound(format!("{:?} was closed", self.name))),
+            _ if closed => Err(Error::SpaceNotFound(format!("{:?} was closed", self.name))),
             Ownership::AgentDelegatedToUser => Err(Error::HandedOff(self.name.clone())),
-            Ownership::Agent => Ok(state.turn.clone()),
+            Ownership::Agent => Ok(turn),
         }
     }
 
-    pub fn taken(&self) -> Error {
-        Error::UserInControl(format!("task space {:?}", self.name))
-    }
-
-    /// Changes the owner, if the move is allowed.
+    /// Changes the owner, if the move is allowed. A hand-off's `message` stays until the agent has the space again.
     pub fn transfer(&self, change: Transfer, message: Option<String>) -> Result<()> {
         let mut state = self.state.lock();
-        let next = state.ownership.after(change).ok_or_else(|| self.taken())?;
-        let agent_drives = next == Ownership::Agent;
-        let control_passes = agent_drives != (state.ownership == Ownership::Agent);
-        (state.ownership, state.message) = (next, message);
-        state.takeovers += u64::from(change == Transfer::PersonTakes);
+        let Some(next) = state.control.after(change) else {
+            drop(state);
+            return Err(self.taken());
+        };
+        let agent_drives = next.ownership == Ownership::Agent;
+        let control_passes = agent_drives != (state.control.ownership == Ownership::Agent);
+        state.control = next;
+        if agent_drives || change == Transfer::AgentHandsOff {
+            state.message = message;
+        }
+        state.takeovers += u64::from(matches!(change, Transfer::PersonTakes | Transfer::PersonStopsAll));
         if control_passes {
             state.control_passed = Instant::now();
             state.labels.persons_tab = state.current.clone().filter(|_| agent_drives);

@@ -1,10 +1,14 @@
 //! The format of `spaces.json`, in which spaces outlive the process.
 
+use std::path::Path;
+
 use ego_cdp::protocol::TargetId;
 use serde::{Deserialize, Serialize};
 
 use super::Ownership;
 use super::labels::{TabMark, UsedLabels};
+use crate::Result;
+use crate::home::Home;
 use crate::page::restore::RestorePoint;
 use crate::tab::settings::Settings;
 
@@ -16,6 +20,34 @@ pub(crate) struct SavedSpaces {
     pub last_id: u64,
     pub all_stopped: bool,
     pub spaces: Vec<SavedSpace>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub closed_by_person: Vec<Closure>,
+}
+
+impl SavedSpaces {
+    pub fn load(home: &Home) -> Result<Self> {
+        let mut saved: Self = home.load(FILE)?;
+        // Version 0.2.0 did not note which spaces a stop had taken, and gave all of them back.
+        for space in saved.spaces.iter_mut().filter(|space| saved.all_stopped && space.ownership == Ownership::User) {
+            space.without_stop.get_or_insert(Ownership::Agent);
+        }
+        Ok(saved)
+    }
+}
+
+/// Whether the person has stopped all agents in this home. It needs no driver, since a stop is saved at once.
+pub fn is_all_stopped(home: &Path) -> bool {
+    let saved = std::fs::read(home.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    saved.is_some_and(|saved: SavedSpaces| saved.all_stopped)
+}
+
+/// A space that the person closed before its agent had finished.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Closure {
+    pub id: u64,
+    pub name: String,
+    pub at_ms: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +56,11 @@ pub(crate) struct SavedSpace {
     pub id: u64,
     pub name: String,
     pub ownership: Ownership,
+    /// Who gets the space when a stop of all agents ends.
+    #[serde(default)]
+    pub without_stop: Option<Ownership>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_login: bool,
     pub message: Option<String>,
     pub profile: String,
     pub isolated: bool,

@@ -10,7 +10,7 @@ use crate::tab::{Tab, TabOwner};
 
 impl State {
     pub(super) fn is_unused(&self) -> bool {
-        self.runs.is_empty() && self.ownership == Ownership::Agent
+        self.runs.is_empty() && self.control.ownership == Ownership::Agent
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ego_driver::Agent;
 use ego_http::{is_loopback, root_cause};
 use reqwest::{
     Method, Response,
@@ -11,17 +12,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
-use super::{evaluate::FetchArgs, files::parse_encoding};
-use crate::{Caller, Failure, Helper, Seconds, limits::MAX_MESSAGE_BYTES};
+use super::{NoArgs, evaluate::FetchArgs, files::parse_encoding};
+use crate::{Effect, Failure, Helper, Seconds, Session, limits::MAX_MESSAGE_BYTES};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const ERROR_BODY_CHARS: usize = 200;
+const STOP_CHECK: &str = "checkNotStopped";
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
-        Helper::caller("serverFetch", &["url"], "Fetch a URL from outside the browser, without its cookies.", fetch)
+        Helper::composed("serverFetch", &["url"], "Fetch a URL from outside the browser, without its cookies.", fetch)
             .details("Gives the body as text. A failure status throws, as in `HTTP 404`.")
             .example("const items = JSON.parse(await serverFetch('https://example.com/items.json'))"),
+        Helper::agent(STOP_CHECK, &[], "", async |agent: Agent, _: NoArgs| agent.check_not_stopped())
+            .with_effect(Effect::None)
+            .unlisted()
+            .unrecorded(),
     ]
 }
 
@@ -33,7 +39,11 @@ struct ServerFetchArgs {
     timeout: Option<Seconds>,
 }
 
-async fn fetch(caller: Caller, args: ServerFetchArgs) -> Result<String, Failure> {
+async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failure> {
+    let caller = &session.caller;
+    if caller.is_all_stopped() {
+        session.call(STOP_CHECK, Vec::new()).await?;
+    }
     if caller.allowed_folders().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }

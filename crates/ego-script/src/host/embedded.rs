@@ -56,8 +56,7 @@ pub async fn run_embedded(session: &Session, script: Script, limits: Limits) -> 
         }),
     };
     drop(stop);
-    session.finish().await;
-    ending
+    super::finish(session, ending).await
 }
 
 struct StopOnDrop(Arc<AtomicBool>);

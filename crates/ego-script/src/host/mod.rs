@@ -103,6 +103,19 @@ async fn serve(session: &Session, mut events: UnboundedReceiver<Event>, answer: 
     }
 }
 
+/// Ends the run, and tells the backend how it went.
+async fn finish(session: &Session, ending: Ending) -> Ending {
+    match &ending {
+        Ok(0) => {}
+        Ok(status) => {
+            session.backend.fail(&Failure::permanent("script_error", format!("It exited with status {status}.")))
+        }
+        Err(failure) => session.backend.fail(failure),
+    }
+    session.finish().await;
+    ending
+}
+
 async fn call(session: Session, id: u32, helper: String, args: String) -> Answer {
     let result = match parse_arguments(&helper, &args) {
         Ok(values) => session.call(&helper, values).await,

@@ -60,8 +60,7 @@ pub async fn run_node(session: &Session, script: Script) -> Ending {
         (never, _) = async { tokio::join!(watch, write_answers(replies, answered)) } => match never {},
     };
     drop(node);
-    session.finish().await;
-    ending
+    super::finish(session, ending).await
 }
 
 /// Sends the script, then reads until Node has gone. Gives the error that the script ended with, if any.

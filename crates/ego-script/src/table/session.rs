@@ -62,6 +62,7 @@ impl Session {
             failure = self.stopped() => Err(failure),
             result = steps => result,
         };
+        result.as_ref().err().into_iter().for_each(|failure| self.backend.fail(failure));
         self.finish().await;
         result
     }

@@ -67,7 +67,14 @@ impl Page {
     /// Gives files to a file input, or to whatever opens a file chooser.
     pub async fn upload(&self, target: impl Into<Target>, paths: &[PathBuf]) -> Result<Receipt> {
         let target = &target.into();
-        self.act(|op| async move { upload::run(&op, target, paths).await }).await
+        let space = self.agent.space_for_pages()?;
+        let upload = |op: Op| async move {
+            let url = op.tab().url();
+            let receipt = upload::run(&op, target, paths).await?;
+            space.record_uploads(paths, &url);
+            Ok(receipt)
+        };
+        self.act(upload).await
     }
 
     /// Answers the request for files that has this id, or without one, the page's latest.

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use ego_snapshot::RefEntry;
 
-use crate::api::trail::MAX_MESSAGE_CHARS;
 use crate::page::Observer;
 use crate::space::Space;
+use crate::space::trail::MAX_MESSAGE_CHARS;
 use crate::text::{clip, escape_page_text};
 use crate::{Agent, Point};
 

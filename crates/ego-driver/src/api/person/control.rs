@@ -11,23 +11,35 @@ impl Driver {
         self.transfer_spaces(&[self.find(key)?], Transfer::PersonTakes)
     }
 
-    /// The person gives a space back, after taking it or after a hand-off.
+    /// The person gives a space back, after taking it or after a hand-off. A sign-in's space closes instead, since
+    /// its page may hold a password.
     pub fn give_space(&self, key: &SpaceKey) -> Result<()> {
-        self.transfer_spaces(&[self.find(key)?], Transfer::PersonGives)
+        let space = self.find(key)?;
+        if !space.for_login {
+            return self.transfer_spaces(&[space], Transfer::PersonGives);
+        }
+        let driver = self.clone();
+        tokio::spawn(async move { driver.remove(&space).await });
+        Ok(())
     }
 
-    /// The person closes a space, whoever holds it. The runs in it end.
+    /// The person closes a space, whoever holds it. The runs in it end, and an agent that returns to it is told.
     pub async fn close_space(&self, key: &SpaceKey) -> Result<()> {
         let space = self.find(key)?;
-        space.transfer(Transfer::PersonTakes, None)?;
+        space.take_to_close()?;
+        if !space.for_login && !space.is_left_for_person() {
+            self.remember_closure(&space);
+        }
         self.record_person_step(&space, "closed the space");
         self.remove(&space).await
     }
 
-    /// Closes a space, unless the person holds it or was asked to act in it.
-    pub async fn close_unheld_space(&self, key: &SpaceKey) -> Result<()> {
+    /// Closes a space, unless the person holds it or was asked to act in it. Without `by_person`, an agent may be
+    /// tidying up, so the name stays free.
+    pub async fn close_unheld_space(&self, key: &SpaceKey, by_person: bool) -> Result<()> {
         let space = self.find(key)?;
         match space.ownership() {
+            Ownership::Agent if by_person => self.close_space(key).await,
             Ownership::Agent => self.remove(&space).await,
             Ownership::AgentDelegatedToUser | Ownership::User => Err(space.taken()),
         }
@@ -53,26 +65,28 @@ impl Driver {
     /// ```
     pub fn stop_all(&self) -> Result<()> {
         self.set_all_stopped(true);
-        self.transfer_spaces(&self.all_spaces(), Transfer::PersonTakes)
+        self.transfer_spaces(&self.all_spaces(), Transfer::PersonStopsAll)
     }
 
-    /// The person gives back every space that they took, and new ones may open.
+    /// Undoes [`Self::stop_all`]. A space that was handed off waits for the person again, and one that they took
+    /// themselves stays theirs.
     pub fn resume_all(&self) -> Result<()> {
         self.set_all_stopped(false);
-        let mut taken = self.all_spaces();
-        taken.retain(|space| space.ownership() == Ownership::User);
-        self.transfer_spaces(&taken, Transfer::PersonGives)
+        self.transfer_spaces(&self.all_spaces(), Transfer::PersonResumesAll)
     }
 
     fn transfer_spaces(&self, spaces: &[Arc<Space>], change: Transfer) -> Result<()> {
+        let what = match change {
+            Transfer::PersonTakes => "took over",
+            Transfer::PersonStopsAll => "stopped all agents",
+            Transfer::PersonResumesAll => "ended the stop",
+            _ => "gave it back",
+        };
         for space in spaces {
             let before = space.ownership();
             space.transfer(change, None)?;
             if space.ownership() != before {
-                self.record_person_step(
-                    space,
-                    if change == Transfer::PersonTakes { "took over" } else { "gave it back" },
-                );
+                self.record_person_step(space, what);
             }
         }
         self.save()

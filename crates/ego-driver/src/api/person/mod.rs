@@ -1,6 +1,7 @@
 //! The person's side: taking and giving spaces, watching them, and driving them from afar.
 
 mod control;
+mod history;
 pub(super) mod input;
 mod overview;
 pub(super) mod status_tab;

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 use crate::api::driver::Shared;
 use crate::space::Space;
 use crate::space::window::SpaceWindow;
+use crate::tab::TabOwner;
 use crate::{Driver, Ownership, Pace, Result, SpaceKey, View};
 
 const PAGE: &str = include_str!("../../../js/status-tab/index.html");
@@ -33,7 +34,7 @@ enum StatusTabCommand {
     Hidden,
 }
 
-/// Serves the status tab as long as it exists. Closing it by hand takes the space, as the agent's tabs are then in front.
+/// Serves the status tab as long as it exists.
 pub(crate) async fn run(driver: Weak<Shared>, space: Arc<Space>, window: Arc<SpaceWindow>) {
     let Some(driver) = driver.upgrade().map(Driver) else { return };
     // A reload empties the page, so it is written again.
@@ -46,9 +47,27 @@ pub(crate) async fn run(driver: Weak<Shared>, space: Arc<Space>, window: Arc<Spa
     window.close().await;
     // A browser that is quitting closes its windows first.
     let closed_by_hand = was_in_use && tokio::time::timeout(QUIT_TIMEOUT, window.browser.cdp.closed()).await.is_err();
-    if closed_by_hand && space.ownership() == Ownership::Agent {
-        let _ = driver.take_space(&SpaceKey::Id(space.id));
+    if closed_by_hand && !space.is_closed() {
+        let _ = follow_closing(&driver, &space, &window).await;
     }
+}
+
+/// Closing the whole window closes the space. While its pages are left, they are in front, so the person holds them.
+async fn follow_closing(driver: &Driver, space: &Space, window: &SpaceWindow) -> Result<()> {
+    let (key, mut changes) = (SpaceKey::Id(space.id), driver.changes());
+    if space.ownership() == Ownership::Agent && !space.is_left_for_person() && !space.tabs().is_empty() {
+        driver.take_space(&key)?;
+    }
+    let is_gone = || space.tabs().is_empty() && space.next_unloaded_tab().is_none();
+    let is_in_use_again = || space.ownership() == Ownership::Agent && !space.is_left_for_person();
+    tokio::select! {
+        biased;
+        () = window.browser.cdp.closed() => return Ok(()),
+        () = async {
+            while !is_gone() && !is_in_use_again() && changes.changed().await.is_ok() {}
+        } => {}
+    }
+    if is_gone() && !space.is_closed() { driver.close_space(&key).await } else { Ok(()) }
 }
 
 /// False if the tab is gone, or the person has taken it to some site.

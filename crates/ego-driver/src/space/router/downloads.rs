@@ -29,6 +29,15 @@ fn origin_of(download: &DownloadWillBegin, space: &Space, tab: &Tab) -> Origin {
     Origin::Agent(space.user_of(tab))
 }
 
+/// `file` is `None` for a download that failed.
+fn finish(space: &Arc<Space>, guid: &str, file: Option<std::path::PathBuf>) {
+    space.downloads.finish(guid, file);
+    match space.downloads.saved(guid) {
+        Some((path, url)) => space.record_file(&path, false, &url),
+        None => space.changed(),
+    }
+}
+
 impl Router {
     pub(super) fn on_download(&self, event: &Event, download: DownloadWillBegin) {
         let tab = self.tabs().into_iter().find(|tab| tab.state().frames.get(&download.frame_id).is_some());
@@ -67,7 +76,7 @@ impl Router {
         }
         let ours = self.incoming_file(&guid);
         if state != "completed" || self.browser.is_own() || ours.exists() {
-            return space.downloads.finish(&guid, (state == "completed").then_some(ours));
+            return finish(&space, &guid, (state == "completed").then_some(ours));
         }
         let cdp = self.browser.cdp.clone();
         tokio::spawn(async move {
@@ -76,7 +85,7 @@ impl Router {
                 None => Err("this version does not tell where it saved the file".into()),
             };
             match copied {
-                Ok(()) => space.downloads.finish(&guid, Some(ours)),
+                Ok(()) => finish(&space, &guid, Some(ours)),
                 Err(why) => {
                     let _ = std::fs::remove_file(ours);
                     space.downloads.fail_copy(&guid, &why);

@@ -15,6 +15,9 @@ impl Router {
         if let (Some(Notice::Navigated(navigated)), Some(tab)) = (&notice, &from_tab) {
             self.enforce_confinement(tab, &navigated.frame);
         }
+        if let (Some(notice), Some(tab)) = (&notice, &from_tab) {
+            self.record_request(tab, event, notice);
+        }
         match (notice, from_tab) {
             (Some(Notice::Created(created)), None) if self.browser.is_shared() => {
                 self.on_shared_page(created.target_info)

@@ -2,6 +2,7 @@
 
 mod downloads;
 mod events;
+mod requests;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};

@@ -1,5 +1,6 @@
 //! What was done in each space, for the person to read. It holds no secret, and nothing that the person typed.
 
+mod history;
 pub(crate) mod redact;
 mod store;
 
@@ -10,12 +11,21 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use self::history::Outcomes;
+pub use self::history::{AgentState, History, ScriptEnding, SiteRequest, SpaceSummary, TransferredFile};
 pub(crate) use self::store::TrailStore;
 use crate::Point;
 use crate::policy::{MASK, Secrets};
 
 /// Older steps are dropped.
 pub(crate) const MAX_STEPS: usize = 500;
+pub(crate) const MAX_MESSAGE_CHARS: usize = 300;
+pub(crate) const MAX_URL_CHARS: usize = 1000;
+
+/// Milliseconds since 1970.
+pub(crate) fn now_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}
 
 /// One helper call, or one thing that the person did.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -79,8 +89,7 @@ impl TrailStep {
     pub const HIDDEN: &str = MASK;
 
     pub(crate) fn beginning(helper: &str) -> Self {
-        let at_ms = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
-        Self { helper: helper.to_owned(), at_ms, ..Self::default() }
+        Self { helper: helper.to_owned(), at_ms: now_ms(), ..Self::default() }
     }
 
     /// The agent's caption for this step.
@@ -89,12 +98,15 @@ impl TrailStep {
     }
 }
 
-/// The latest steps of one space.
-pub(crate) struct Trail(Mutex<VecDeque<TrailStep>>);
+/// The latest steps of one space, and what came of them.
+pub(crate) struct Trail {
+    steps: Mutex<VecDeque<TrailStep>>,
+    outcomes: Mutex<Outcomes>,
+}
 
 impl Trail {
     pub fn push(&self, mut step: TrailStep) -> u64 {
-        let mut steps = self.0.lock();
+        let mut steps = self.steps.lock();
         let number = steps.back().map_or(1, |last| last.number + 1);
         step.number = number;
         if steps.len() >= MAX_STEPS {
@@ -105,20 +117,20 @@ impl Trail {
     }
 
     pub fn replace(&self, step: TrailStep) {
-        if let Some(old) = self.0.lock().iter_mut().rfind(|old| old.number == step.number) {
+        if let Some(old) = self.steps.lock().iter_mut().rfind(|old| old.number == step.number) {
             *old = step;
         }
     }
 
     /// The last `count` steps. They are redacted only here, since a step may name a secret before it is known as one.
     pub fn latest(&self, count: usize, secrets: &Secrets) -> Vec<TrailStep> {
-        let steps: Vec<_> = self.0.lock().iter().rev().take(count).rev().cloned().collect();
+        let steps: Vec<_> = self.steps.lock().iter().rev().take(count).rev().cloned().collect();
         secrets.redact(&steps)
     }
 
     /// All steps for the agent, who gets its code back as it wrote it, apart from what looks like a secret.
     pub fn for_saving(&self, secrets: &Secrets) -> Vec<TrailStep> {
-        let mut steps: Vec<_> = self.0.lock().iter().cloned().collect();
+        let mut steps: Vec<_> = self.steps.lock().iter().cloned().collect();
         steps.iter_mut().for_each(|step| step.args.extend(std::mem::take(&mut step.for_saving)));
         secrets.redact(&steps)
     }

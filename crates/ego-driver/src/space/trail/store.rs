@@ -1,26 +1,53 @@
 //! Trails on disk: `trails/ID.json`, written off the agent's path.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use super::{MAX_STEPS, Outcome, Trail, TrailStep};
+use super::history::{Outcomes, last};
+use super::{AgentState, History, MAX_STEPS, Outcome, SpaceSummary, Trail, TrailStep};
 use crate::Result;
 use crate::home::Home;
-use crate::space::{Space, SpaceKey};
+use crate::space::Space;
 
 const FOLDER: &str = "trails";
 /// The trails of this many closed spaces are kept, the newest first.
-const CLOSED_KEPT: usize = 20;
+const CLOSED_KEPT: usize = 50;
 
 #[derive(Default, Serialize, Deserialize)]
 struct SavedTrail {
     space: String,
-    steps: Vec<TrailStep>,
+    /// How things stand if the space is closed.
+    #[serde(default)]
+    state: AgentState,
+    steps: VecDeque<TrailStep>,
+    #[serde(flatten)]
+    outcomes: Outcomes,
+}
+
+impl SavedTrail {
+    fn of(space: &Space) -> Self {
+        let History { files, requests, endings, steps, .. } = space.history(MAX_STEPS);
+        let outcomes = Outcomes { files: files.into(), requests: requests.into(), endings: endings.into() };
+        Self { space: space.name.clone(), state: space.summary(true).state, steps: steps.into(), outcomes }
+    }
+
+    fn summary(&self, id: u64) -> SpaceSummary {
+        SpaceSummary {
+            id,
+            name: self.space.clone(),
+            closed: true,
+            state: self.state,
+            last_at_ms: self.steps.back().map_or(0, |step| step.at_ms),
+            file_count: self.outcomes.files.len(),
+            request_count: self.outcomes.requests.len(),
+            step_count: self.steps.len(),
+        }
+    }
 }
 
 fn file(id: u64) -> String {
@@ -39,22 +66,23 @@ impl Trail {
         for step in saved.steps.iter_mut().filter(|step| step.outcome == Outcome::Running) {
             step.outcome = Outcome::Cancelled;
         }
-        Self(Mutex::new(saved.steps.into()))
+        Self { steps: Mutex::new(saved.steps), outcomes: Mutex::new(saved.outcomes) }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct TrailStore {
-    /// Signals each step's start and end.
+    /// Signals each step's start and end, and each other change of a trail.
     pub activity: watch::Sender<()>,
     unsaved: Mutex<HashMap<u64, Arc<Space>>>,
-    saving: Mutex<()>,
+    /// Orders the writes, and holds the summary of each closed space's file that has been read since its last write.
+    summaries: Mutex<HashMap<u64, Option<SpaceSummary>>>,
 }
 
 impl TrailStore {
     pub fn touch(&self, space: &Arc<Space>) {
-        // An isolated space leaves nothing.
-        if !space.isolated {
+        // An isolated space leaves nothing, and no agent has worked in a sign-in's.
+        if !space.isolated && !space.for_login {
             self.unsaved.lock().entry(space.id).or_insert_with(|| space.clone());
         }
         self.activity.send_replace(());
@@ -62,32 +90,49 @@ impl TrailStore {
 
     /// Writes the trails that changed. `open` lists the spaces that are not closed.
     pub fn save(&self, home: &Home, open: &[Arc<Space>]) {
-        let _saving = self.saving.lock();
+        let mut summaries = self.summaries.lock();
         let unsaved = std::mem::take(&mut *self.unsaved.lock());
         if unsaved.is_empty() {
             return;
         }
+        summaries.retain(|id, _| !unsaved.contains_key(id));
         let write = |space: &Arc<Space>| -> Result<()> {
             home.dir(FOLDER)?;
-            let steps = space.trail.latest(MAX_STEPS, &space.secrets);
-            home.save(&file(space.id), &SavedTrail { space: space.name.clone(), steps })
+            home.save(&file(space.id), &SavedTrail::of(space))
         };
         if let Err(error) = unsaved.values().try_for_each(write) {
             tracing::error!(%error, "a trail was not saved");
         }
         for id in closed(home, open).into_iter().skip(CLOSED_KEPT) {
+            summaries.remove(&id);
             let _ = std::fs::remove_file(home.root.join(file(id)));
         }
     }
 
-    pub fn of_closed(&self, home: &Home, open: &[Arc<Space>], key: &SpaceKey) -> Option<Vec<TrailStep>> {
-        closed(home, open).into_iter().find_map(|id| {
-            let saved: SavedTrail = home.load(&file(id)).ok()?;
-            let is_it = match key {
-                SpaceKey::Id(wanted) => *wanted == id,
-                SpaceKey::Name(name) => *name == saved.space || *name == id.to_string(),
-            };
-            is_it.then_some(saved.steps)
+    pub fn has_unsaved_closed(&self, open: &[Arc<Space>]) -> bool {
+        self.unsaved.lock().keys().any(|id| open.iter().all(|space| space.id != *id))
+    }
+
+    /// The closed spaces whose trails are saved, the last used first.
+    pub fn closed_summaries(&self, home: &Home, open: &[Arc<Space>]) -> Vec<SpaceSummary> {
+        let mut summaries = self.summaries.lock();
+        let read = |id| home.load(&file(id)).ok().map(|saved: SavedTrail| saved.summary(id));
+        let ids = closed(home, open).into_iter();
+        let mut found: Vec<_> = ids.filter_map(|id| summaries.entry(id).or_insert_with(|| read(id)).clone()).collect();
+        found.sort_by_key(|summary| Reverse((summary.last_at_ms, summary.id)));
+        found
+    }
+
+    /// The last `count` entries of each list of a closed space. They were redacted when they were saved.
+    pub fn closed_history(home: &Home, id: u64, count: usize) -> Result<History> {
+        let saved: SavedTrail = home.load(&file(id))?;
+        let Outcomes { files, requests, endings } = &saved.outcomes;
+        Ok(History {
+            summary: saved.summary(id),
+            files: last(files, count),
+            requests: last(requests, count),
+            endings: last(endings, count),
+            steps: last(&saved.steps, count),
         })
     }
 }
