@@ -4,7 +4,8 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     net::TcpStream,
-    time::Duration,
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
 use fantoccini::{
@@ -15,6 +16,7 @@ use fantoccini::{
 };
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
+use tokio::{net::TcpListener, sync::watch};
 use url::Url;
 
 use crate::support::{Home, browsers::Listening, eventually, server};
@@ -78,9 +80,34 @@ impl Person {
         self.sees(&format!("{css}:not([hidden], [hidden] *)")).await.click().await.unwrap();
     }
 
+    /// Waits until something on view has these words.
+    async fn reads(&self, css: &str, words: &str) {
+        let script = "return [...document.querySelectorAll(arguments[0])].filter(it => it.checkVisibility()).map(it => it.value || it.textContent).join()";
+        let (started, mut shown) = (Instant::now(), String::new());
+        while !shown.contains(words) {
+            assert!(started.elapsed() < Duration::from_secs(100), "{css} shows {shown:?}, not {words:?}");
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            shown = self.0.execute(script, vec![css.into()]).await.unwrap().as_str().unwrap().to_owned();
+        }
+    }
+
+    /// Types wherever the focus is.
+    async fn types(&self, keys: &str) {
+        self.0.active_element().await.unwrap().send_keys(keys).await.unwrap();
+    }
+
+    async fn opens(&self, address: &str) {
+        self.presses("#address").await;
+        self.types(&format!("{}{address}{}", shortcut('a'), Key::Enter)).await;
+    }
+
     /// Clicks the live picture, this far down its middle.
     async fn clicks_page(&self, down: f64) {
-        let element = self.sees("#picture:not([hidden]) + #keys:enabled").await;
+        self.clicks("#picture:not([hidden]) + #keys:enabled", down).await;
+    }
+
+    async fn clicks(&self, css: &str, down: f64) {
+        let element = self.sees(css).await;
         let y = (element.rectangle().await.unwrap().3 * (down - 0.5)).round();
         let mouse = MouseActions::new("mouse".into())
             .then(PointerAction::MoveToElement { element, duration: None, x: 0.0, y })
@@ -88,6 +115,10 @@ impl Person {
             .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
         self.0.perform_actions(mouse).await.unwrap();
     }
+}
+
+fn shortcut(letter: char) -> String {
+    format!("{}{letter}{}", Key::Control, Key::Null)
 }
 
 const SECOND_FACTOR: &str = r#"<title>&lt;img src=x&gt; title</title>
@@ -130,7 +161,7 @@ fn dashboard_carries_a_whole_hand_off() {
         field.send_keys(&format!("{0}a{1}_pasted{0}ac", Key::Control, Key::Null)).await.unwrap();
         keys.send_keys(&format!("{}v", Key::Control)).await.unwrap();
         person.clicks_page(0.5).await;
-        person.sees("#chooser:not([hidden]) #files").await.send_keys(proof.to_str().unwrap()).await.unwrap();
+        person.sees("#chooser:not([hidden]) #chosen-files").await.send_keys(proof.to_str().unwrap()).await.unwrap();
         person.sees("#chooser[hidden]").await;
         person.clicks_page(0.85).await;
         let answer = person.sees("#dialog:not([hidden]) #dialog-text").await;
@@ -149,12 +180,197 @@ fn dashboard_carries_a_whole_hand_off() {
         agent.finish().fails(3, "user is controlling");
         person.presses("#close").await;
         person.presses("#really-close").await;
-        person.sees("#notice:not([hidden])").await;
+        person.sees("[data-view=closed]").await;
         home.script("run", "await newTaskSpace('more')").fails(3, "stopped all agents");
         assert!(home.ego(&["status"]).ok().contains("All agents are stopped"));
         person.presses("#resume-all").await;
         person.sees("#resume-all[hidden]").await;
         home.script("run", "await newTaskSpace('more')").ok();
+        person.0.close().await.unwrap();
+    });
+}
+
+const WIDGETS: &str = r#"<title>Form</title>
+<style>body { margin: 0 } input, select, button, a { display: block; box-sizing: border-box; width: 100%; height: 20vh }</style>
+<input oninput="document.title = 'Typed ' + value">
+<select onchange="document.title = 'Chose ' + value"><option>Small<optgroup label=Rare><option>Huge</select>
+<button onclick="document.title = 'Named ' + prompt('Name', 'laptop')">Name</button>
+<a href="/_download?name=statement.txt&body=mine">Statement</a>
+<form method=post action="/_echo?order-by-hand"><button>Order</button></form>"#;
+
+#[test]
+fn dashboard_does_what_a_browser_would() {
+    let home = Home::private();
+    let page = server().page(WIDGETS);
+    home.script(
+        "run",
+        format!("await useOrCreateTaskSpace('shop'); await gotoAndWait('{page}'); await handOffTaskSpace()"),
+    )
+    .ok();
+    let chromedriver = Listening::chromedriver(&home.work);
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let person = Person::open(&chromedriver, &link(&home)).await;
+        let title_is = async |words| person.reads(".tab[aria-current=true]", words).await;
+
+        person.clicks_page(0.1).await;
+        person.types(&format!("moved{}{}1{}", shortcut('a'), shortcut('x'), shortcut('v'))).await;
+        title_is("Typed 1moved").await;
+        person.presses("#address").await;
+        person.types(&(shortcut('a') + &shortcut('v'))).await;
+        person.reads("#address", "moved").await;
+
+        person.clicks_page(0.3).await;
+        person.clicks("#dropdown:not([hidden]) optgroup[label=Rare] option", 0.5).await;
+        title_is("Chose Huge").await;
+        person.clicks_page(0.5).await;
+        person.presses("#dialog-accept").await;
+        title_is("Named laptop").await;
+
+        person.clicks_page(0.7).await;
+        let file = person.sees("#files a[download='statement.txt']").await.prop("href").await.unwrap().unwrap();
+        assert!(get(&file).contains("mine"));
+        let other = format!(
+            "{}/{}",
+            file.rsplit_once('/').unwrap().0,
+            home.path.join("spaces.json").to_str().unwrap().replace('/', "%2F")
+        );
+        assert!(
+            get(&other).starts_with("HTTP/1.0 404")
+                && get(&file.replace("/file/", "/file/0")).starts_with("HTTP/1.0 404")
+        );
+
+        let orders = || server().received("order-by-hand").iter().filter(|request| request.method == "POST").count();
+        person.clicks_page(0.9).await;
+        person.reads("#address", "order-by-hand").await;
+        person.presses("#reload").await;
+        person.sees("#resend:not([hidden])").await;
+        assert_eq!(orders(), 1);
+        person.presses("#resend-accept").await;
+        eventually("the form is sent again", || orders() == 2);
+
+        person.presses("#new-tab").await;
+        title_is("New tab").await;
+        let first = server().page("<title>First</title>");
+        person.opens(&first).await;
+        title_is("First").await;
+        let protected = Url::parse(&page).unwrap().join("/_basic?length=8&by-hand").unwrap();
+        person.opens(protected.as_str()).await;
+        person.sees("#sign-in:not([hidden]) #username:focus").await;
+        person.types(&format!("ada{}qzx-pass{}", Key::Tab, Key::Enter)).await;
+        let is_signed_in = || {
+            server()
+                .received("length=8&by-hand")
+                .iter()
+                .any(|it| format!("{:?}", it.headers).contains("YWRhOnF6eC1wYXNz"))
+        };
+        eventually("the server has the password", is_signed_in);
+        person.sees("#sign-in[hidden]").await;
+        person.presses("#back").await;
+        title_is("First").await;
+        person.presses("#forward").await;
+        person.reads("#address", "_basic").await;
+        person.presses(".tab[aria-current=true] .icon").await;
+        person.reads("#address", "order-by-hand").await;
+
+        let history = home.ego(&["spaces", "log", "shop", "--json", "--full"]).json();
+        assert_eq!(
+            (&history["files"], &history["requests"]),
+            (&json!([]), &json!([])),
+            "the person's doings are theirs"
+        );
+        person.0.close().await.unwrap();
+    });
+}
+
+/// The whole answer to a GET on loopback.
+fn get(url: &str) -> String {
+    let url = Url::parse(url).unwrap();
+    let mut stream = TcpStream::connect(("127.0.0.1", url.port().unwrap())).unwrap();
+    write!(stream, "GET {} HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n", url.path()).unwrap();
+    std::io::read_to_string(stream).unwrap()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    Open,
+    Stalled,
+    Cut,
+}
+
+/// Gives the link through a tunnel, like SSH's, whose line the test can stall or cut.
+async fn tunnel(mut link: Url) -> (Url, Arc<watch::Sender<Line>>) {
+    let (listener, port) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), link.port().unwrap());
+    link.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+    let line = Arc::new(watch::Sender::new(Line::Open));
+    let changes = line.subscribe();
+    tokio::spawn(async move {
+        while let Ok((mut near, _)) = listener.accept().await {
+            let mut line = changes.clone();
+            tokio::spawn(async move {
+                let mut far = tokio::net::TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+                tokio::select! {
+                    biased;
+                    _ = line.wait_for(|line| *line != Line::Open) => {}
+                    _ = tokio::io::copy_bidirectional(&mut near, &mut far) => return,
+                }
+                let _ = line.wait_for(|line| *line != Line::Stalled).await;
+            });
+        }
+    });
+    (link, line)
+}
+
+#[test]
+fn dashboard_tells_the_truth_when_spaces_close_and_the_line_fails() {
+    let home = Home::private();
+    let page = server().page("<input style='width: 100%; height: 100vh' autofocus oninput=\"fetch('/_echo?key-in-' + location.hash.slice(1) + '-' + value)\">");
+    let script = format!(
+        "await useOrCreateTaskSpace('busy')
+         for (const name of ['bank', 'forum']) {{
+           await useOrCreateTaskSpace(name); await gotoAndWait('{page}#' + name)
+           await browserFetch('/_echo?sign-up', {{method: 'POST', body: '{{\"email\": 1}}'}}); await handOffTaskSpace({{message: 'Sign in'}})
+         }}"
+    );
+    home.script("run", script).ok();
+    let fetch = |space: &str| home.script("run", format!("{space}; await serverFetch('{page}')"));
+    let chromedriver = Listening::chromedriver(&home.work);
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let (link, line) = tunnel(link(&home)).await;
+        let person = Person::open(&chromedriver, &link).await;
+        person.reads("#open .name", "bank,forum,busy").await;
+        assert!(person.0.title().await.unwrap().starts_with("(2) Needs you"));
+
+        person.clicks_page(0.5).await;
+        person.types("p").await;
+        eventually("the key arrives", || !server().received("key-in-bank-p").is_empty());
+        home.script("run", "await closeTaskSpace('bank')").ok();
+        person.reads("#request", "This space has closed").await;
+        person.types(&format!("assword{}", Key::Enter)).await;
+        person.reads("#closed .card[aria-current=true]", "Finished").await;
+        person.reads("#requests", "Fields: email").await;
+        person.presses("#waiting").await;
+        person.reads("#name", "forum").await;
+        person.clicks_page(0.5).await;
+        person.types("!").await;
+        eventually("the other page has only its own key", || !server().received("key-in-forum-!").is_empty());
+        assert_eq!(server().received("key-in-forum").len(), 1);
+
+        line.send_replace(Line::Stalled);
+        person.presses("#stop-all").await;
+        person.reads("#offline-stop", "not stopped yet").await;
+        line.send_replace(Line::Cut);
+        person.sees("#give:disabled").await;
+        line.send_replace(Line::Open);
+        person.reads("#summary", "All agents are stopped").await;
+        fetch("").fails(3, "stopped all agents");
+
+        person.presses(".card[title=busy]").await;
+        person.presses("#give").await;
+        person.reads("#summary", "except in 1 space").await;
+        person.sees("#stop-all:not([hidden])").await;
+        fetch("await useOrCreateTaskSpace('busy')").ok();
+        person.presses("#resume-all").await;
+        person.reads(".card[title=forum]", "Needs you").await;
         person.0.close().await.unwrap();
     });
 }

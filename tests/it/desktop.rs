@@ -1,6 +1,10 @@
 //! Windows on a display, beside the person's other work.
 
-use std::time::{Duration, Instant};
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    time::{Duration, Instant},
+};
 
 use crate::support::{desktop::Desktop, eventually, javascript::run_script_in, server};
 
@@ -115,4 +119,33 @@ fn desktop_prompts_open_for_the_person() {
     );
     // Only a request that the browser was showing is ended when the agent returns.
     assert_eq!(desktop.home.script("run", script).json(), serde_json::json!([null, "NotAllowedError"]));
+}
+
+#[test]
+fn desktop_hand_off_calls_the_person_takes_their_keys_and_ends_with_its_window() {
+    let mut desktop = Desktop::start();
+    let (folder, notified) = (desktop.home.work.clone(), desktop.home.work.join("notified"));
+    fs::write(folder.join("notify-send"), format!("#!/bin/sh\necho \"$@\" > '{}'", notified.display())).unwrap();
+    fs::set_permissions(folder.join("notify-send"), fs::Permissions::from_mode(0o755)).unwrap();
+    desktop.home.set("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    let page = server().page("<input oninput=\"fetch('/_echo?typed-in-window-' + value)\">");
+    let script = format!(
+        "await useOrCreateTaskSpace('bank'); await gotoAndWait('{page}', {{timeout: 100}})
+         await click('input'); await handOffTaskSpace()"
+    );
+    desktop.home.script("run", script).ok();
+    eventually("the desktop is told", || {
+        fs::read_to_string(&notified).is_ok_and(|text| text.contains("needs you: bank"))
+    });
+    eventually("the window is in front", || desktop.front().contains("The agent needs you"));
+    // A window that is not drawn yet misses a key.
+    eventually("a key reaches the page", || {
+        desktop.xdotool(&["type", "k"]);
+        !server().received("typed-in-window-k").is_empty()
+    });
+
+    desktop.xdotool(&["key", "alt+F4"]);
+    eventually("the space has closed", || desktop.home.ego(&["spaces", "--json"]).json() == serde_json::json!([]));
+    desktop.home.script("run", "await useOrCreateTaskSpace('bank')").fails(3, "The person closed");
+    desktop.home.script("run", "await useOrCreateTaskSpace('next job')").ok();
 }

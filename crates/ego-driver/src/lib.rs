@@ -42,7 +42,9 @@ pub use api::login::{Login, LoginRequest};
 pub use api::page::labels::{Finished, Keep, LabelledTab, TabHandle};
 pub use api::page::tabs::TabInfo;
 pub use api::page::{Page, PageOptions};
-pub use api::person::{ChosenFile, PersonInput, SpaceOverview, TabOverview, View};
+pub use api::person::{
+    ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, SpaceOverview, TabOverview, View,
+};
 pub use api::profiles::{ProfileChange, ProfileInfo};
 pub use chromium::plain::{PlainBrowser, PlainLaunch};
 pub use config::Config;
@@ -57,6 +59,7 @@ pub use page::actions::upload::FileChooser;
 pub use page::geometry::{PageSize, Point, ScrollState};
 pub use page::locate::Target;
 pub use page::navigate::{Arrival, Goto};
+pub use page::person::DropdownOption;
 pub use page::read::fetch::{Fetch, FetchedResponse, Response};
 pub use page::read::screenshot::{Clip, ImageFormat, Screenshot};
 pub use page::read::{PageInfo, SnapshotOptions};

@@ -16,6 +16,8 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
 /// The keys that open the dashboard. They are never written to disk.
 pub(super) struct Keys {
     pub token: String,
+    /// It stands in the links to files, which a browser remembers, so it opens nothing else.
+    pub file_key: String,
     /// The latest key that works once.
     single_use_key: Mutex<Option<String>>,
     viewers: Arc<()>,
@@ -26,7 +28,12 @@ pub(super) type Viewer = Arc<()>;
 
 impl Keys {
     pub fn new() -> io::Result<Self> {
-        Ok(Self { token: random_key()?, single_use_key: Mutex::default(), viewers: Arc::default() })
+        Ok(Self {
+            token: random_key()?,
+            file_key: random_key()?,
+            single_use_key: Mutex::default(),
+            viewers: Arc::default(),
+        })
     }
 
     pub fn new_single_use_key(&self) -> io::Result<String> {
@@ -37,6 +44,10 @@ impl Keys {
         let matches = |known: &str| bool::from(known.as_bytes().ct_eq(key.as_bytes()));
         let is_valid = matches(&self.token) || self.single_use_key.lock().take_if(|known| matches(known)).is_some();
         is_valid.then(|| self.viewers.clone())
+    }
+
+    pub fn admits_to_files(&self, key: &str) -> bool {
+        self.file_key.as_bytes().ct_eq(key.as_bytes()).into()
     }
 
     pub fn has_viewers(&self) -> bool {

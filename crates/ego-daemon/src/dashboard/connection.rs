@@ -1,19 +1,14 @@
-//! One open dashboard. `assets/connection.js` is the other end.
-
-use std::{collections::HashMap, pin::pin, sync::Arc};
+//! One open dashboard, and its requests. `assets/connection.js` is the other end.
 
 use axum::extract::ws::{Message, WebSocket};
-use ego_driver::{Driver, Pace, PersonInput, Picture, SpaceKey, View};
-use futures_util::{
-    FutureExt, SinkExt, StreamExt,
-    future::select_all,
-    stream::{SplitSink, SplitStream},
-};
+use ego_driver::{Driver, Error, PersonInput, PersonReply, SpaceKey};
+use futures_util::{StreamExt, stream::SplitStream};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::{mpsc, watch};
 
-const STEPS_SHOWN: usize = 100;
+use super::access::Keys;
+use super::updates::{self, Signal, Signals, Watching};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
@@ -22,6 +17,8 @@ enum DashboardRequest {
     /// The last picture has arrived. The next is sent only after this, so a slow network gets fewer pictures, not
     /// older ones.
     Seen,
+    /// Its answer shows the page that requests still arrive.
+    Ping,
     Take {
         space: u64,
     },
@@ -34,38 +31,42 @@ enum DashboardRequest {
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase")]
 enum QueuedRequest {
-    Input { space: u64, input: PersonInput },
-    Give { space: u64 },
-    Close { space: u64 },
+    /// With `tab`, the input is dropped unless that tab is still the current one.
+    Input {
+        space: u64,
+        tab: Option<String>,
+        input: PersonInput,
+    },
+    /// Pastes what was copied last, which may not have reached the person's clipboard yet.
+    PasteCopied {
+        space: u64,
+        tab: Option<String>,
+    },
+    Give {
+        space: u64,
+    },
+    Close {
+        space: u64,
+    },
     ResumeAll,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-struct Watching {
-    space: Option<u64>,
-    /// A page that is out of sight needs no pictures.
-    visible: bool,
-}
-
-/// What the reading half tells the writing half.
-enum Signal {
-    Seen,
-    Failed(String),
-}
-
-pub(super) async fn serve(socket: WebSocket, driver: &Driver, token: &str) {
+pub(super) async fn serve(socket: WebSocket, driver: &Driver, keys: &Keys) {
     let (outgoing, incoming) = socket.split();
     let (watch, watching) = watch::channel(Watching::default());
     let (signal, signals) = mpsc::unbounded_channel();
     let (queue, mut queued) = mpsc::unbounded_channel();
     let work = async {
+        let mut worker = Worker { driver, signal: &signal, copied: String::new() };
         while let Some(request) = queued.recv().await {
-            report(&signal, perform(driver, request).await);
+            report(&signal, worker.perform(request).await);
         }
     };
+    let greeting = json!({ "token": keys.token, "fileKey": keys.file_key });
     tokio::select! {
         _ = async { tokio::join!(receive_requests(incoming, driver, watch, queue, &signal), work) } => {}
-        _ = send_updates(outgoing, driver, token, watching, signals) => {}
+        () = updates::follow_condition(driver, watching.clone(), &signal) => {}
+        _ = updates::send(outgoing, driver, greeting, watching, signals) => {}
     }
 }
 
@@ -75,94 +76,73 @@ async fn receive_requests(
     driver: &Driver,
     watch: watch::Sender<Watching>,
     queue: mpsc::UnboundedSender<QueuedRequest>,
-    signal: &mpsc::UnboundedSender<Signal>,
+    signal: &Signals,
 ) {
     while let Some(Ok(message)) = incoming.next().await {
         let Message::Text(text) = message else { continue };
         match serde_json::from_str(&text) {
             Ok(DashboardRequest::Watch(wanted)) => _ = watch.send_replace(wanted),
             Ok(DashboardRequest::Seen) => _ = signal.send(Signal::Seen),
+            Ok(DashboardRequest::Ping) => _ = signal.send(Signal::Send(json!({ "pong": true }))),
             Ok(DashboardRequest::Take { space }) => report(signal, driver.take_space(&SpaceKey::Id(space))),
             Ok(DashboardRequest::StopAll) => report(signal, driver.stop_all()),
             Ok(DashboardRequest::Queued(request)) => _ = queue.send(request),
-            Err(_) => _ = signal.send(Signal::Failed("That request was not understood. Reload this page.".into())),
+            Err(_) => report(signal, Err(Error::Refused("That request was not understood. Reload this page.".into()))),
         }
     }
 }
 
-async fn perform(driver: &Driver, request: QueuedRequest) -> ego_driver::Result<()> {
-    match request {
-        QueuedRequest::Input { space, input } => driver.person_input(&SpaceKey::Id(space), input).await,
-        QueuedRequest::Give { space } => driver.give_space(&SpaceKey::Id(space)),
-        QueuedRequest::Close { space } => driver.close_space(&SpaceKey::Id(space)).await,
-        QueuedRequest::ResumeAll => driver.resume_all(),
+struct Worker<'a> {
+    driver: &'a Driver,
+    signal: &'a Signals,
+    copied: String,
+}
+
+impl Worker<'_> {
+    async fn perform(&mut self, request: QueuedRequest) -> ego_driver::Result<()> {
+        match request {
+            QueuedRequest::Input { space, tab, input } => self.input(space, tab, input).await,
+            QueuedRequest::PasteCopied { space, tab } => {
+                self.input(space, tab, PersonInput::Text { text: self.copied.clone() }).await
+            }
+            QueuedRequest::Give { space } => self.driver.give_space(&SpaceKey::Id(space)),
+            QueuedRequest::Close { space } => self.driver.close_space(&SpaceKey::Id(space)).await,
+            QueuedRequest::ResumeAll => self.driver.resume_all(),
+        }
+    }
+
+    async fn input(&mut self, space: u64, tab: Option<String>, input: PersonInput) -> ego_driver::Result<()> {
+        let key = SpaceKey::Id(space);
+        if tab.is_some_and(|tab| !self.driver.is_current_tab(&key, &tab)) {
+            return Ok(());
+        }
+        let Some(reply) = self.driver.person_input(&key, input).await? else { return Ok(()) };
+        if let PersonReply::Copied { text: Some(text) } = &reply {
+            self.copied.clone_from(text);
+        }
+        let _ = self.signal.send(Signal::Send(json!({ "space": space, "reply": reply })));
+        Ok(())
     }
 }
 
-fn report(signal: &mpsc::UnboundedSender<Signal>, outcome: ego_driver::Result<()>) {
+fn report(signal: &Signals, outcome: ego_driver::Result<()>) {
     if let Err(error) = outcome {
-        let _ = signal.send(Signal::Failed(error.to_string()));
+        let _ = signal.send(Signal::Send(json!({ "error": in_plain_words(&error) })));
     }
 }
 
-async fn send_updates(
-    mut outgoing: SplitSink<WebSocket, Message>,
-    driver: &Driver,
-    token: &str,
-    mut watching: watch::Receiver<Watching>,
-    mut signals: mpsc::UnboundedReceiver<Signal>,
-) -> Result<(), axum::Error> {
-    let mut changes = pin!(driver.overview_changes());
-    let (mut views, mut may_send_picture) = (Views::default(), true);
-    let mut message = json!({ "token": token });
-    loop {
-        outgoing.send(Message::text(message.to_string())).await?;
-        message = loop {
-            tokio::select! {
-                _ = changes.next() => break overview(driver, *watching.borrow(), &mut views),
-                Ok(()) = watching.changed() => break overview(driver, *watching.borrow(), &mut views),
-                Some(signal) = signals.recv() => match signal {
-                    Signal::Seen => may_send_picture = true,
-                    Signal::Failed(error) => break json!({ "error": error }),
-                },
-                (space, picture) = views.next(), if may_send_picture => {
-                    may_send_picture = false;
-                    break json!({ "space": space, "picture": picture });
-                }
-            }
-        };
-    }
-}
-
-fn overview(driver: &Driver, watching: Watching, views: &mut Views) -> Value {
-    let is_chosen = |id| watching.space == Some(id);
-    let spaces = driver.overview(|id| if is_chosen(id) { STEPS_SHOWN } else { 1 });
-    let mut old = std::mem::take(&mut views.0);
-    for id in spaces.iter().map(|space| space.info.id).filter(|_| watching.visible) {
-        let pace = if is_chosen(id) { Pace::Live } else { Pace::Thumbnail };
-        let kept = old.remove(&id).filter(|(old_pace, _)| *old_pace == pace);
-        let open_view = || Some((pace, driver.view(&SpaceKey::Id(id), pace).ok()?));
-        if let Some(view) = kept.or_else(open_view) {
-            views.0.insert(id, view);
-        }
-    }
-    json!({ "spaces": spaces, "allStopped": driver.all_stopped() })
-}
-
-#[derive(Default)]
-struct Views(HashMap<u64, (Pace, View)>);
-
-impl Views {
-    async fn next(&mut self) -> (u64, Arc<Picture>) {
-        let pictures = self.0.iter_mut().map(|(id, (_, view))| {
-            async {
-                match view.next().await {
-                    Some(picture) => (*id, picture),
-                    None => std::future::pending().await,
-                }
-            }
-            .boxed()
-        });
-        select_all(pictures.chain([std::future::pending().boxed()])).await.0
+/// The driver's messages advise an agent on what to call next, which is no help to a person.
+fn in_plain_words(error: &Error) -> String {
+    match error {
+        Error::SpaceNotFound(_) => "That space has closed.".into(),
+        Error::TabClosed | Error::DocumentGone => "That page has gone.".into(),
+        Error::Crashed => "The page crashed. Reload it.".into(),
+        Error::BrowserGone => "The browser ended. Reload the page to start it again.".into(),
+        Error::NoDialog | Error::Protocol { .. } => "The page did not take that. Try again.".into(),
+        Error::DialogOpen(_) => "Answer the page's question first.".into(),
+        Error::Timeout { .. } => "The page did not answer in time.".into(),
+        Error::InvalidArgument(_) => "That is no address that this space can open.".into(),
+        Error::Limit(_) => "This space has too many tabs. Close some first.".into(),
+        other => other.to_string(),
     }
 }

@@ -2,6 +2,8 @@
 
 mod access;
 mod connection;
+mod files;
+mod updates;
 
 use std::{
     io,
@@ -32,8 +34,14 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/main.js", SCRIPT, include_str!("assets/main.js")),
     ("/connection.js", SCRIPT, include_str!("assets/connection.js")),
     ("/dom.js", SCRIPT, include_str!("assets/dom.js")),
+    ("/chrome.js", SCRIPT, include_str!("assets/chrome.js")),
+    ("/history.js", SCRIPT, include_str!("assets/history.js")),
+    ("/input.js", SCRIPT, include_str!("assets/input.js")),
+    ("/list.js", SCRIPT, include_str!("assets/list.js")),
+    ("/notify.js", SCRIPT, include_str!("assets/notify.js")),
+    ("/sheets.js", SCRIPT, include_str!("assets/sheets.js")),
+    ("/words.js", SCRIPT, include_str!("assets/words.js")),
     ("/screen.js", SCRIPT, include_str!("assets/screen.js")),
-    ("/steps.js", SCRIPT, include_str!("assets/steps.js")),
 ];
 /// Room for 32 MB of chosen files, in base64.
 const MAX_MESSAGE_BYTES: usize = 48 << 20;
@@ -88,7 +96,8 @@ fn routes(driver: Driver, keys: Arc<Keys>) -> Router {
     let files = FILES.iter().fold(Router::new(), |router, (path, kind, text)| {
         router.route(path, get(async || ([(header::CONTENT_TYPE, *kind)], *text)))
     });
-    files.route("/live", get(upgrade)).layer(middleware::from_fn(access::check_origin)).with_state((driver, keys))
+    let routes = files.route("/live", get(upgrade)).route("/file/{key}/{space}/{path}", get(files::serve));
+    routes.layer(middleware::from_fn(access::check_origin)).with_state((driver, keys))
 }
 
 /// The key comes as the second subprotocol, which keeps it out of the URL.
@@ -105,6 +114,6 @@ async fn upgrade(
     let request = request.protocols(["ego"]).max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     request.on_upgrade(async move |socket| {
         let _viewer = viewer;
-        connection::serve(socket, &driver, &keys.token).await;
+        connection::serve(socket, &driver, &keys).await;
     })
 }

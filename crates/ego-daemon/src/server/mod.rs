@@ -1,5 +1,6 @@
 //! The daemon's server: which clients it accepts, what each command does, and when it exits for a newer build.
 
+mod notify;
 mod upkeep;
 
 use std::{
@@ -102,6 +103,7 @@ impl Server {
     pub async fn serve(self: &Arc<Self>) {
         tokio::select! {
             () = self.accept_all() => {}
+            () = notify::announce_hand_offs(&self.driver) => {}
             () = self.closing.cancelled() => {}
             () = self.keep_up() => self.closing.cancel(),
             Ok(()) = termination() => self.closing.cancel(),

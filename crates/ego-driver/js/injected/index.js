@@ -45,6 +45,7 @@ import { sendMessage } from './messages.js'
 import { awaitScrollEnd, prepareWheel, trackMotion } from './motion.js'
 import { trackPageDialogs } from './page-dialogs.js'
 import { extract, layOutDeferred, readLiveState, readPageSize, shownText } from './page-state.js'
+import { chooseFromDropdown, copySelection, readDropdown } from './person.js'
 import {
   describePoint,
   findCentre,
@@ -129,6 +130,8 @@ const onDocument = {
   awaitScrollEnd,
   awaitStillness,
   checkFilled,
+  chooseFromDropdown,
+  copySelection,
   declinePasskey,
   describePoint,
   drawRefs,
@@ -157,6 +160,7 @@ const onDocument = {
   prepareWheel,
   readChoice,
   readDrag,
+  readDropdown,
   readFocus,
   readList,
   readLiveState,
@@ -232,3 +236,7 @@ trackUnsavedInput()
 trackFields()
 trackFilledFields()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))
+navigation?.addEventListener(
+  'navigate',
+  ({ formData }) => formData && sendMessage({ formSent: [...formData.keys()].slice(0, 1000) }),
+)

@@ -50,6 +50,9 @@ export interface FunctionsOnDocument {
   checkFilled: OnDocument<CheckFilled, boolean>;
   readFocus: OnDocument<ReadFocus, Focus>;
   holdBody: OnDocument<HoldBody, [number, number]>;
+  copySelection: OnDocument<CopySelection, string | null>;
+  readDropdown: OnDocument<ReadDropdown, Dropdown | null>;
+  chooseFromDropdown: OnDocument<ChooseFromDropdown, boolean>;
   describePoint: OnDocument<DescribePoint, PointDescription>;
   findViewportCentre: OnDocument<FindViewportCentre, Point>;
   watchDrag: OnDocument<WatchDrag, void>;
@@ -165,6 +168,8 @@ pressable: [number, number],
  */
 checked: boolean | null, radio: boolean, };
 
+export type ChooseFromDropdown = { index: number, };
+
 export type ChoosePart = Record<symbol, never>;
 
 export type Closer = { "kind": "none" } | { "kind": "done" } | { "kind": "click", handle: [number, number], } | { "kind": "clickAt", point: PointInView, } | { "kind": "escape" };
@@ -176,6 +181,8 @@ export type Copied = { text: string,
  * Its markup, where it had any.
  */
 html: string | null, };
+
+export type CopySelection = { cut: boolean, };
 
 export type DayLookup = { "kind": "noCalendar" } | { "kind": "turning" } | { "kind": "chosen" } | { "kind": "day", "handle": [number, number] };
 
@@ -196,6 +203,14 @@ export type DragState = {
 native: boolean, dropped: boolean, };
 
 export type DrawRefs = { refs: Array<[number, [number, number, number, number]]>, };
+
+export type Dropdown = {
+/**
+ * The browser shows its own list, which is not in the picture and takes all input.
+ */
+isOpen: boolean, options: Array<DropdownOption>, };
+
+export type DropdownOption = { label: string, group: string | null, selected: boolean, disabled: boolean, };
 
 export type EditorContents = {
 /**
@@ -421,7 +436,7 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | { "chosen": Array<string> } | "download" | "closing" | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
+export type PageMessage = "landed" | { "chosen": Array<string> } | "download" | "closing" | { "formSent": Array<string> } | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string } | { "kind": "role", "text": [string, string] };
 
@@ -488,6 +503,8 @@ export type ReadChoice = { inList: boolean, };
 export type ReadDate = Record<symbol, never>;
 
 export type ReadDrag = Record<symbol, never>;
+
+export type ReadDropdown = { byPointer: boolean, };
 
 export type ReadEditor = Record<symbol, never>;
 

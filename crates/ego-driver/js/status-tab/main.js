@@ -2,21 +2,26 @@
 {
   /**
    * @typedef {{helper: string, args: {label?: string}, point?: {x: number, y: number}}} ShownStep
-   * @typedef {{name: string, ownership: 'agent' | 'agentDelegatedToUser' | 'user', message?: string, steps: ShownStep[]}} ShownSpace
+   * @typedef {{name: string, ownership: 'agent' | 'agentDelegatedToUser' | 'user', state: string, forLogin: boolean, message?: string, steps: ShownStep[]}} ShownSpace
    */
+  /** @type {Record<string, string>} */
   const STATES = {
-    agent: 'The agent is working',
+    working: 'The agent is working',
+    idle: 'The agent is idle',
+    finished: 'The agent has finished',
+    failed: 'The agent’s last script failed',
     agentDelegatedToUser: 'The agent needs you',
     user: 'You are in control',
   }
   const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id))
-  /** @type {string[]} */
+  /** @type {unknown[]} */
   const commands = []
   let wake = () => {}
+  let takesKeys = false
   let viewport = { width: 1280, height: 800 }
 
-  const command = (/** @type {string} */ name) => {
-    commands.push(name)
+  const command = (/** @type {unknown} */ message) => {
+    commands.push(message)
     wake()
   }
   for (const name of ['take', 'give', 'show']) part(name).onclick = () => command(name)
@@ -29,6 +34,21 @@
   part('picture').onclick = () => command('show')
   document.onvisibilitychange = () => command(document.visibilityState)
 
+  /** The picture looks like the page, so keys go there unless a button has the focus. @param {KeyboardEvent} event */
+  function onKey(event) {
+    const { type, key, code, keyCode, altKey, ctrlKey, metaKey, shiftKey } = event
+    const isPaste = (ctrlKey || metaKey) && key.toLowerCase() === 'v'
+    if (!takesKeys || isPaste || event.target instanceof HTMLButtonElement) return
+    event.preventDefault()
+    if (shiftKey && key === 'Escape') return part('give').focus()
+    command({ input: { kind: 'press', type, key, code, keyCode, altKey, ctrlKey, metaKey, shiftKey } })
+  }
+  document.onkeydown = document.onkeyup = onKey
+  document.onpaste = ({ clipboardData }) =>
+    takesKeys && command({ input: { kind: 'text', text: clipboardData?.getData('text/plain') ?? '' } })
+  // A pressed button would keep the keyboard, and the next Enter would press it again.
+  document.onclick = () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur()
+
   Object.assign(globalThis, {
     async nextCommand() {
       while (!commands.length) await new Promise(resolve => (wake = () => resolve(undefined)))
@@ -36,17 +56,19 @@
     },
 
     /** @param {ShownSpace} space */
-    showSpace({ name, ownership, message, steps }) {
+    showSpace({ name, ownership, state, forLogin, message, steps }) {
       const agentDrives = ownership === 'agent'
       const step = agentDrives ? steps.at(-1) : undefined
-      document.title = `${name} · ${STATES[ownership]}`
+      const status = STATES[agentDrives ? state : ownership]
+      takesKeys = !agentDrives
+      document.title = `${name} · ${status}`
       document.body.dataset.owner = ownership
-      part('state').textContent = `${STATES[ownership]} · ${name}`
+      part('state').textContent = `${status} · ${name}`
       part('words').textContent =
-        message ?? step?.args.label ?? step?.helper ?? 'Come back to this tab when you are done.'
-      part('give').textContent = ownership === 'user' ? 'Give back' : 'Continue'
+        message ?? (agentDrives ? (step?.args.label ?? '') : 'Come back to this tab when you are done.')
+      part('give').textContent = forLogin ? 'Done' : ownership === 'user' ? 'Give back' : 'Continue'
       part('take').hidden = !agentDrives
-      for (const id of ['give', 'show', 'close']) part(id).hidden = agentDrives
+      for (const id of ['give', 'show', 'close', 'hint']) part(id).hidden = agentDrives
       const point = step?.args.label ? step.point : undefined
       part('pointer').hidden = !point
       if (!point) return
@@ -57,6 +79,7 @@
     /** @param {{jpeg: string, width: number, height: number}} picture */
     showPicture(picture) {
       viewport = picture
+      part('picture').hidden = false
       part('screen').style.setProperty('--shape', String(picture.width / picture.height))
       part('picture').setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
     },

@@ -130,7 +130,7 @@ impl Driver {
 
     async fn open_first_tab(&self, space: &Arc<Space>, url: Option<String>) -> Result<()> {
         if let Some(url) = url {
-            return self.person_input(&SpaceKey::Id(space.id), PersonInput::Open { url }).await;
+            return self.person_input(&SpaceKey::Id(space.id), PersonInput::Open { url }).await.map(drop);
         }
         let _opening = space.opening.lock().await;
         space.open_tab(&self.router(space).await?).await.map(drop)

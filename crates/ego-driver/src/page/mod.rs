@@ -11,6 +11,7 @@ mod injected;
 pub(crate) mod locate;
 pub(crate) mod navigate;
 mod op;
+pub(crate) mod person;
 pub(crate) mod prompts;
 pub(crate) mod read;
 pub(crate) mod recover;

@@ -67,6 +67,8 @@ pub(crate) struct TabState {
     /// We are leaving on the agent's own order, so "leave this page?" is already answered.
     pub leaving: bool,
     pub top_was_posted: bool,
+    /// The names of the fields in the form that is being posted.
+    pub sent_form: Option<Vec<String>>,
     /// The tab has had a WebSocket or a worker.
     pub has_channels: bool,
     /// Some password field of this tab has been turned into plain text.
@@ -143,6 +145,7 @@ pub(crate) enum PageMessage {
     Chosen(Vec<String>),
     Download,
     Closing,
+    FormSent(Vec<String>),
     Invalid(String),
     PasswordRevealed,
     FieldEdit(FieldEdit),
@@ -189,6 +192,7 @@ impl TabState {
             maybe_stuck: false,
             leaving: false,
             top_was_posted: false,
+            sent_form: None,
             has_channels: false,
             has_revealed_password: false,
             person_typed_last: false,
@@ -242,6 +246,7 @@ impl TabState {
             PageMessage::Chosen(values) => (self.effects.landed, self.effects.chosen) = (true, Some(values)),
             PageMessage::InputResult(found) => self.effects.input_result = Some(found),
             PageMessage::Download => self.effects.download_promised = true,
+            PageMessage::FormSent(names) => self.sent_form = Some(names),
             PageMessage::Closing => self.effects.closing = true,
             PageMessage::FieldChanged(change) => self.changed_fields.push(change),
             PageMessage::Invalid(field) => self.effects.invalid = Some(field),

@@ -1,106 +1,136 @@
-// The list of spaces, the chosen one, and the buttons that move control.
+// The header, the chosen space, and the buttons that move control.
 
-import { byId, setText, showList } from './dom.js'
+import { byId, control, setText, toast } from './dom.js'
 import { ask, connect } from './connection.js'
-import { showPicture, showScreen } from './screen.js'
-import { headline, showSteps } from './steps.js'
+import { showHistory } from './history.js'
+import { needsPerson, showSpaces, showThumbnail } from './list.js'
+import { callPerson } from './notify.js'
+import { hideScreen, showPicture, showReply, showScreen } from './screen.js'
+import { account, badgeOf, counted, momentOf, shorten } from './words.js'
+/** @import { Condition, Link, Overview, Picture, Space, SpaceHistory, Summary } from './connection.js' */
 
-/** @typedef {import('./connection.js').Space} Space */
+const LONGEST_TITLE = 110
+const READY = { kind: 'ready' }
 
-const OWNERS = { agent: 'Agent', agentDelegatedToUser: 'Needs you', user: 'Yours' }
-const ERROR_MS = 6000
-
-/** @type {import('./connection.js').Overview} */
-let overview = { spaces: [], allStopped: false }
-/** @type {number | undefined} */
+/** @type {Overview | undefined} */
+let overview
+/** Only the person changes it, so that no key or button reaches a space that they did not mean. @type {number | undefined} */
 let chosen
-/** @type {Map<number, import('./connection.js').Picture>} */
+/** The chosen space's name while it was open. It is empty if it was closed when they chose it. */
+let nameWhileOpen = ''
+let wholeHistory = false
+/** @type {SpaceHistory | null} */
+let spaceHistory = null
+/** @type {{space?: number, condition: Condition}} */
+let page = { condition: READY }
+/** @type {Link} */
+let link = 'lost'
+/** Stop all was pressed, and the daemon has not confirmed it. */
+let wantsStop = false
+/** @type {Map<number, Picture>} */
 const pictures = new Map()
 
-/** @param {Space} space */
-const account = space => (space.isolated ? 'Isolated' : [space.profile, space.email].filter(Boolean).join(' · '))
-
-/** @param {Space} space */
-const needsPerson = space => space.ownership === 'agentDelegatedToUser'
-
-const watch = () => ask('watch', { space: chosen, visible: !document.hidden })
+const watch = () => ask('watch', { space: chosen, visible: !document.hidden, wholeHistory })
 
 /** @param {number} id */
 function choose(id) {
-  chosen = id
+  if (id !== chosen) [chosen, nameWhileOpen, wholeHistory] = [id, '', false]
   watch()
   render()
 }
 
 function render() {
-  const { spaces, allStopped } = overview
-  const space = spaces.find(space => space.id === chosen)
-  if (!space && spaces.length)
-    return choose((spaces.find(needsPerson) ?? spaces.findLast(each => each.ownership === 'user') ?? spaces[0]).id)
-  const waiting = spaces.filter(needsPerson).length
-  const count = `${spaces.length} ${spaces.length === 1 ? 'space' : 'spaces'}${waiting ? `, ${waiting} waiting for you` : ''}`
-  document.title = waiting ? `(${waiting}) ego-browser` : 'ego-browser'
-  setText(byId('summary'), allStopped ? 'All agents are stopped. No new space can open.' : count)
-  byId('stop-all').hidden = allStopped
-  byId('resume-all').hidden = !allStopped
-  showList(byId('spaces'), spaces, createCard, updateCard)
-  for (const id of pictures.keys()) if (!spaces.some(space => space.id === id && space.tabs.length)) pictures.delete(id)
-  if (space) showSpace(space)
-  else showNotice('No task spaces', 'When an agent opens one, it shows here.')
+  byId('offline').hidden = link === 'live'
+  byId('offline-stop').hidden = !wantsStop
+  document.body.classList.toggle('offline', link !== 'live')
+  for (const id of ['take', 'give', 'close', 'really-close', 'resume-all']) control(id).disabled = link === 'lost'
+  if (!overview) return
+  const { spaces, closed } = overview
+  const first = spaces.find(needsPerson) ?? spaces.findLast(each => each.ownership === 'user') ?? spaces[0] ?? closed[0]
+  if (chosen === undefined && first) return choose(first.id)
+  for (const id of pictures.keys()) {
+    if (!spaces.some(space => space.id === id && space.tabs.length && !space.unloaded)) pictures.delete(id)
+  }
+  showHeader(overview)
+  showSpaces(overview, chosen, choose)
+
+  const space = spaces.find(each => each.id === chosen)
+  const history = spaceHistory?.id === chosen ? spaceHistory : null
+  document.body.dataset.view = space ? 'open' : chosen === undefined ? 'empty' : 'closed'
+  byId('history').hidden = !history
+  if (history) showHistory(history, space?.ownDownloads ?? [])
+  if (space) showOpenSpace(space, history)
+  else showClosedSpace(closed.find(each => each.id === chosen))
 }
 
-/** @param {Space} space */
-function createCard({ id }) {
-  const template = /** @type {HTMLTemplateElement} */ (byId('card'))
-  const card = /** @type {HTMLElement} */ (document.importNode(template.content, true).firstElementChild)
-  card.addEventListener('click', () => choose(id))
-  return card
+/** @param {Overview} overview */
+function showHeader({ spaces, allStopped }) {
+  const waiting = spaces.filter(needsPerson)
+  const released = spaces.filter(space => space.ownership !== 'user').length
+  const stopped = released ? `Agents are stopped, except in ${counted(released, 'space')}.` : 'All agents are stopped.'
+  setText(byId('summary'), allStopped ? `${stopped} No new space can open.` : counted(spaces.length, 'open space'))
+  byId('summary').classList.toggle('stopped', allStopped)
+  byId('stop-all').hidden = allStopped && !released
+  byId('resume-all').hidden = !allStopped
+  const others = waiting.filter(space => space.id !== chosen)
+  byId('waiting').hidden = !others.length
+  setText(byId('waiting'), `${counted(others.length, 'space')} ${others.length === 1 ? 'needs' : 'need'} you`)
+  byId('waiting').onclick = () => choose(others[0].id)
+  callPerson(waiting, choose)
 }
 
 /**
- * @param {HTMLElement} card
- * @param {Space} space
+ * @param {string} name
+ * @param {{tone: string, text: string}} badge
+ * @param {string} note
  */
-function updateCard(card, space) {
-  const step = space.steps.at(-1)
-  card.dataset.owner = space.ownership
-  card.ariaCurrent = String(space.id === chosen)
-  setText(card.querySelector('.name'), space.name)
-  setText(card.querySelector('.badge'), OWNERS[space.ownership])
-  setText(card.querySelector('.profile'), account(space))
-  setText(card.querySelector('.step'), space.message ?? (step ? headline(step) : ''))
+function showHeading(name, { tone, text }, note) {
+  byId('space').dataset.tone = tone
+  byId('name').title = name
+  setText(byId('name'), shorten(name, LONGEST_TITLE))
+  setText(byId('state'), text)
+  setText(byId('note'), note)
 }
 
-/** @param {Space} space */
-function showSpace(space) {
-  byId('notice').hidden = true
-  byId('space').hidden = byId('trail').hidden = false
-  byId('space').dataset.owner = space.ownership
-  setText(byId('name'), space.name)
-  setText(byId('owner'), OWNERS[space.ownership])
-  setText(byId('profile'), account(space))
-  setText(byId('message'), space.message ?? 'Please do what this page needs, then press Continue.')
-  setText(byId('give'), needsPerson(space) ? 'Continue' : 'Give back')
-  byId('request').hidden = !needsPerson(space)
+/**
+ * @param {string} [title]
+ * @param {string} [text]
+ */
+function showRequest(title, text = '') {
+  byId('request').hidden = !title
+  setText(byId('request-title'), title ?? '')
+  setText(byId('message'), text)
+}
+
+/**
+ * @param {Space} space
+ * @param {SpaceHistory | null} history
+ */
+function showOpenSpace(space, history) {
+  nameWhileOpen = space.name
+  showHeading(space.name, badgeOf(space), account(space))
+  if (space.forLogin)
+    showRequest('Sign in', 'Sign in to any sites, then press Done. Agents get the logins, and never this page.')
+  else if (needsPerson(space))
+    showRequest('The agent asks', space.message ?? 'Please do what this page needs, then press Continue.')
+  else showRequest(space.message && 'The agent asked', space.message)
+  setText(byId('give'), space.forLogin ? 'Done' : needsPerson(space) ? 'Continue' : 'Give back')
   const wasTaking = document.activeElement === byId('take')
-  byId('take').hidden = space.ownership === 'user'
+  byId('take').hidden = space.ownership === 'user' && !space.stopped
   byId('take').classList.toggle('primary', space.ownership === 'agent')
   byId('give').hidden = space.ownership === 'agent'
+  byId('close').hidden = space.forLogin
   showPicture(pictures.get(space.id))
-  showScreen(space)
-  showSteps(space.steps)
-  if (wasTaking && byId('take').hidden) byId('keys').focus()
+  showScreen(space, page.space === space.id ? page.condition : READY, history?.steps ?? [], link !== 'lost')
+  if (wasTaking && byId('take').hidden) byId('keys').focus({ preventScroll: true })
 }
 
-/**
- * @param {string} title
- * @param {string} text
- */
-function showNotice(title, text) {
-  byId('space').hidden = byId('trail').hidden = true
-  byId('notice').hidden = false
-  setText(byId('notice-title'), title)
-  setText(byId('notice-text'), text)
+/** @param {Summary | undefined} summary A sign-in and an isolated space leave none. */
+function showClosedSpace(summary) {
+  hideScreen()
+  const badge = summary ? badgeOf(summary) : { tone: 'idle', text: 'Closed' }
+  showHeading(summary?.name ?? nameWhileOpen, badge, summary ? `Closed · last step ${momentOf(summary.lastAtMs)}` : '')
+  showRequest(nameWhileOpen && 'This space has closed', 'What you type goes nowhere until you choose another space.')
 }
 
 /**
@@ -112,37 +142,49 @@ const onFirstClick = (id, action) => byId(id).addEventListener('click', event =>
 
 onFirstClick('take', () => ask('take', { space: chosen }))
 onFirstClick('give', () => ask('give', { space: chosen }))
-onFirstClick('stop-all', () => ask('stopAll'))
 onFirstClick('resume-all', () => ask('resumeAll'))
+onFirstClick('stop-all', () => {
+  wantsStop = true
+  ask('stopAll')
+  render()
+})
 byId('close').addEventListener('click', () => {
   const space = chosen
+  setText(byId('confirm-title'), `Close “${shorten(nameWhileOpen, LONGEST_TITLE)}”?`)
   byId('really-close').onclick = () => ask('close', { space })
   const question = /** @type {HTMLDialogElement} */ (byId('confirm-close'))
   question.showModal()
+})
+byId('earlier').addEventListener('click', () => {
+  wholeHistory = true
+  watch()
 })
 document.addEventListener('visibilitychange', watch)
 
 connect({
   overview(next) {
     overview = next
+    if (next.history !== undefined) spaceHistory = next.history
+    if (next.allStopped && next.spaces.every(space => space.ownership === 'user')) wantsStop = false
     render()
   },
   picture(space, picture) {
     pictures.set(space, picture)
-    document
-      .querySelector(`.card[data-id="${space}"] img`)
-      ?.setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
+    showThumbnail(space, picture)
     if (space === chosen) showPicture(picture)
   },
-  error(message) {
-    setText(byId('error'), message)
-    byId('error').hidden = false
-    setTimeout(() => (byId('error').hidden = true), ERROR_MS)
+  condition(space, condition) {
+    page = { space, condition }
+    render()
   },
-  closed() {
-    byId('spaces').replaceChildren()
-    byId('stop-all').hidden = byId('resume-all').hidden = true
-    setText(byId('summary'), '')
-    showNotice('Not connected', 'Reload this page, or run “ego-browser dashboard” in a terminal for a new link.')
+  reply: (space, reply) => space === chosen && showReply(reply),
+  error: toast,
+  link(next) {
+    const isNew = link === 'lost' && next === 'live'
+    if (next === link && next !== 'lost') return
+    link = next
+    if (isNew && wantsStop) ask('stopAll')
+    if (isNew) watch()
+    render()
   },
 })

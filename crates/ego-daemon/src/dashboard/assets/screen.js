@@ -1,204 +1,104 @@
-// The live page: its picture, and the person's input to it.
+// The live page: its picture, and where the person's input goes.
 
-import { byId, control, setText, showList } from './dom.js'
-import { ask } from './connection.js'
+import { byId, control, setText, toast } from './dom.js'
+import { showChrome } from './chrome.js'
+import { sendInputTo, sendToSpace, setViewport, takeCopied } from './input.js'
+import { askToResend, dropQuestions, showDropdown, showSheets } from './sheets.js'
+/** @import { Condition, Picture, Reply, Space, TrailStep } from './connection.js' */
 
-const MAX_FILE_BYTES = 32 << 20
 const HIGHLIGHT_MS = 4000
-const BUTTONS = ['left', 'middle', 'right']
-const keys = control('keys')
+const WATCHING = 'You are watching. Take over to use the page.'
+const USING = 'Click the page to type or paste into it. Shift+Esc leaves it. What you type is not recorded.'
 
-/** @type {import('./connection.js').Space | undefined} */
-let space
+/** @type {{space: number, tab?: string, isHeld: boolean} | undefined} */
+let shown
 let viewport = { width: 1280, height: 800 }
 let highlightTimer = 0
 
-/**
- * @param {string} kind
- * @param {object} [details]
- */
-function send(kind, details) {
-  if (space && space.ownership !== 'agent') ask('input', { space: space.id, input: { kind, ...details } })
-}
-
-/** @param {import('./connection.js').Picture | undefined} picture */
+/** @param {Picture | undefined} picture */
 export function showPicture(picture) {
   byId('picture').hidden = !picture
   byId('blank').hidden = Boolean(picture)
   if (!picture) return
-  viewport = picture
+  setViewport((viewport = picture))
   byId('screen').style.setProperty('--shape', String(picture.width / picture.height))
-  byId('picture').setAttribute('src', `data:image/jpeg;base64,${picture.jpeg}`)
+  byId('screen').style.setProperty('--width', `${picture.width}px`)
+  const source = `data:image/jpeg;base64,${picture.jpeg}`
+  if (byId('picture').getAttribute('src') !== source) byId('picture').setAttribute('src', source)
 }
 
-/** @param {import('./connection.js').Space} next */
-export function showScreen(next) {
-  const previous = space
-  space = next
-  const locked = next.ownership === 'agent'
-  for (const id of ['keys', 'chrome', 'dialog-answers']) control(id).disabled = locked
-  const hint = 'Click the page to type or paste into it. Shift+Esc leaves it. What you type is not recorded.'
-  setText(byId('hint'), locked ? 'You are watching. Take over to use the page.' : hint)
-  if (!locked && (previous?.id !== next.id || previous.ownership === 'agent')) send('wake')
-  showTabs(next)
-  showHighlight(locked ? next.steps.findLast(step => step.args.label) : undefined)
-
-  byId('dialog').hidden = !next.dialog
-  byId('dialog-text').hidden = next.dialog?.type !== 'prompt'
-  byId('dialog-cancel').hidden = next.dialog?.type === 'alert'
-  setText(
-    byId('dialog-message'),
-    next.dialog?.type === 'beforeunload' ? 'Leave this page?' : (next.dialog?.message ?? ''),
-  )
-  if (next.dialog && !previous?.dialog) byId(next.dialog.type === 'prompt' ? 'dialog-text' : 'dialog-accept').focus()
-
-  byId('chooser').hidden = next.wantsManyFiles === null
-  control('files').multiple = Boolean(next.wantsManyFiles)
-  if (next.wantsManyFiles !== null && previous?.wantsManyFiles === null) byId('files').focus()
+export function hideScreen() {
+  sendInputTo((shown = undefined))
 }
 
-/** @param {import('./connection.js').Space} space */
-function showTabs({ tabs }) {
-  showList(
-    byId('tabs'),
-    tabs,
-    ({ id }) => Object.assign(document.createElement('button'), { onclick: () => send('tab', { id }) }),
-    (button, tab) => {
-      setText(button, tab.title || tab.url)
-      button.ariaCurrent = String(tab.active)
-    },
-  )
-  if (document.activeElement !== byId('address')) control('address').value = tabs.find(tab => tab.active)?.url ?? ''
+/**
+ * @param {Space} space
+ * @param {Condition} condition
+ * @param {TrailStep[]} steps
+ * @param {boolean} isLive
+ */
+export function showScreen(space, condition, steps, isLive) {
+  const [previous, isHeld] = [shown, space.ownership !== 'agent' && isLive]
+  const tab = space.unloaded ? undefined : space.tabs.find(each => each.active)?.id
+  shown = { space: space.id, tab, isHeld }
+  const isSameSpace = previous?.space === space.id
+  if (!isSameSpace || previous.tab !== tab || !isHeld) dropQuestions()
+  const hasTabClosed = isSameSpace && previous.tab && !space.tabs.some(each => each.id === previous.tab)
+  if (document.activeElement === byId('keys') && (hasTabClosed || !isSameSpace)) {
+    byId('keys').blur()
+    if (hasTabClosed) toast('That tab closed. Click the page to go on typing.')
+  }
+  sendInputTo(isHeld ? { space: space.id, tab } : undefined)
+  for (const part of document.querySelectorAll('.browser fieldset'))
+    /** @type {HTMLFieldSetElement} */ (part).disabled = !isHeld
+  control('sign-action').hidden = !isHeld
+  if (isHeld && !(isSameSpace && previous.isHeld) && space.tabs.length) sendToSpace('wake')
+
+  setText(byId('hint'), space.ownership === 'agent' ? WATCHING : USING)
+  setText(byId('blank'), whyBlank(space))
+  showChrome(space, condition)
+  showSheets(space, condition)
+  showHighlight(space.ownership === 'agent' ? steps.findLast(step => step.args.label) : undefined)
+}
+
+/** @param {Space} space */
+function whyBlank({ tabs, unloaded, ownership, forLogin }) {
+  if (unloaded && ownership === 'agent')
+    return 'These tabs are saved. They load when the agent returns, or you take over.'
+  if (tabs.length) return 'Waiting for the page…'
+  return forLogin ? 'Sign in in the browser window that opened on the desktop.' : 'This space has no tab.'
+}
+
+/** @param {Reply} reply */
+export function showReply(reply) {
+  if (reply.kind === 'copied') takeCopied(reply.text)
+  if (reply.kind === 'dropdown') showDropdown(reply.options)
+  if (reply.kind === 'wouldResend') askToResend()
+  if (reply.kind === 'repeatAction') toast('The site now has your sign-in. Do again what asked for it.')
 }
 
 /**
  * It is drawn here, over the picture, so the page never has it.
- * @param {import('./connection.js').TrailStep | undefined} step
+ * @param {TrailStep | undefined} step
  */
 function showHighlight(step) {
   const { style } = byId('pointer')
   const running = step?.outcome.state === 'running'
   const left = step ? step.atMs + step.tookMs + HIGHLIGHT_MS - Date.now() : 0
-  const shown = running || left > 0
-  byId('caption').hidden = !shown
-  byId('pointer').hidden = !shown || !step?.point
+  const isShown = running || left > 0
+  byId('caption').hidden = !isShown
+  byId('pointer').hidden = !isShown || !step?.point
   setText(byId('caption'), String(step?.args.label ?? ''))
   if (step?.point) {
     style.left = `${(100 * step.point.x) / viewport.width}%`
     style.top = `${(100 * step.point.y) / viewport.height}%`
   }
   clearTimeout(highlightTimer)
-  if (shown && !running) highlightTimer = setTimeout(() => showHighlight(undefined), left)
+  if (isShown && !running) highlightTimer = setTimeout(() => showHighlight(undefined), left)
 }
 
-/** @param {MouseEvent | KeyboardEvent} event */
-const modifiers = event => +event.altKey + 2 * +event.ctrlKey + 4 * +event.metaKey + 8 * +event.shiftKey
-
-/**
- * @param {string} type
- * @param {MouseEvent} event
- * @param {object} more
- */
-function sendMouse(type, event, more) {
-  const box = keys.getBoundingClientRect()
-  const x = ((event.clientX - box.left) / box.width) * viewport.width
-  const y = ((event.clientY - box.top) / box.height) * viewport.height
-  send('mouse', { event: { type, x, y, buttons: event.buttons, modifiers: modifiers(event), ...more } })
-}
-
-/** @param {MouseEvent} event */
-function onButton(event) {
-  event.preventDefault()
-  keys.focus()
-  const type = event.type === 'mousedown' ? 'mousePressed' : 'mouseReleased'
-  sendMouse(type, event, { button: BUTTONS[event.button] ?? 'none', clickCount: event.detail })
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const { key, code, keyCode } = event
-  const isShortcut = (event.ctrlKey && !event.altKey) || event.metaKey
-  const isPaste = (isShortcut && key.toLowerCase() === 'v') || (event.shiftKey && key === 'Insert')
-  // These end as text in the textarea, and are sent from there.
-  if (isPaste || event.isComposing || ['Dead', 'Process', 'Unidentified'].includes(key)) return
-  event.preventDefault()
-  if (event.shiftKey && key === 'Escape') return byId('give').focus()
-  const isDown = event.type === 'keydown'
-  const typed = key === 'Enter' ? '\r' : key.length === 1 ? key : undefined
-  const text = isDown && !isShortcut ? typed : undefined
-  const commands = isDown && isShortcut && key === 'a' ? ['selectAll'] : undefined
-  // AltGr and Option make a character, not a chord.
-  const held = text && event.altKey ? modifiers(event) & 8 : modifiers(event)
-  const type = isDown ? 'keyDown' : 'keyUp'
-  send('key', { event: { type, key, code, text, commands, windowsVirtualKeyCode: keyCode, modifiers: held } })
-}
-
-/** @param {Event} event */
-function onText(event) {
-  if ((event instanceof InputEvent && event.isComposing) || !keys.value) return
-  send('text', { text: keys.value })
-  keys.value = ''
-}
-
-/** @param {boolean} accept */
-function answerDialog(accept) {
-  send('dialog', { accept, text: control('dialog-text').value })
-  control('dialog-text').value = ''
-  keys.focus()
-}
-
-/**
- * @param {File} file
- * @returns {Promise<{name: string, base64: string}>}
- */
-const encode = file =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader()
-    reader.addEventListener('load', () =>
-      resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) ?? '' }),
-    )
-    reader.addEventListener('error', () => reject(reader.error))
-    reader.readAsDataURL(file)
-  })
-
-async function sendFiles() {
-  const input = control('files')
-  const files = [...(input.files ?? [])]
-  const tooLarge = files.reduce((bytes, file) => bytes + file.size, 0) > MAX_FILE_BYTES
-  input.setCustomValidity(tooLarge ? 'Choose at most 32 MB at a time.' : '')
-  if (!input.reportValidity()) return
-  send('files', { files: await Promise.all(files.map(encode)) })
-  input.value = ''
-  keys.focus()
-}
-
-keys.addEventListener('pointerdown', event => keys.setPointerCapture(event.pointerId))
-keys.addEventListener('mousedown', onButton)
-keys.addEventListener('mouseup', onButton)
-keys.addEventListener('mousemove', event =>
-  sendMouse('mouseMoved', event, { button: event.buttons & 1 ? 'left' : 'none' }),
-)
-keys.addEventListener('contextmenu', event => event.preventDefault())
-keys.addEventListener('wheel', event => {
-  event.preventDefault()
-  sendMouse('mouseWheel', event, { deltaX: event.deltaX, deltaY: event.deltaY })
+byId('full-size').addEventListener('click', () => {
+  const isFull = document.body.classList.toggle('full-size')
+  byId('full-size').ariaPressed = String(isFull)
+  setText(byId('full-size'), isFull ? 'Fit' : 'Full size')
 })
-keys.addEventListener('keydown', onKey)
-keys.addEventListener('keyup', onKey)
-keys.addEventListener('input', onText)
-keys.addEventListener('compositionend', onText)
-
-byId('back').addEventListener('click', () => send('back'))
-byId('reload').addEventListener('click', () => send('reload'))
-byId('address-bar').addEventListener('submit', event => {
-  event.preventDefault()
-  send('open', { url: control('address').value })
-  keys.focus()
-})
-byId('dialog').addEventListener('submit', event => {
-  event.preventDefault()
-  answerDialog(true)
-})
-byId('dialog-cancel').addEventListener('click', () => answerDialog(false))
-byId('files').addEventListener('change', sendFiles)
-byId('chooser-cancel').addEventListener('click', () => send('files', { files: [] }))

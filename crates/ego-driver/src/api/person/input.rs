@@ -6,19 +6,26 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ego_cdp::protocol::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
+use super::keys::KeyPress;
+use crate::page::actions::handle_dialog;
+use crate::page::{ACTION_TIMEOUT, Op, person};
 use crate::space::Space;
 use crate::tab::{Tab, TabOwner};
-use crate::{Driver, Error, Ownership, PageOptions, Result, SpaceKey};
+use crate::{Driver, DropdownOption, Error, Ownership, PageOptions, Result, SpaceKey};
 
 /// A busy page does not hold up the person's next input for longer.
 const INPUT_TIMEOUT: Duration = Duration::from_millis(500);
+/// How long a page gets to say what an input has opened.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
+const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum PersonInput {
     /// The parameters of `Input.dispatchMouseEvent`.
     Mouse {
@@ -28,10 +35,27 @@ pub enum PersonInput {
     Key {
         event: Map<String, Value>,
     },
+    /// A key as a web page sees it.
+    Press(KeyPress),
     /// Pasted or composed text.
     Text {
         text: String,
     },
+    /// Asks for the selected text.
+    Copy {
+        cut: bool,
+    },
+    /// Chooses from the last [`PersonReply::Dropdown`].
+    Choose {
+        index: usize,
+    },
+    /// Answers an HTTP sign-in.
+    SignIn {
+        username: String,
+        password: String,
+    },
+    /// Declines an HTTP sign-in, or another of the browser's own prompts.
+    Decline,
     Dialog {
         accept: bool,
         text: Option<String>,
@@ -46,10 +70,39 @@ pub enum PersonInput {
     Open {
         url: String,
     },
+    NewTab,
+    CloseTab {
+        id: String,
+    },
     Back,
+    Forward,
+    /// For a page that answered a form, it does nothing but reply [`PersonReply::WouldResend`].
     Reload,
+    /// Reloads a page even if that sends its form again.
+    Resend,
+    StopLoading,
+    /// Ends a script that never returns.
+    StopScript,
     /// Loads the tabs of a space whose browser has ended.
     Wake,
+}
+
+/// What the person must be shown after an input.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum PersonReply {
+    /// `None` if nothing was selected.
+    Copied {
+        text: Option<String>,
+    },
+    /// The list of a native dropdown, which is not in the picture.
+    Dropdown {
+        options: Vec<DropdownOption>,
+    },
+    WouldResend,
+    /// The sign-in was for a request of the page, which has ended. The person must do again what made it.
+    RepeatAction,
 }
 
 #[derive(Deserialize)]
@@ -60,40 +113,88 @@ pub struct ChosenFile {
 
 impl Driver {
     /// Refused while the agent holds the space: there is one driver at a time.
-    pub async fn person_input(&self, key: &SpaceKey, input: PersonInput) -> Result<()> {
+    pub async fn person_input(&self, key: &SpaceKey, input: PersonInput) -> Result<Option<PersonReply>> {
         let space = self.find(key)?;
         if space.ownership() == Ownership::Agent {
             return Err(Error::Refused("The agent holds this space. Take over first.".into()));
         }
         self.agent().page(PageOptions::default()).reopen_tabs(&space).await?;
-        let tab =
-            || space.current_tab().ok_or_else(|| Error::Refused("This space has no page. Enter an address.".into()));
+        let find_tab = |id: String| space.tabs().into_iter().find(|tab| tab.id.0 == id).ok_or(Error::TabClosed);
         match input {
-            PersonInput::Mouse { event } => dispatch(&*tab()?, DispatchMouseEvent::METHOD, event).await,
-            PersonInput::Key { event } => dispatch(&*tab()?, DispatchKeyEvent::METHOD, event).await,
-            PersonInput::Text { text } => tab()?.send(&InsertText { text }).forget(),
-            PersonInput::Dialog { accept, text } => {
-                _ = tab()?.send(&HandleDialog { accept, prompt_text: text }).await?
-            }
-            PersonInput::Files { files } => self.give_files(&space, &*tab()?, files).await?,
-            PersonInput::Tab { id } => {
-                let tab = space.tabs().into_iter().find(|tab| tab.id.0 == id);
-                space.make_current_for_person(&*tab.ok_or(Error::TabClosed)?);
-            }
-            PersonInput::Open { url } => self.open_address(&space, &url).await?,
-            PersonInput::Back => {
-                let tab = tab()?;
-                let history = tab.send(&GetNavigationHistory {}).await?;
-                if let Some(entry) =
-                    usize::try_from(history.current_index - 1).ok().and_then(|at| history.entries.get(at))
-                {
-                    tab.send(&NavigateToHistoryEntry { entry_id: entry.id }).forget();
-                }
-            }
-            PersonInput::Reload => tab()?.send(&Reload {}).forget(),
             PersonInput::Wake => {}
+            PersonInput::Open { url } => self.open_address(&space, &url).await?,
+            PersonInput::Tab { id } => space.make_current_for_person(&*find_tab(id)?),
+            PersonInput::NewTab => {
+                let _opening = space.opening.lock().await;
+                space.make_current_for_person(&*space.open_tab(&self.router(&space).await?).await?);
+            }
+            PersonInput::CloseTab { id } => close_tab(&space, &*find_tab(id)?).await,
+            input => {
+                let no_page = || Error::Refused("This space has no page. Enter an address.".into());
+                return self.input_to_page(&space, space.current_tab().ok_or_else(no_page)?, input).await;
+            }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// Whether input would go to this tab. Keys that were meant for one that has closed must reach no other.
+    pub fn is_current_tab(&self, key: &SpaceKey, id: &str) -> bool {
+        self.find(key).ok().and_then(|space| space.current_tab()).is_some_and(|tab| tab.id.0 == id)
+    }
+
+    /// An operation for the person, which goes into no trail.
+    pub(super) fn person_op(&self, space: &Arc<Space>, tab: &Arc<Tab>, timeout: Duration) -> Op {
+        self.agent().page(PageOptions::default()).op(space.clone(), tab.clone(), timeout).without_grace()
+    }
+
+    pub(super) async fn input_to_page(
+        &self,
+        space: &Arc<Space>,
+        tab: Arc<Tab>,
+        input: PersonInput,
+    ) -> Result<Option<PersonReply>> {
+        let op = |timeout| self.person_op(space, &tab, timeout);
+        let dropdown = async |may_open: bool, by_pointer| {
+            let options = if may_open { person::take_dropdown(&op(ANSWER_TIMEOUT), by_pointer).await } else { None };
+            Ok(options.map(|options| PersonReply::Dropdown { options }))
+        };
+        match input {
+            PersonInput::Mouse { event } => {
+                let is = |name: &str, value: &str| event.get(name).is_some_and(|found| found == value);
+                let may_open = is("type", "mousePressed") && is("button", "left");
+                dispatch(&tab, DispatchMouseEvent::METHOD, event).await;
+                return dropdown(may_open, true).await;
+            }
+            PersonInput::Press(press) => {
+                dispatch(&tab, DispatchKeyEvent::METHOD, press.to_event()).await;
+                return dropdown(press.opens_dropdown(), false).await;
+            }
+            PersonInput::Key { event } => dispatch(&tab, DispatchKeyEvent::METHOD, event).await,
+            PersonInput::Text { text } => {
+                _ = tab.send(&InsertText { text }).until(Instant::now() + INPUT_TIMEOUT).await
+            }
+            PersonInput::Copy { cut } => {
+                return Ok(Some(PersonReply::Copied { text: person::copy(&op(ACTION_TIMEOUT), cut).await }));
+            }
+            PersonInput::Choose { index } if !person::choose(&op(ACTION_TIMEOUT), index).await => {
+                return Err(Error::Refused("The list changed, so nothing was chosen. Open it again.".into()));
+            }
+            PersonInput::SignIn { username, password } => {
+                let receipt = handle_dialog::sign_in(&op(SIGN_IN_TIMEOUT), &username, &password).await?;
+                return Ok(receipt.url.is_none().then_some(PersonReply::RepeatAction));
+            }
+            PersonInput::Decline => _ = handle_dialog::run(&op(INPUT_TIMEOUT), false, None).await?,
+            PersonInput::Dialog { accept, text } => _ = tab.send(&HandleDialog { accept, prompt_text: text }).await?,
+            PersonInput::Files { files } => self.give_files(space, &tab, files).await?,
+            PersonInput::Back => go_through_history(&tab, -1).await?,
+            PersonInput::Forward => go_through_history(&tab, 1).await?,
+            PersonInput::Reload if tab.state().top_was_posted => return Ok(Some(PersonReply::WouldResend)),
+            PersonInput::Reload | PersonInput::Resend => tab.send(&Reload {}).forget(),
+            PersonInput::StopLoading => tab.send(&StopLoading {}).forget(),
+            PersonInput::StopScript => tab.send(&TerminateExecution {}).forget(),
+            _ => {}
+        }
+        Ok(None)
     }
 
     async fn open_address(&self, space: &Arc<Space>, address: &str) -> Result<()> {
@@ -127,6 +228,26 @@ impl Driver {
             chosen.into_iter().map(copy).collect::<Result<_, _>>().map_err(|error| Error::storage(&uploads, error))?;
         tab.browser.cdp.call(Some(&session), &SetFileInputFiles { files, backend_node_id }).await?;
         Ok(())
+    }
+}
+
+async fn go_through_history(tab: &Tab, steps: i64) -> Result<()> {
+    let history = tab.send(&GetNavigationHistory {}).await?;
+    if let Some(entry) = usize::try_from(history.current_index + steps).ok().and_then(|at| history.entries.get(at)) {
+        tab.send(&NavigateToHistoryEntry { entry_id: entry.id }).forget();
+    }
+    Ok(())
+}
+
+/// A page with unsaved changes may ask first. The person is then turned to it, to see its question.
+async fn close_tab(space: &Space, tab: &Tab) {
+    if tab.state().crashed || tab.dialog().is_some() {
+        return tab.close().await;
+    }
+    tab.send(&ClosePage {}).forget();
+    let _ = tab.comes_true(Instant::now() + ANSWER_TIMEOUT, |_| false).await;
+    if tab.dialog().is_some() {
+        space.make_current_for_person(tab);
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ego_cdp::protocol::Evaluate;
+use ego_cdp::protocol::{BringToFront, Evaluate};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::api::driver::Shared;
 use crate::space::Space;
 use crate::space::window::SpaceWindow;
 use crate::tab::TabOwner;
-use crate::{Driver, Ownership, Pace, Result, SpaceKey, View};
+use crate::{Driver, Ownership, Pace, PersonInput, Result, SpaceKey, View};
 
 const PAGE: &str = include_str!("../../../js/status-tab/index.html");
 const SCRIPT: &str = include_str!("../../../js/status-tab/main.js");
@@ -30,6 +30,8 @@ enum StatusTabCommand {
     Close,
     /// Turn to the agent's tab.
     Show,
+    /// Keys that were typed over the picture are meant for the page.
+    Input(PersonInput),
     Visible,
     Hidden,
 }
@@ -82,6 +84,7 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
     let mut commands = pin!(stream::repeat(()).then(|()| evaluate(window, "nextCommand()".into())));
     let (mut spaces, mut steps) = (driver.changes(), pin!(driver.overview_changes()));
     let mut view: Option<View> = None;
+    let (mut activity, mut state) = (driver.0.trails.activity.subscribe(), space.summary(false).state);
     // As if the agent had held it, so that a window which opens during a hand-off comes forward.
     let mut owner = Ownership::Agent;
     draw(driver, space, window).await?;
@@ -95,6 +98,11 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
                     space.show_page();
                 }
                 Ok(StatusTabCommand::Show) if space.ownership() != Ownership::Agent => _ = space.show_page(),
+                Ok(StatusTabCommand::Input(input)) => {
+                    if let Some(tab) = space.current_tab().filter(|_| space.ownership() != Ownership::Agent) {
+                        let _ = driver.input_to_page(space, tab, input).await;
+                    }
+                }
                 Ok(StatusTabCommand::Give) => driver.give_space(&key)?,
                 Ok(StatusTabCommand::Close) => driver.close_space(&key).await?,
                 Ok(StatusTabCommand::Visible) => view = driver.view(&key, Pace::Live).ok(),
@@ -107,10 +115,16 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
                 if std::mem::replace(&mut owner, now) != now {
                     draw(driver, space, window).await?;
                     match now {
-                        Ownership::AgentDelegatedToUser => window.show(&window.status_tab),
+                        Ownership::AgentDelegatedToUser => come_forward(window).await?,
                         Ownership::Agent => window.hide_pages(true),
                         Ownership::User => {}
                     }
+                }
+            }
+            Ok(()) = activity.changed() => {
+                let now = space.summary(false).state;
+                if std::mem::replace(&mut state, now) != now {
+                    draw(driver, space, window).await?;
                 }
             }
             _ = steps.next(), if watched => draw(driver, space, window).await?,
@@ -120,6 +134,14 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
         }
         window.watched.store(view.is_some(), Ordering::Relaxed);
     }
+}
+
+/// A blank tab comes forward with the keyboard in its address bar, where a password would become a search.
+async fn come_forward(window: &SpaceWindow) -> Result<()> {
+    window.show(&window.status_tab);
+    let session = window.browser.cdp.session(&window.status_tab).await?;
+    window.browser.cdp.call(Some(&session), &BringToFront {}).forget();
+    Ok(())
 }
 
 async fn draw(driver: &Driver, space: &Space, window: &SpaceWindow) -> Result<()> {

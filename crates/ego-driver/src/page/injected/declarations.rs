@@ -64,6 +64,7 @@ fn declarations_are_up_to_date() {
     functions::choices::declare(&mut file);
     functions::document::declare(&mut file);
     functions::fields::declare(&mut file);
+    functions::person::declare(&mut file);
     functions::pointer::declare(&mut file);
     functions::widgets::declare(&mut file);
     file.visit::<(Receiver, Answer, PageMessage)>();

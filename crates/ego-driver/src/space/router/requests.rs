@@ -1,6 +1,7 @@
 //! Puts the requests that may change something on a site into their space's history.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use ego_cdp::Event;
 use ego_cdp::protocol::{GetPostData, Notice, RequestWillBeSent};
@@ -16,12 +17,13 @@ const SAFE_METHODS: [&str; 3] = ["GET", "HEAD", "OPTIONS"];
 const REPORTS: [&str; 2] = ["Ping", "CSPViolationReport"];
 /// Any other body is a file, which is not worth fetching from the browser.
 const TYPES_WITH_FIELDS: [&str; 3] = ["json", "form", "text/plain"];
+const FORM_TIMEOUT: Duration = Duration::from_secs(1);
 const MAX_FIELDS: usize = 40;
 /// A longer name is more likely data than the name of a field.
 const MAX_NAME_CHARS: usize = 60;
 
 impl Router {
-    pub(super) fn record_request(&self, tab: &Tab, event: &Event, notice: &Notice) {
+    pub(super) fn record_request(&self, tab: &Arc<Tab>, event: &Event, notice: &Notice) {
         let may_change = |method: &str| !SAFE_METHODS.contains(&method);
         let (id, is_new_change) = match notice {
             Notice::RequestSent(sent) => (&sent.request_id, may_change(&sent.request.method)),
@@ -43,36 +45,52 @@ impl Router {
             && !REPORTS.contains(&sent.r#type.as_str())
         {
             space.record_request(id.clone(), sent.request.method.clone(), &sent.request.url);
-            self.record_fields(space, event, sent, &details["request"]);
+            record_fields(space, tab.clone(), event, sent, &details["request"]);
         }
-    }
-
-    fn record_fields(&self, space: Arc<Space>, event: &Event, sent: &RequestWillBeSent, request: &Value) {
-        let mut headers = request["headers"].as_object().into_iter().flatten();
-        let kind = headers.find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
-        let kind = kind.and_then(|(_, kind)| kind.as_str()).unwrap_or_default().to_ascii_lowercase();
-        if request["hasPostData"] != true || !TYPES_WITH_FIELDS.iter().any(|known| kind.contains(known)) {
-            return;
-        }
-        let (id, given) = (sent.request_id.clone(), request["postData"].as_str().map(str::to_owned));
-        let ask = || self.browser.cdp.call(event.session.as_ref(), &GetPostData { request_id: id.clone() });
-        let body = given.ok_or_else(ask);
-        tokio::spawn(async move {
-            let body = match body {
-                Ok(given) => given,
-                Err(asked) => asked.await.map(|reply| reply.post_data).unwrap_or_default(),
-            };
-            let names = field_names(&kind, &body);
-            space.update_request(&id, |request| request.fields = names.clone());
-        });
     }
 }
 
-/// The names in a form, or the keys at the top of a JSON object, each once.
+fn record_fields(space: Arc<Space>, tab: Arc<Tab>, event: &Event, sent: &RequestWillBeSent, request: &Value) {
+    let mut headers = request["headers"].as_object().into_iter().flatten();
+    let kind = headers.find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+    let kind = kind.and_then(|(_, kind)| kind.as_str()).unwrap_or_default().to_ascii_lowercase();
+    if request["hasPostData"] != true || !TYPES_WITH_FIELDS.iter().any(|known| kind.contains(known)) {
+        return;
+    }
+    let (id, is_form) = (sent.request_id.clone(), sent.r#type == "Document");
+    let ask = || tab.browser.cdp.call(event.session.as_ref(), &GetPostData { request_id: id.clone() });
+    let body = request["postData"].as_str().map(str::to_owned).ok_or_else(ask);
+    tokio::spawn(async move {
+        let names = match body {
+            Ok(given) => field_names(&kind, &given),
+            // The browser forgets the body of a form with a file once that is redirected, so the page tells us.
+            Err(asked) => match sent_form(&tab, is_form).await {
+                Some(names) => names,
+                None => field_names(&kind, &asked.await.map(|reply| reply.post_data).unwrap_or_default()),
+            },
+        };
+        let mut seen = std::collections::HashSet::new();
+        let names = names.iter().filter(|name| name.chars().count() <= MAX_NAME_CHARS && seen.insert(*name));
+        let names: Vec<_> = names.take(MAX_FIELDS).cloned().collect();
+        space.update_request(&id, |request| request.fields = names.clone());
+        if is_form {
+            tab.update(|state| state.sent_form = None);
+        }
+    });
+}
+
+async fn sent_form(tab: &Tab, is_form: bool) -> Option<Vec<String>> {
+    if !is_form {
+        return None;
+    }
+    tokio::time::timeout(FORM_TIMEOUT, tab.until(|state| state.sent_form.clone())).await.ok()?.ok()
+}
+
+/// The names in a form, or the keys at the top of a JSON object.
 fn field_names(content_type: &str, body: &str) -> Vec<String> {
     static PART: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"\r\nContent-Disposition: form-data; name="([^"]*)""#).expect("it is valid"));
-    let found: Vec<String> = if let Ok(json) = serde_json::from_str::<Value>(body) {
+    if let Ok(json) = serde_json::from_str::<Value>(body) {
         let objects = json.as_array().map_or(std::slice::from_ref(&json), Vec::as_slice);
         objects.iter().filter_map(Value::as_object).flat_map(|object| object.keys().cloned()).collect()
     } else if content_type.starts_with("multipart/") {
@@ -82,10 +100,7 @@ fn field_names(content_type: &str, body: &str) -> Vec<String> {
         url::form_urlencoded::parse(body.as_bytes()).map(|(name, _)| name.into_owned()).collect()
     } else {
         Vec::new()
-    };
-    let mut seen = std::collections::HashSet::new();
-    let names = found.into_iter().filter(|name| name.chars().count() <= MAX_NAME_CHARS && seen.insert(name.clone()));
-    names.take(MAX_FIELDS).collect()
+    }
 }
 
 #[cfg(test)]
@@ -95,7 +110,7 @@ mod tests {
     #[test]
     fn only_names_come_out_of_a_body() {
         const FORM: &str = "application/x-www-form-urlencoded";
-        assert_eq!(field_names(FORM, "user%5Bname%5D=ada&tag=a&tag=b"), ["user[name]", "tag"]);
+        assert_eq!(field_names(FORM, "user%5Bname%5D=ada&tag=a&tag=b"), ["user[name]", "tag", "tag"]);
         assert_eq!(field_names("text/plain", r#"[{"id": 1, "card": {"number": "4242"}}]"#), ["id", "card"]);
         for bare in ["hunter2", "aHVudGVyMg==", r#""hunter2""#] {
             assert!(field_names(FORM, bare).is_empty(), "{bare}");

@@ -139,9 +139,13 @@ impl Space {
         self.window.lock().clone().filter(|window| !window.browser.cdp.is_closed())
     }
 
-    /// Brings the current tab forward. False when the space has no window or no tab.
+    /// Brings the current tab forward, with the keyboard. False when the space has no window or no tab.
     pub fn show_page(&self) -> bool {
-        self.window().zip(self.current_tab()).map(|(window, tab)| window.show(&tab.id)).is_some()
+        let Some((window, tab)) = self.window().zip(self.current_tab()) else { return false };
+        window.show(&tab.id);
+        // This moves the keyboard from the address bar to the page.
+        tab.send(&BringToFront {}).forget();
+        true
     }
 
     pub fn on_popup(&self, popup: &Arc<Tab>) {

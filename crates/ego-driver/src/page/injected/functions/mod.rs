@@ -59,5 +59,6 @@ macro_rules! data {
 pub(crate) mod choices;
 pub(crate) mod document;
 pub(crate) mod fields;
+pub(crate) mod person;
 pub(crate) mod pointer;
 pub(crate) mod widgets;

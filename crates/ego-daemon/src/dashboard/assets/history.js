@@ -1,0 +1,105 @@
+// A space's history: first its files and requests, then every step.
+
+import { byId, setText, showList, textElement } from './dom.js'
+import { fileLink } from './connection.js'
+import { dayOf, details, firstLine, headline, momentOf, shorten, timeOf } from './words.js'
+/** @import { Ending, SiteRequest, SpaceHistory, TrailStep } from './connection.js' */
+
+const LONGEST_ADDRESS = 120
+
+/**
+ * @param {string} className
+ * @param {HTMLElement} title
+ * @param {string} time
+ * @param {(string | undefined)[]} lines
+ */
+function row(className, title, time, lines) {
+  const item = textElement('li', '', className)
+  item.append(title, textElement('time', time), ...lines.flatMap(line => (line ? [textElement('p', line)] : [])))
+  return item
+}
+
+/**
+ * Rows whose data is the same keep their element, and so a selection in them.
+ * @template Entry
+ * @param {string} id
+ * @param {Entry[]} entries
+ * @param {(entry: Entry) => HTMLElement} create
+ */
+function showSection(id, entries, create) {
+  byId(id).hidden = !entries.length
+  const items = new Map(entries.map(entry => [JSON.stringify(entry), entry]))
+  const rows = [...items].map(([id, entry]) => ({ id, entry }))
+  showList(/** @type {HTMLElement} */ (byId(id).lastElementChild), rows, ({ entry }) => create(entry))
+}
+
+/** @param {{href: string, path: string, what: string, atMs?: number}} file */
+function fileRow({ href, path, what, atMs }) {
+  const name = path.split(/[/\\]/).at(-1) ?? path
+  const link = Object.assign(textElement('a', name), { href, download: name, title: path })
+  return row('', link, atMs ? momentOf(atMs) : '', [what])
+}
+
+/** @param {SiteRequest & {times: number}} request */
+function requestRow({ atMs, method, url, status, fields, times }) {
+  const title = textElement('b', `${method} `)
+  title.append(textElement('span', `${status ?? 'no answer'}${times > 1 ? ` · ${times} times` : ''}`, 'status'))
+  const className = status && status >= 400 ? 'failed' : ''
+  return row(className, title, momentOf(atMs), [
+    shorten(url, LONGEST_ADDRESS),
+    fields.length ? `Fields: ${fields.join(', ')}` : '',
+  ])
+}
+
+/** Equal requests share a row, at the time of the last. @param {SiteRequest[]} requests */
+function foldRepeats(requests) {
+  const groups = Map.groupBy(requests.toReversed(), ({ method, url, status, fields }) =>
+    JSON.stringify([method, url, status, fields]),
+  )
+  return [...groups.values()].map(group => ({ ...group[0], times: group.length }))
+}
+
+/** @param {TrailStep} step */
+function stepRow(step) {
+  const { state, message } = step.outcome
+  const ending = { running: 'Running…', done: '', failed: firstLine(message), cancelled: 'Cancelled' }[state]
+  const title = Object.assign(textElement('b', headline(step)), { title: `${step.helper}, ${step.tookMs} ms` })
+  return row(step.byPerson ? 'person' : state, title, timeOf(step.atMs), [details(step), ending])
+}
+
+/** @param {Ending} ending */
+function endingRow({ atMs, outcome: { state, message } }) {
+  const how = state === 'failed' ? 'failed' : state === 'cancelled' ? 'was stopped' : 'ended'
+  return row(`ending ${state}`, textElement('b', `The script ${how}`), timeOf(atMs), [firstLine(message)])
+}
+
+/** The steps and the endings between them, newest first, under their days. @param {SpaceHistory} history */
+function timeline({ steps, endings }) {
+  const kept = endings.filter(ending => ending.afterStep >= (steps[0]?.number ?? 0))
+  const place = (/** @type {TrailStep | Ending} */ entry) => ('number' in entry ? entry.number : entry.afterStep + 0.5)
+  const entries = [...steps, ...kept.toReversed()].toSorted((one, other) => place(other) - place(one))
+  return [...Map.groupBy(entries, entry => dayOf(entry.atMs))].flatMap(([day, ofDay]) => [day, ...ofDay])
+}
+
+/**
+ * @param {SpaceHistory} history
+ * @param {string[]} ownDownloads
+ */
+export function showHistory(history, ownDownloads) {
+  const { id, files, requests, steps, endings } = history
+  const ofAgent = files.map(({ atMs, path, uploaded, url }) => {
+    const site = URL.parse(url.replace(/^blob:/, ''))?.host || 'the page'
+    return { href: fileLink(id, path), path, atMs, what: uploaded ? `Uploaded to ${site}` : `Downloaded from ${site}` }
+  })
+  const own = ownDownloads.map(path => ({ href: fileLink(id, path), path, what: 'You downloaded this' }))
+  showSection('files', [...ofAgent, ...own].toReversed(), fileRow)
+  showSection('requests', foldRepeats(requests), requestRow)
+  showSection('steps', timeline(history), entry =>
+    typeof entry === 'string' ? textElement('li', entry, 'day') : 'number' in entry ? stepRow(entry) : endingRow(entry),
+  )
+  byId('failure').hidden = history.state !== 'failed'
+  setText(byId('failure-text'), firstLine(endings.at(-1)?.outcome.message))
+  byId('no-steps').hidden = steps.length > 0
+  byId('earlier').hidden =
+    history.stepCount === steps.length && history.requestCount === requests.length && history.fileCount === files.length
+}

@@ -1,0 +1,152 @@
+// What a browser would show over the page: dialogs, the file chooser, an HTTP sign-in and a dropdown's list.
+
+import { byId, control, setText, textElement } from './dom.js'
+import { sendToTab } from './input.js'
+/** @import { Condition, DropdownOption, Space } from './connection.js' */
+
+const MAX_FILE_BYTES = 32 << 20
+
+const returnToPage = () => byId('keys').focus({ preventScroll: true })
+
+/** What each sheet is about at present. @type {Map<string, string>} */
+const subjects = new Map()
+
+/**
+ * Shows the sheet if it has a subject. True if that is a new one, for which the caller sets it up.
+ * @param {string} id
+ * @param {unknown} subject
+ */
+function showSheet(id, subject) {
+  const text = subject ? JSON.stringify(subject) : ''
+  const isNew = (subjects.get(id) ?? '') !== text
+  subjects.set(id, text)
+  byId(id).hidden = !subject
+  if (isNew) /** @type {HTMLFormElement} */ (byId(id)).reset()
+  return isNew && Boolean(subject)
+}
+
+/**
+ * @param {Space} space
+ * @param {Condition} condition
+ */
+export function showSheets({ id, dialog, defaultAnswer, wantsManyFiles }, condition) {
+  if (showSheet('dialog', dialog && [id, dialog, defaultAnswer]) && dialog) {
+    const isLeaving = dialog.type === 'beforeunload'
+    byId('dialog-text').hidden = dialog.type !== 'prompt'
+    byId('dialog-cancel').hidden = dialog.type === 'alert'
+    setText(byId('dialog-message'), isLeaving ? 'Leave this page? Changes may not be saved.' : dialog.message)
+    control('dialog-text').value = defaultAnswer
+    byId(dialog.type === 'prompt' ? 'dialog-text' : 'dialog-accept').focus()
+    if (dialog.type === 'prompt') control('dialog-text').select()
+  }
+  if (showSheet('chooser', wantsManyFiles !== null && [id, wantsManyFiles])) {
+    control('chosen-files').multiple = Boolean(wantsManyFiles)
+    byId('chosen-files').focus()
+  }
+  if (showSheet('sign-in', condition.kind === 'signIn' && [id, condition])) {
+    setText(
+      byId('sign-in-site'),
+      [condition.origin, condition.realm && `“${condition.realm}”`].filter(Boolean).join(' '),
+    )
+    byId('username').focus()
+  }
+}
+
+/** Closes what was opened for a page that is no longer shown. */
+export function dropQuestions() {
+  byId('resend').hidden = byId('dropdown').hidden = true
+}
+
+export function askToResend() {
+  byId('resend').hidden = false
+  byId('resend-cancel').focus()
+}
+
+/** @param {DropdownOption[]} options */
+export function showDropdown(options) {
+  const list = /** @type {HTMLSelectElement} */ (byId('options'))
+  list.replaceChildren()
+  for (const [index, { label, group, selected, disabled }] of options.entries()) {
+    if (group !== null && group !== options[index - 1]?.group)
+      list.append(Object.assign(textElement('optgroup', ''), { label: group }))
+    const parent = group === null ? list : list.lastElementChild
+    parent?.append(Object.assign(new Option(label, String(index), false, selected), { disabled }))
+  }
+  list.size = Math.max(2, Math.min(10, list.querySelectorAll('*').length))
+  byId('dropdown').hidden = false
+  list.focus()
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<{name: string, base64: string}>}
+ */
+const encode = file =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader()
+    reader.addEventListener('load', () =>
+      resolve({ name: file.name, base64: String(reader.result).split(',').at(-1) ?? '' }),
+    )
+    reader.addEventListener('error', () => reject(reader.error))
+    reader.readAsDataURL(file)
+  })
+
+async function sendFiles() {
+  const [input, subject] = [control('chosen-files'), subjects.get('chooser')]
+  const chosen = [...(input.files ?? [])]
+  const tooLarge = chosen.reduce((bytes, file) => bytes + file.size, 0) > MAX_FILE_BYTES
+  input.setCustomValidity(tooLarge ? 'Choose at most 32 MB at a time.' : '')
+  if (!input.reportValidity()) return
+  const files = await Promise.all(chosen.map(encode))
+  if (subject === subjects.get('chooser')) sendToTab('files', { files })
+  returnToPage()
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} accept
+ * @param {() => void} [cancel]
+ */
+function onAnswer(id, accept, cancel) {
+  /** @param {(() => void) | undefined} action */
+  const answer = action => {
+    action?.()
+    dropQuestions()
+    returnToPage()
+  }
+  byId(id).addEventListener('submit', event => {
+    event.preventDefault()
+    answer(accept)
+  })
+  byId(id).addEventListener('keydown', event => event.key === 'Escape' && answer(cancel))
+  byId(`${id}-cancel`).addEventListener('click', () => answer(cancel))
+}
+
+function signIn() {
+  sendToTab('signIn', { username: control('username').value, password: control('password').value })
+  control('password').value = ''
+}
+
+const chooseOption = () => control('options').value && sendToTab('choose', { index: Number(control('options').value) })
+const submitDropdown = () => /** @type {HTMLFormElement} */ (byId('dropdown')).requestSubmit()
+
+onAnswer(
+  'dialog',
+  () => sendToTab('dialog', { accept: true, text: control('dialog-text').value }),
+  () => sendToTab('dialog', { accept: false }),
+)
+onAnswer('chooser', sendFiles, () => sendToTab('files', { files: [] }))
+onAnswer('sign-in', signIn, () => sendToTab('decline'))
+onAnswer('resend', () => sendToTab('resend'))
+onAnswer('dropdown', chooseOption)
+byId('chosen-files').addEventListener('change', sendFiles)
+byId('options').addEventListener(
+  'click',
+  ({ target }) => target instanceof HTMLOptionElement && !target.disabled && submitDropdown(),
+)
+byId('options').addEventListener('keydown', event => {
+  if (event.key !== 'Enter') return
+  event.preventDefault()
+  submitDropdown()
+})
+byId('keys').addEventListener('mousedown', dropQuestions)
