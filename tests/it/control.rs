@@ -262,6 +262,8 @@ fn control_history_has_the_files_the_requests_and_the_ending() {
          await fillInput('[name=pin]', 'qzx3'); await uploadFile('[name=scan]', 'history-scan.txt')
          await click('text=Draft'); await waitForResponse('draft')
          await click('text=Order'); await waitForLoad()
+         await browserFetch('/_echo', {{saveAs: 'history-echo.json'}})
+         await serverFetch('{page}', {{method: 'DELETE', body: 'id=qzx4&why=qzx5'}})
          await closeTaskSpace('history'); throw new Error('No receipt for qzx3')"
     );
     home.script("run", script).fails(1, "No receipt");
@@ -274,9 +276,14 @@ fn control_history_has_the_files_the_requests_and_the_ending() {
     };
     assert_eq!(
         of("requests", &["method", "status", "fields"]),
-        json!([["PUT", 409, ["stock"]], ["POST", 200, ["pin", "scan"]], ["POST", 302, ["pin", "scan"]]])
+        json!([
+            ["PUT", 409, ["stock"]],
+            ["POST", 200, ["pin", "scan"]],
+            ["POST", 302, ["pin", "scan"]],
+            ["DELETE", 200, ["id", "why"]]
+        ])
     );
-    assert_eq!(of("files", &["uploaded"]), json!([[false], [true]]));
+    assert_eq!(of("files", &["uploaded"]), json!([[false], [true], [false]]));
     assert_eq!(fs::read_to_string(history["files"][0]["path"].as_str().unwrap()).unwrap(), "paid");
     let text = home.ego(&["spaces", "log", "history"]);
     for part in ["history-scan.txt", "pin, scan", "No receipt for (hidden)"] {

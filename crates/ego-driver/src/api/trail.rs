@@ -7,10 +7,11 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 use crate::space::Space;
+use crate::space::trail::fields::{field_names, worth_keeping};
 use crate::space::trail::redact::{self, ArgumentKinds, Typed};
 use crate::space::trail::{MAX_MESSAGE_CHARS, MAX_STEPS, MAX_URL_CHARS, Outcome, TrailStep};
 use crate::text::clip;
-use crate::{Agent, Driver, Result, SpaceKey};
+use crate::{Agent, Driver, Result, SiteRequest, SpaceKey};
 
 const SKIPPED: (&str, &str) = ("skipped", "Nothing was done, since the person holds the space.");
 
@@ -67,6 +68,22 @@ impl Agent {
         agent.draft =
             Some(Arc::new(Mutex::new(Draft { step, typed, was_skipped: false, space: None, sensitive_edits: 0 })));
         Recording { agent, began: Instant::now(), outcome: Outcome::Cancelled }
+    }
+
+    /// Puts a request that the caller's process sent in the chosen space's history.
+    #[doc(hidden)]
+    pub fn record_request(&self, method: String, url: &str, status: Option<u16>, body: &str) -> Result<()> {
+        let mut request = SiteRequest::new(None, method, url);
+        // A body that is neither JSON nor plainly a form has no names.
+        let kind = if body.contains(char::is_whitespace) { "" } else { "urlencoded" };
+        (request.status, request.fields) = (status, worth_keeping(&field_names(kind, body)));
+        self.chosen().map(|space| space.record_request(request))
+    }
+
+    /// The same for a file that it fetched and wrote.
+    #[doc(hidden)]
+    pub fn record_download(&self, path: &std::path::Path, url: &str) -> Result<()> {
+        self.chosen().map(|space| space.record_file(path, false, url))
     }
 
     /// Puts the step in the trail of the first space that it touches.

@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::pictures::save_result;
 use crate::{Args, ArgumentKind, Code, Effect, Helper};
 
 pub(super) fn helpers() -> Vec<Helper> {
@@ -16,7 +15,7 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::page(name, &["url"], summary, fetch)
             .with_effect(Effect::Read)
             .acts_when(is_not_get)
-            .around(|caller, args, next| save_result(caller, args, next, "saveAs"))
+            .around(super::history::save_fetched)
     };
     vec![
         Helper::page("js", &["source", "targetId"], "Run JavaScript in the page and give its value.", js)

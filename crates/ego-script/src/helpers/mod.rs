@@ -4,6 +4,7 @@ mod browse;
 mod evaluate;
 mod files;
 mod forms;
+mod history;
 pub(crate) mod learnings;
 mod objects;
 mod observe;

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
-use super::{NoArgs, evaluate::FetchArgs, files::parse_encoding};
+use super::{NoArgs, evaluate::FetchArgs, files::parse_encoding, history};
 use crate::{Effect, Failure, Helper, Seconds, Session, limits::MAX_MESSAGE_BYTES};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -28,6 +28,7 @@ pub(super) fn helpers() -> Vec<Helper> {
             .with_effect(Effect::None)
             .unlisted()
             .unrecorded(),
+        history::helper(),
     ]
 }
 
@@ -54,10 +55,15 @@ async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failur
     // Credentials and query strings can be secrets, so errors leave them out.
     let place = format!("{}{}", url.origin().ascii_serialization(), url.path());
     let method = args.method.as_deref().unwrap_or("GET").to_uppercase();
-    let method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
+    let method: Method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
     let timeout = timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0);
 
-    let response = send(method, url, &args, timeout).await.map_err(|error| failure(&place, error))?;
+    let response = send(method.clone(), url, &args, timeout).await;
+    if !method.is_safe() {
+        let status = response.as_ref().ok().map(|response| response.status().as_u16());
+        history::record_request(&session, method.as_str(), &args.url, status, args.body.as_deref()).await;
+    }
+    let response = response.map_err(|error| failure(&place, error))?;
     let status = response.status();
     let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).map(str::to_owned);
     let body = read_body(response).await.map_err(|error| failure(&place, error))?;
@@ -69,7 +75,11 @@ async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failur
         return Err(error.into());
     }
     match &args.save_as {
-        Some(path) => Ok(caller.write(path, &body)?.display().to_string()),
+        Some(path) => {
+            let path = caller.write(path, &body)?;
+            history::record_download(&session, &args.url, path.clone()).await;
+            Ok(path.display().to_string())
+        }
         None => text().map_err(|error| Failure::invalid_argument(error.in_answer_from(&place))),
     }
 }

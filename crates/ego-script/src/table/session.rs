@@ -1,6 +1,9 @@
 //! One run's way into the helper table. Scripts, single calls, `browse` and MCP all call helpers through it.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use serde_json::Value;
 
@@ -18,12 +21,20 @@ pub struct Session {
     pub(crate) backend: Arc<dyn Backend>,
     pub(crate) output: Arc<dyn Output>,
     space: Option<Value>,
+    has_called_backend: Arc<AtomicBool>,
 }
 
 impl Session {
     /// A run that prints to this process's standard streams.
     pub fn new(table: Arc<Table>, caller: Caller, backend: impl Backend + 'static) -> Self {
-        Self { table, caller, backend: Arc::new(backend), output: Arc::new(Stdio), space: None }
+        Self {
+            table,
+            caller,
+            backend: Arc::new(backend),
+            output: Arc::new(Stdio),
+            space: None,
+            has_called_backend: Arc::default(),
+        }
     }
 
     /// Sends the run's text to `output` instead.
@@ -77,6 +88,11 @@ impl Session {
         self.note_all(&self.backend.finish().await);
     }
 
+    /// If not, the run has no space, and a call would start the daemon.
+    pub(crate) fn has_called_backend(&self) -> bool {
+        self.has_called_backend.load(Ordering::Relaxed)
+    }
+
     async fn dispatch(&self, helper: &Helper, args: Args) -> Result<Json, Failure> {
         match helper.side() {
             Side::Page | Side::Agent => self.call_backend(helper, args).await,
@@ -95,6 +111,7 @@ impl Session {
             args.insert(ALLOWED_FOLDERS.into(), Json::of(folders)?.parse()?);
         }
         args.extend(self.space.clone().map(|space| (SPACE.into(), space)));
+        self.has_called_backend.store(true, Ordering::Relaxed);
         let reply = self.backend.call(helper.name(), args).await;
         self.note_all(&reply.notes);
         if let Some(hook) = self.table.first_visit_hook {
@@ -113,7 +130,7 @@ impl Session {
 
 /// The helper inside a [`Helper::around`] wrapper.
 pub struct Next {
-    session: Session,
+    pub(crate) session: Session,
     helper: &'static str,
 }
 

@@ -88,7 +88,7 @@ function timeline({ steps, endings }) {
 export function showHistory(history, ownDownloads) {
   const { id, files, requests, steps, endings } = history
   const ofAgent = files.map(({ atMs, path, uploaded, url }) => {
-    const site = URL.parse(url.replace(/^blob:/, ''))?.host || 'the page'
+    const site = URL.parse(url.replace(/^blob:/, ''))?.host || 'the site'
     return { href: fileLink(id, path), path, atMs, what: uploaded ? `Uploaded to ${site}` : `Downloaded from ${site}` }
   })
   const own = ownDownloads.map(path => ({ href: fileLink(id, path), path, what: 'You downloaded this' }))

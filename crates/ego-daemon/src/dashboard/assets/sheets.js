@@ -48,6 +48,7 @@ export function showSheets({ id, dialog, defaultAnswer, wantsManyFiles }, condit
       byId('sign-in-site'),
       [condition.origin, condition.realm && `“${condition.realm}”`].filter(Boolean).join(' '),
     )
+    byId('sign-in').dataset.origin = condition.origin
     byId('username').focus()
   }
 }
@@ -123,7 +124,8 @@ function onAnswer(id, accept, cancel) {
 }
 
 function signIn() {
-  sendToTab('signIn', { username: control('username').value, password: control('password').value })
+  const { origin } = byId('sign-in').dataset
+  sendToTab('signIn', { origin, username: control('username').value, password: control('password').value })
   control('password').value = ''
 }
 

@@ -67,7 +67,7 @@ impl Driver {
     }
 }
 
-fn open_prompt(tab: &Tab) -> Option<PageCondition> {
+pub(super) fn open_prompt(tab: &Tab) -> Option<PageCondition> {
     let state = tab.state();
     Some(match state.prompts.open.as_ref()? {
         Prompt::SignIn { request, realm } => {

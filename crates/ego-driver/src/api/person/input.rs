@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio::time::Instant;
 
+use super::condition::{PageCondition, open_prompt};
 use super::keys::KeyPress;
 use crate::page::actions::handle_dialog;
 use crate::page::{ACTION_TIMEOUT, Op, person};
@@ -49,8 +50,9 @@ pub enum PersonInput {
     Choose {
         index: usize,
     },
-    /// Answers an HTTP sign-in.
+    /// Answers an HTTP sign-in, if it is still this origin that asks.
     SignIn {
+        origin: String,
         username: String,
         password: String,
     },
@@ -179,7 +181,11 @@ impl Driver {
             PersonInput::Choose { index } if !person::choose(&op(ACTION_TIMEOUT), index).await => {
                 return Err(Error::Refused("The list changed, so nothing was chosen. Open it again.".into()));
             }
-            PersonInput::SignIn { username, password } => {
+            PersonInput::SignIn { origin, username, password } => {
+                if !matches!(open_prompt(&tab), Some(PageCondition::SignIn { origin: asking, .. }) if asking == origin)
+                {
+                    return Err(Error::NoDialog);
+                }
                 let receipt = handle_dialog::sign_in(&op(SIGN_IN_TIMEOUT), &username, &password).await?;
                 return Ok(receipt.url.is_none().then_some(PersonReply::RepeatAction));
             }

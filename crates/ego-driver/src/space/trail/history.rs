@@ -88,6 +88,13 @@ pub struct SiteRequest {
     id: Option<RequestId>,
 }
 
+impl SiteRequest {
+    /// `id` is the browser's, if the browser sent it.
+    pub(crate) fn new(id: Option<RequestId>, method: String, url: &str) -> Self {
+        Self { at_ms: now_ms(), method, url: clip(url, MAX_URL_CHARS), status: None, fields: Vec::new(), id }
+    }
+}
+
 /// How one script, or one single call, ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -200,9 +207,7 @@ impl Space {
         self.trail_changed();
     }
 
-    pub fn record_request(self: &Arc<Self>, id: RequestId, method: String, url: &str) {
-        let url = clip(url, MAX_URL_CHARS);
-        let request = SiteRequest { at_ms: now_ms(), method, url, status: None, fields: Vec::new(), id: Some(id) };
+    pub fn record_request(self: &Arc<Self>, request: SiteRequest) {
         self.trail.outcomes.lock().push_request(request);
         self.trail_changed();
     }
@@ -253,14 +258,7 @@ mod tests {
         let mut outcomes = Outcomes::default();
         let polls = (0..2 * MAX_STEPS).map(|number| format!("/poll?at={number}"));
         for url in ["/pay".to_owned()].into_iter().chain(polls) {
-            outcomes.push_request(SiteRequest {
-                at_ms: 0,
-                method: "POST".into(),
-                url,
-                status: None,
-                fields: Vec::new(),
-                id: None,
-            });
+            outcomes.push_request(SiteRequest::new(None, "POST".into(), &url));
         }
         assert_eq!((outcomes.requests.len(), outcomes.requests[0].url.as_str()), (MAX_STEPS, "/pay"));
     }

@@ -1,5 +1,6 @@
 //! What was done in each space, for the person to read. It holds no secret, and nothing that the person typed.
 
+pub(crate) mod fields;
 mod history;
 pub(crate) mod redact;
 mod store;
