@@ -51,7 +51,12 @@ fn login_by_hand_makes_the_default_profile() {
     let (login, _keyboard) = Running::with_keyboard(&mut home.terminal_command(&["login", "--as", "spare"]));
     let link = login.line();
     let space = home.ego(&["spaces", "--json"]).json()[0]["id"].clone();
+    let agent =
+        home.start("run", format!("await listTaskSpaces(); cliLog('waiting'); await waitForAgentControl({space})"));
+    agent.line();
     let _dashboard = through_dashboard(&link, &[json!({ "do": "give", "space": space })]);
+    // Its page may hold a password, so it is never the agent's.
+    agent.finish().fails(1, "task space not found");
     assert!(login.finish().ok().contains("{profile: 'spare'}"));
     let log = home.ego(&["spaces", "log"]);
     assert!(!log.ok().contains("sign in to"), "{log:?}");

@@ -10,6 +10,7 @@ const SIGNS = {
   stuck: ['This page is not responding.', 'Stop its script', 'stopScript'],
   blocked: ['This page waits for your answer to a question in another tab.', 'Go to that tab', 'tab'],
   passkey: ['This page asks for a passkey, which works only in a real window.', 'Decline', 'decline'],
+  certificate: ['This site asks for a certificate, which you can choose only in a real window.', 'Decline', 'decline'],
   openApp: ['This page wants to open another program, and takes no input until then.', 'Decline', 'decline'],
 }
 
@@ -50,6 +51,7 @@ byId('new-tab').addEventListener('click', () => {
   control('address').value = ''
   byId('address').focus()
 })
+byId('address').addEventListener('focus', () => control('address').select())
 byId('address-bar').addEventListener('submit', event => {
   event.preventDefault()
   if (control('address').value.trim()) sendToSpace('open', { url: control('address').value })

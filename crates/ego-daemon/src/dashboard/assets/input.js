@@ -4,6 +4,7 @@ import { byId, control, toast } from './dom.js'
 import { ask } from './connection.js'
 
 const BUTTONS = ['left', 'middle', 'right']
+const CARET_ROOM = 24
 const keys = control('keys')
 
 /** Where input goes. There is none while the agent holds the space. @type {{space: number, tab?: string} | undefined} */
@@ -59,7 +60,7 @@ export async function takeCopied(text) {
  * @param {object} more
  */
 function sendMouse(type, { clientX, clientY, buttons, altKey, ctrlKey, metaKey, shiftKey }, more) {
-  const box = keys.getBoundingClientRect()
+  const box = byId('screen').getBoundingClientRect()
   const x = ((clientX - box.left) / box.width) * viewport.width
   const y = ((clientY - box.top) / box.height) * viewport.height
   const modifiers = (altKey ? 1 : 0) + (ctrlKey ? 2 : 0) + (metaKey ? 4 : 0) + (shiftKey ? 8 : 0)
@@ -70,7 +71,11 @@ function sendMouse(type, { clientX, clientY, buttons, altKey, ctrlKey, metaKey, 
 function onButton(event) {
   event.preventDefault()
   const isPress = event.type === 'mousedown'
-  if (isPress) keys.focus({ preventScroll: true })
+  if (isPress) {
+    // The browser scrolls to the textarea's caret when text arrives, so the caret must be where the person is.
+    keys.style.padding = `${Math.max(0, event.offsetY - CARET_ROOM)}px 0 0 ${Math.max(0, event.offsetX - CARET_ROOM)}px`
+    keys.focus({ preventScroll: true })
+  }
   const button = BUTTONS[event.button] ?? 'none'
   sendMouse(isPress ? 'mousePressed' : 'mouseReleased', event, { button, clickCount: event.detail })
 }

@@ -33,6 +33,8 @@ pub enum PageCondition {
         realm: Option<String>,
     },
     Passkey,
+    /// The server wants a client certificate.
+    Certificate,
     /// The browser asks whether to open another program.
     OpenApp,
 }
@@ -75,6 +77,7 @@ pub(super) fn open_prompt(tab: &Tab) -> Option<PageCondition> {
             PageCondition::SignIn { origin, realm: realm.clone() }
         }
         Prompt::Passkey => PageCondition::Passkey,
+        Prompt::Certificate { .. } => PageCondition::Certificate,
         Prompt::OpenApp { .. } => PageCondition::OpenApp,
     })
 }

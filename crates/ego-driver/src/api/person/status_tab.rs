@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use ego_cdp::protocol::{BringToFront, Evaluate};
+use ego_cdp::protocol::Evaluate;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use tokio::time::Instant;
 
 use crate::api::driver::Shared;
 use crate::space::Space;
-use crate::space::window::SpaceWindow;
+use crate::space::window::{STATUS_URL, SpaceWindow};
 use crate::tab::TabOwner;
 use crate::{Driver, Ownership, Pace, PersonInput, Result, SpaceKey, View};
 
@@ -75,7 +75,7 @@ async fn follow_closing(driver: &Driver, space: &Space, window: &SpaceWindow) ->
 /// False if the tab is gone, or the person has taken it to some site.
 async fn write_page(window: &SpaceWindow) -> bool {
     let write = format!("document.documentElement.innerHTML = {};\n{SCRIPT}", json!(PAGE));
-    let written = evaluate(window, format!("if (location.href === 'about:blank') {{ {write}; true }}")).await;
+    let written = evaluate(window, format!("if (location.href === '{STATUS_URL}') {{ {write}; true }}")).await;
     written.is_ok_and(|written| written == true)
 }
 
@@ -115,7 +115,7 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
                 if std::mem::replace(&mut owner, now) != now {
                     draw(driver, space, window).await?;
                     match now {
-                        Ownership::AgentDelegatedToUser => come_forward(window).await?,
+                        Ownership::AgentDelegatedToUser => window.show(&window.status_tab),
                         Ownership::Agent => window.hide_pages(true),
                         Ownership::User => {}
                     }
@@ -134,14 +134,6 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
         }
         window.watched.store(view.is_some(), Ordering::Relaxed);
     }
-}
-
-/// A blank tab comes forward with the keyboard in its address bar, where a password would become a search.
-async fn come_forward(window: &SpaceWindow) -> Result<()> {
-    window.show(&window.status_tab);
-    let session = window.browser.cdp.session(&window.status_tab).await?;
-    window.browser.cdp.call(Some(&session), &BringToFront {}).forget();
-    Ok(())
 }
 
 async fn draw(driver: &Driver, space: &Space, window: &SpaceWindow) -> Result<()> {

@@ -20,6 +20,8 @@ use crate::tab::Tab;
 use crate::{Error, Result};
 
 const SIZE: (u32, u32) = (1280, 900);
+/// A plain `about:blank` comes forward with the keyboard in its address bar, where a password would become a search.
+pub(crate) const STATUS_URL: &str = "about:blank#ego-browser";
 
 type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
 
@@ -53,7 +55,7 @@ impl Desktop {
         context: Option<BrowserContextId>,
     ) -> Result<Arc<SpaceWindow>> {
         let create = CreateTarget {
-            url: "about:blank".into(),
+            url: STATUS_URL.into(),
             new_window: true,
             background: true,
             browser_context_id: context,
