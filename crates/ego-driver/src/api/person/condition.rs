@@ -49,6 +49,10 @@ impl Driver {
             return PageCondition::Crashed;
         }
         if space.ownership() != Ownership::Agent {
+            // No other condition may replace a sign-in for a moment, since the person is typing into it.
+            if let Some(sign_in @ PageCondition::SignIn { .. }) = open_prompt(&tab) {
+                return sign_in;
+            }
             if !is_navigating && tab.is_unresponsive().await {
                 if let Some(tab) = tab.blocked_by_related_tab().await.and_then(|dialog| dialog.tab) {
                     return PageCondition::Blocked { tab };
