@@ -67,10 +67,19 @@ impl Page {
     /// Gives files to a file input, or to whatever opens a file chooser.
     pub async fn upload(&self, target: impl Into<Target>, paths: &[PathBuf]) -> Result<Receipt> {
         let target = &target.into();
+        self.give_files(paths, |op| async move { upload::run(&op, target, paths).await }).await
+    }
+
+    /// Puts the files in the space's history once the page has them.
+    async fn give_files<F: Future<Output = Result<Receipt>>>(
+        &self,
+        paths: &[PathBuf],
+        give: impl FnOnce(Op) -> F,
+    ) -> Result<Receipt> {
         let space = self.agent.space_for_pages()?;
         let upload = |op: Op| async move {
             let url = op.tab().url();
-            let receipt = upload::run(&op, target, paths).await?;
+            let receipt = give(op).await?;
             space.record_uploads(paths, &url);
             Ok(receipt)
         };
@@ -79,7 +88,7 @@ impl Page {
 
     /// Answers the request for files that has this id, or without one, the page's latest.
     pub async fn choose_files(&self, chooser: Option<i64>, paths: &[PathBuf]) -> Result<Receipt> {
-        self.act(|op| async move { upload::answer_chooser(&op, chooser, paths).await }).await
+        self.give_files(paths, |op| async move { upload::answer_chooser(&op, chooser, paths).await }).await
     }
 
     /// Gives an element the keyboard focus without clicking it. A field's caret goes to the end of its text.
