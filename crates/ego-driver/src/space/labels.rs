@@ -130,7 +130,7 @@ impl Space {
     pub fn mark_popup(&self, opener: &Tab, popup: &TargetId) {
         let state = &mut *self.state.lock();
         let TabMark { label, opened_by } = state.labels.mark_of(&opener.id);
-        if state.ownership == Ownership::Agent && (label.is_some() || opened_by == OpenedBy::Agent) {
+        if state.control.ownership == Ownership::Agent && (label.is_some() || opened_by == OpenedBy::Agent) {
             let mark = TabMark { label: label.map(|_| state.labels.used.next()), opened_by: OpenedBy::Agent };
             state.labels.marks.insert(popup.clone(), mark);
         }
