@@ -57,7 +57,7 @@ async fn set(op: &Op, field: &Element, is_typed: bool, sensitive: bool) -> Resul
     }
     let is_set = field.call(op, &ReadDate {}).await?.is_right && !field.call(op, &IsMarkedInvalid {}).await?;
     if !is_set && !has_picked {
-        has_picked = open_and_pick(op, field).await?;
+        has_picked = open_and_pick(op, field, is_typed).await?;
         // With nothing picked, OK would give the field whatever the popup began with.
         if has_picked {
             confirm(op, field).await?;
@@ -91,20 +91,24 @@ async fn set(op: &Op, field: &Element, is_typed: bool, sensitive: bool) -> Resul
 }
 
 /// False if no picker opens.
-async fn open_and_pick(op: &Op, field: &Element) -> Result<bool> {
+async fn open_and_pick(op: &Op, field: &Element, is_typed: bool) -> Result<bool> {
     if pick(op, field).await? {
         return Ok(true);
     }
     for opener in field.call(op, &FindCalendarOpeners {}).await? {
         match click::once(&op.with_new_timeout(OPEN_TIMEOUT), &field.relative(opener)).await {
             Err(Error::Blocked { obstacle: Obstacle::Covered(_) | Obstacle::Hidden, .. }) => continue,
+            Err(Error::Blocked { obstacle: Obstacle::Moving, .. }) => {
+                click::once(&op.with_new_timeout(op.timeout()), &field.relative(opener)).await?;
+            }
             clicked => clicked?,
         }
         if op.with_new_timeout(OPEN_TIMEOUT).eventually(|| pick(op, field)).await? {
             return Ok(true);
         }
     }
-    Ok(false)
+    // A field that takes no text has no other way, so its picker gets the time that a busy machine needs.
+    Ok(!is_typed && op.with_new_timeout(op.timeout()).eventually(|| pick(op, field)).await?)
 }
 
 /// Picks the day and then the time. False if no picker is open.
