@@ -20,6 +20,8 @@ fn argument_lists() -> Vec<Value> {
         json!(["a"]),
         json!([points]),
         json!([size]),
+        json!(["a.mp4"]),
+        json!([word, { "status": 200 }]),
         json!([1, 1]),
         json!(["popup"]),
         json!(["Target.getTargets"]),
