@@ -231,6 +231,7 @@ test('waits end when the page changes, and throw when it does not', async () => 
   await assert.rejects(page.waitForSelector('#note', { state: 'hidden', ...brief }), { code: 'timeout' })
   await stateAfter('hidden', 'note.hidden = true')
   await assert.rejects(page.waitForSelector('#note', { state: 'detached', ...brief }), { code: 'timeout' })
+  await assert.rejects(page.waitForSelector('text=Note', { state: 'detached', ...brief }), { code: 'timeout' })
   await stateAfter('detached', 'note.remove()')
 
   await assert.rejects(page.waitForFunction('window.count > 1', undefined, brief), { code: 'timeout' })

@@ -98,7 +98,7 @@ async fn is_as_asked(op: &Op, target: &Target, presence: Presence) -> Result<boo
         Err(error) => return Err(error),
     };
     Ok(match presence {
-        Presence::InDocument => seen != Seen::Absent,
+        Presence::InDocument => matches!(seen, Seen::Present | Seen::Visible),
         Presence::Visible => seen == Seen::Visible,
         Presence::Gone => seen != Seen::Visible,
         Presence::Removed => seen == Seen::Absent,

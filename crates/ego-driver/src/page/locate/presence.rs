@@ -14,18 +14,24 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Seen {
     Absent,
+    /// Words that are in the document, but hidden. Only a wait for their removal tells this from `Absent`.
+    HiddenWords,
     /// In the document, and either hidden or not checked.
     Present,
     Visible,
 }
 
-/// One look. Hidden words are absent. Without `checks_visibility`, it may leave open whether a match is visible.
+/// One look. Without `checks_visibility`, it may leave open whether a match is visible.
 pub(crate) async fn look_for(op: &Op, target: &Target, checks_visibility: bool) -> Result<Seen> {
     let (matches, is_words) = match parse(target)? {
         ego_snapshot::Target::Ref(number) => (vec![by_ref(op, number).await?], false),
         ego_snapshot::Target::Query(query) => (by_query(op, target, &query).await?, query.last.selector.is_words()),
     };
-    let unless_visible = if matches.is_empty() || is_words { Seen::Absent } else { Seen::Present };
+    let unless_visible = match matches.is_empty() {
+        true => Seen::Absent,
+        false if is_words => Seen::HiddenWords,
+        false => Seen::Present,
+    };
     let is_visible = (checks_visibility || is_words) && shows_any(op, &matches).await?;
     Ok(if is_visible { Seen::Visible } else { unless_visible })
 }
