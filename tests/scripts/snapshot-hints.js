@@ -81,6 +81,14 @@ test('a field far below its label does not take the label of the field before', 
   assert.match(await snapshotText(), /textbox "#hex"/)
 })
 
+test('words that a card shows twice name the card, and a code names its option', async () => {
+  await openHtml(`<div style="cursor: pointer" onclick="document.title = 'card'"><p>Loan approval</p><p>Your approval is ready</p><button>Star</button></div>
+    <div><div style="cursor: pointer" onclick="nextElementSibling.hidden = false">Currency</div><div class="menu" hidden>${['USD - US Dollar', 'EUR - Euro'].map(label => `<div onclick="parentNode.hidden = true; parentNode.previousElementSibling.textContent = window.chosen = textContent">${label}</div>`).join('')}</div></div>`)
+  await click('text=approval')
+  await selectOption('text=Currency', 'EUR')
+  assert.deepEqual(await js('[document.title, window.chosen]'), ['card', 'EUR - Euro'])
+})
+
 test('words name a tab before the rows that show them, and an icon by a part of its name', async () => {
   const row = '<tr style="cursor: pointer" onclick="document.title = `row`"><td>Invoice<td>DRAFT'
   await openHtml(`<button onclick="document.title = 'tab'">Draft (2)</button><table>${row}${row}</table>

@@ -120,6 +120,8 @@ export function optionsNamed(options, name) {
     ({ label }) => label.toLowerCase() === words.toLowerCase(),
     ({ label }) => label.replace(ARROWS, '').trim() === words,
     ({ label }) => withoutDecoration(label).toLowerCase() === words.toLowerCase(),
+    // A code may stand for an option such as "USD - US Dollar".
+    ({ label }) => /^([A-Z\d][A-Z\d_-]+) [-–—] /.exec(label)?.[1] === words,
   ]
   return kinds.map(kind => options.filter(kind)).find(matches => matches.length) ?? []
 }

@@ -31,13 +31,23 @@ impl WordSearch<'_> {
             named = self.icons_with_words();
         }
         let names = named.into_iter().map(|id| (id, Closeness::Exact, self.bearer_of_name(id)));
-        best_ranked(texts.chain(names).map(|(id, closeness, bearer)| {
+        let mut best = best_ranked(texts.chain(names).map(|(id, closeness, bearer)| {
             // A control behind a dialog beats the dialog's plain text: that click is refused, where this does nothing.
             let is_control = bearer < Bearer::PlainText;
             let is_partial = closeness.is_partial();
             let is_decorated = closeness == Closeness::Decorated;
             ((is_partial, !is_control, self.is_behind_dialog(id), bearer, is_decorated), id)
-        }))
+        }));
+        // A row that shows the words twice is still one thing to click.
+        best.dedup_by(|a, b| self.row_of_text(*a).is_some() && self.row_of_text(*a) == self.row_of_text(*b));
+        best
+    }
+
+    /// The row or card that a click on this text would reach, unless the text is on a control of its own.
+    fn row_of_text(&self, element: Id) -> Option<Id> {
+        let mut around = self.page.dom.lineage(element).take(MAX_LEVELS);
+        let row = around.find(|&outer| self.page.usage[outer].usable)?;
+        (self.page.roles[row] == "clickable" && self.bearer_of_text(element) == Bearer::RowText).then_some(row)
     }
 
     /// The controls whose whole name, tooltip or placeholder is the words, and that do not show them as text.
