@@ -89,6 +89,26 @@ test('words that a card shows twice name the card, and a code names its option',
   assert.deepEqual(await js('[document.title, window.chosen]'), ['card', 'EUR - Euro'])
 })
 
+test('input does not go to words that are the middle of another', async () => {
+  await openHtml(`<button onclick="document.title = 'pressed'">Credit notes</button>`)
+  await assert.rejects(click('text=Edit', { timeout: 0.1 }), /matched 0/)
+  await click('text=Cred')
+  assert.equal(await js('document.title'), 'pressed')
+})
+
+test('a dialog that a menu item opens is left open and unanswered', async () => {
+  await openHtml(`<div><button onclick="nextElementSibling.hidden = false">Actions</button>
+    <div class="menu" hidden style="position: absolute" onclick="hidden = true; modal.hidden = false"><div>Copy</div><div>Remove</div></div></div>
+    <div id="modal" hidden style="position: fixed; inset: 0; background: #0008" onclick="hidden = true"><h2>Sure?</h2><button>OK</button></div>`)
+  assert.equal((await selectOption('text=Actions', 'Remove')).opened, 'Sure?')
+  assert.equal(await js('modal.hidden'), false)
+})
+
+test('an anchor in a row that can be clicked has a ref of its own', async () => {
+  await openHtml('<table><tr style="cursor: pointer"><td><a>INV-7</a><td>Acme</table>')
+  assert.match(await snapshotText(), /clickable "INV-7" \[ref=/)
+})
+
 test('words name a tab before the rows that show them, and an icon by a part of its name', async () => {
   const row = '<tr style="cursor: pointer" onclick="document.title = `row`"><td>Invoice<td>DRAFT'
   await openHtml(`<button onclick="document.title = 'tab'">Draft (2)</button><table>${row}${row}</table>

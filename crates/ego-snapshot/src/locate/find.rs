@@ -82,12 +82,13 @@ impl Page {
         let inside = search.containers.as_ref().map(|containers| self.mark_inside(containers));
         let is_inside = &|id: Id| inside.as_ref().is_none_or(|inside| inside[id]);
         let in_first_group = |visible| {
-            let mut found = frame_groups.iter().map(|frames| self.matches_in(frames, selector, visible, is_inside));
+            let mut found =
+                frame_groups.iter().map(|frames| self.matches_in(frames, selector, search.intent, visible, is_inside));
             found.find(|found| !found.is_empty()).unwrap_or_default()
         };
         let Meanings { mut all, best } = match selector {
             _ if selector.is_words() => {
-                words::meanings(self, &frame_groups, Phrase::of(selector), search.intent, is_inside)
+                words::meanings(self, &frame_groups, Phrase::of(selector, search.intent), search.intent, is_inside)
             }
             _ => self.prefer_dialog(in_first_group(true)),
         };
@@ -114,6 +115,7 @@ impl Page {
         &self,
         frames: &[usize],
         selector: &Selector,
+        intent: Intent,
         visible: bool,
         is_inside: &dyn Fn(Id) -> bool,
     ) -> Vec<Id> {
@@ -127,7 +129,7 @@ impl Page {
         match selector {
             Selector::Ref(_) | Selector::Css(_) | Selector::XPath(_) => Vec::new(),
             Selector::Text(_) | Selector::ExactText(_) => {
-                words::in_hidden_text(self, frames, Phrase::of(selector), is_inside)
+                words::in_hidden_text(self, frames, Phrase::of(selector, intent), is_inside)
             }
             Selector::Href(href) => self.by_href(elements, href),
             Selector::Role { role, name } => self.by_role(elements, role, name.as_deref()),

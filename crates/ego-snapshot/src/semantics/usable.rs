@@ -118,8 +118,10 @@ fn is_interactive(dom: &Dom, id: Id, role: &str, usage: Usage) -> bool {
         return true;
     }
     let listens = dom.nodes[id].listens;
-    let declares_click =
-        (own_cursor(dom, id) == Cursor::Pointer && !dom.style(id).ignores_pointer) || dom.has(id, "onclick");
+    // In a table row that has a pointer cursor, an anchor with no address is often all that reacts.
+    let is_anchor_in_cell = dom.tag(id) == "a" && usage.holds_own_text && dom.tag(dom.parent(id)) == "td";
+    let cursor = if is_anchor_in_cell { dom.style(id).cursor } else { own_cursor(dom, id) };
+    let declares_click = (cursor == Cursor::Pointer && !dom.style(id).ignores_pointer) || dom.has(id, "onclick");
     // A box around controls that appear on hover shows nothing itself.
     if !usage.holds_own_text && dom.children(id).take(4).any(|child| dom.tag(child) == "button") {
         return false;

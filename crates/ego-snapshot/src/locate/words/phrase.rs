@@ -1,5 +1,6 @@
 //! Compares the words of a `text=` with words on the page.
 
+use super::Intent;
 use crate::locate::target::Selector;
 use crate::text::{fold, letters_in_case};
 
@@ -26,16 +27,19 @@ pub(in crate::locate) struct Phrase {
     folded: String,
     /// For words that must be the whole text, in this case.
     exact: Option<String>,
+    /// Input must not go to "Credit" for "Edit".
+    begins_word: bool,
 }
 
 impl Phrase {
-    pub fn of(selector: &Selector) -> Option<Phrase> {
+    pub fn of(selector: &Selector, intent: Intent) -> Option<Phrase> {
         let (words, exact) = match selector {
             Selector::Text(words) => (words, None),
             Selector::ExactText(words) => (words, Some(letters_in_case(words))),
             _ => return None,
         };
-        Some(Phrase { folded: fold(words), exact }).filter(|phrase| !phrase.folded.is_empty())
+        Some(Phrase { folded: fold(words), exact, begins_word: intent != Intent::Read })
+            .filter(|phrase| !phrase.folded.is_empty())
     }
 
     pub fn is_exact(&self) -> bool {
@@ -45,6 +49,14 @@ impl Phrase {
     /// Whether the words are exact, and the text is just those, whatever its spaces.
     pub fn is_spelled_by(&self, text: &str) -> bool {
         self.exact.as_ref().is_some_and(|exact| *exact == letters_in_case(text))
+    }
+
+    /// Where the words are in a folded text.
+    pub fn places_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        // Other scripts may set no spaces between their words.
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let is_inside_word = move |at: usize| text[..at].ends_with(is_letter) && self.folded.starts_with(is_letter);
+        text.match_indices(&self.folded).map(|(at, _)| at).filter(move |&at| !(self.begins_word && is_inside_word(at)))
     }
 
     pub fn as_str(&self) -> &str {
@@ -61,7 +73,7 @@ impl Phrase {
             !text[..at].ends_with(char::is_alphanumeric)
                 && !text[at + phrase.len()..].starts_with(char::is_alphanumeric)
         };
-        if !text.contains(phrase) {
+        if self.places_in(text).next().is_none() {
             None
         } else if text == phrase {
             Some(Closeness::Exact)

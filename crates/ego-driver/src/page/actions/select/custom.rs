@@ -37,12 +37,24 @@ pub(super) struct CustomList<'a> {
     /// The open list showed each change, and nothing since can have undone one.
     is_confirmed: bool,
     is_closed: bool,
+    /// The dialog that had opened before the last option was pressed, which may be the list itself.
+    dialog_before: Option<String>,
 }
 
 impl<'a> CustomList<'a> {
     pub fn new(op: &'a Op, widget: &'a Element) -> Self {
         let (labels, pressed, search) = (Vec::new(), Vec::new(), Search::new(widget));
-        Self { op, widget, search, labels, pressed, is_complete: false, is_confirmed: true, is_closed: false }
+        Self {
+            op,
+            widget,
+            search,
+            labels,
+            pressed,
+            is_complete: false,
+            is_confirmed: true,
+            is_closed: false,
+            dialog_before: None,
+        }
     }
 
     pub async fn choose(mut self, names: Vec<String>) -> Result<Receipt> {
@@ -71,6 +83,11 @@ impl<'a> CustomList<'a> {
         self.op.with_new_timeout(STATE_TIMEOUT.min(self.op.timeout()))
     }
 
+    /// An item of a menu may open a dialog. That is its whole effect, and must be neither confirmed nor closed.
+    fn has_opened_dialog(&self) -> bool {
+        self.is_closed && self.op.tab().state().effects.opened_dialog != self.dialog_before
+    }
+
     async fn set(&mut self, names: Vec<String>) -> Result<()> {
         let view = popup::open(self.op, self.widget).await?;
         if view.takes_one && names.len() != 1 {
@@ -81,6 +98,9 @@ impl<'a> CustomList<'a> {
             self.add(name, index == 0, index + 1 == names.len()).await?;
         }
         self.is_complete = true;
+        if self.has_opened_dialog() {
+            return Ok(());
+        }
         self.remove_surplus().await?;
         if !self.pressed.is_empty()
             && let Some(button) = self.call(&FindConfirmButton {}).await?
@@ -116,6 +136,7 @@ impl<'a> CustomList<'a> {
             // The search may have used up the time, and the list may yet be redrawn or come to rest.
             let pressing: &Op = pressing.get_or_insert_with(|| op.with_new_timeout(op.timeout()));
             self.is_complete = is_last;
+            self.dialog_before = op.tab().state().effects.opened_dialog.clone();
             match click::press(pressing, &option.element, began).await {
                 Err(Error::Blocked { obstacle, .. }) if !pressing.is_overdue() => {
                     self.is_complete = false;
@@ -225,7 +246,7 @@ impl<'a> CustomList<'a> {
         }
         let in_field = &ReadChoice { in_list: false };
         let is_kept = || async { Ok(self.call(in_field).await?.kept.unwrap_or(self.is_confirmed)) };
-        if self.state_op().eventually(is_kept).await? {
+        if self.state_op().eventually(is_kept).await? || self.has_opened_dialog() {
             return Ok(());
         }
         let mut shown = self.call(in_field).await?;
