@@ -30,8 +30,8 @@ export const TOOLS = {
     },
   }),
   'playwright-cli': () => ({
-    program: fileURLToPath(new URL('../node_modules/.bin/playwright-cli', import.meta.url)),
-    skill: '../node_modules/@playwright/cli/skills/playwright-cli',
+    program: fileURLToPath(new URL('node_modules/.bin/playwright-cli', import.meta.url)),
+    skill: 'node_modules/@playwright/cli/skills/playwright-cli',
     stop: ['close-all'],
     env: {
       PLAYWRIGHT_MCP_BROWSER: 'chromium',
