@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::{output::Format, session::View};
+use crate::{output::Format, session::ViewFlag};
 
 const EXAMPLE: &str = "\
 Example:
@@ -89,7 +89,7 @@ pub struct ScriptFile {
     #[arg(short, long, value_name = "NAME")]
     pub space: Option<String>,
     #[command(flatten)]
-    pub view: View,
+    pub view: ViewFlag,
     /// The script's text, in place of a file
     #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
     pub eval: Option<String>,
@@ -113,7 +113,7 @@ pub struct Call {
     #[arg(short, long, value_name = "NAME")]
     pub space: Option<String>,
     #[command(flatten)]
-    pub view: View,
+    pub view: ViewFlag,
     #[command(flatten)]
     pub format: Format,
 }

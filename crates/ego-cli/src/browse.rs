@@ -11,7 +11,7 @@ use crate::{
     args::Browse,
     exit::Exit,
     output::print,
-    session::{View, open_session},
+    session::{ViewFlag, open_session},
 };
 
 /// Drops the helpers' notes. They give advice on scripts, and the report has notes of its own.
@@ -37,6 +37,6 @@ async fn perform(args: &Browse) -> Result<Report, Failure> {
         None if !stdin().is_terminal() => Spec::read(stdin())?,
         text => Spec::read(text.unwrap_or_default().as_bytes())?,
     };
-    let session = open_session(Table::standard().into(), &View { no_view: true })?.with_output(Arc::new(Silent));
+    let session = open_session(Table::standard().into(), &ViewFlag { no_view: true })?.with_output(Arc::new(Silent));
     Ok(ego_script::browse(&session, &spec).await)
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use ego_daemon::{Client, DaemonBackend};
 use ego_script::{Caller, Table};
 
-use crate::{exit::Exit, session::View};
+use crate::{exit::Exit, session::ViewFlag};
 
 #[derive(Args)]
 pub struct Mcp {
@@ -14,7 +14,7 @@ pub struct Mcp {
     #[arg(long = "root", value_name = "DIR")]
     roots: Vec<PathBuf>,
     #[command(flatten)]
-    view: View,
+    view: ViewFlag,
 }
 
 pub async fn serve(request: Mcp) -> Result<i32, Exit> {

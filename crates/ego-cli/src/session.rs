@@ -7,13 +7,13 @@ use ego_driver::Config;
 use ego_script::{Caller, Failure, Session, Table};
 
 #[derive(clap::Args, Default)]
-pub struct View {
+pub struct ViewFlag {
     /// Do not end with a view of what the page shows now
     #[arg(long)]
     pub no_view: bool,
 }
 
-impl View {
+impl ViewFlag {
     /// The settings of the environment, with this flag.
     pub fn config(&self) -> Result<Config, Failure> {
         let config = Config::from_env()?;
@@ -22,7 +22,7 @@ impl View {
 }
 
 /// Opens a script run on the daemon of the home that the environment names.
-pub fn open_session(table: Arc<Table>, view: &View) -> Result<Session, Failure> {
+pub fn open_session(table: Arc<Table>, view: &ViewFlag) -> Result<Session, Failure> {
     let config = view.config()?;
     let caller = Caller::from_env(&config.home)?;
     Ok(Session::new(table, caller, DaemonBackend::new(Client::new(config))))

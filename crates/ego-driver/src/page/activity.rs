@@ -18,7 +18,7 @@ const QUIET: Duration = Duration::from_millis(250);
 /// A stream is silent after this long without a message.
 const SILENCE: Duration = Duration::from_secs(1);
 /// How long a server may take to answer by a stream, or through a poll.
-const PATIENCE: Duration = Duration::from_secs(5);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 /// A request that has gone unanswered for this long is a long poll, which is a silent stream too.
 const LONG_POLL: Duration = Duration::from_secs(30);
 /// A frame that takes longer to answer is at work.
@@ -75,20 +75,22 @@ fn expects_news(state: &TabState, since: Instant) -> bool {
 fn expects_message(state: &TabState) -> bool {
     let is_within = |time: Duration, moment: Instant| moment.elapsed() < time;
     let acted_at = state.first_action_began;
-    let was_opened_by_action = |opened: Instant| acted_at.is_some_and(|at| opened >= at) && is_within(PATIENCE, opened);
+    let was_opened_by_action =
+        |opened: Instant| acted_at.is_some_and(|at| opened >= at) && is_within(ANSWER_TIMEOUT, opened);
     let writes = state.requests.iter().filter(|request| request.is_write());
     let written_at = writes.filter_map(Request::answered_at).max();
     // What a write sets off on the server may come by any stream.
     let is_speaking = |heard_at: Instant| is_within(SILENCE, heard_at.max(written_at.unwrap_or(heard_at)));
 
     let by_socket = state.sockets.iter().any(|socket| {
-        let was_asked = socket.asked_at().is_some_and(|at| is_within(PATIENCE, at));
+        let was_asked = socket.asked_at().is_some_and(|at| is_within(ANSWER_TIMEOUT, at));
         was_asked || was_opened_by_action(socket.created) || is_speaking(socket.heard_at)
     });
     let by_stream = state.requests.iter().filter(|request| request.is_open_stream()).any(|stream| {
-        let was_asked = stream.is_write() && is_within(PATIENCE, stream.heard_at);
+        let was_asked = stream.is_write() && is_within(ANSWER_TIMEOUT, stream.heard_at);
         was_asked || was_opened_by_action(stream.started) || is_speaking(stream.heard_at)
     });
-    let by_poll = written_at.is_some_and(|at| is_within(PATIENCE, at) && script_requests(state, at).next().is_some());
+    let by_poll =
+        written_at.is_some_and(|at| is_within(ANSWER_TIMEOUT, at) && script_requests(state, at).next().is_some());
     by_socket || by_stream || by_poll
 }

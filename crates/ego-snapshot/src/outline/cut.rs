@@ -2,7 +2,7 @@
 
 use super::areas::Area;
 use super::budget::{self, Entry, estimate_tokens};
-use super::filter::Layout;
+use super::filter::Placement;
 use super::fold;
 
 /// Room for the note that says where a snapshot was cut.
@@ -33,8 +33,8 @@ impl From<String> for Shown {
 }
 
 impl Shown {
-    fn rank(&self, layout: &Layout) -> usize {
-        match self.line.map(|line| (layout.areas[line], &layout.lines[line])) {
+    fn rank(&self, placement: &Placement) -> usize {
+        match self.line.map(|line| (placement.areas[line], &placement.lines[line])) {
             _ if self.is_context => CONTEXT,
             None => NOTES,
             Some((Area::Dialog | Area::Message, _)) => DIALOG,
@@ -46,13 +46,13 @@ impl Shown {
 }
 
 /// The lines that fit.
-pub(super) fn to_limit(lines: Vec<Shown>, limit: usize, layout: &Layout, folds_navigation: bool) -> Vec<String> {
+pub(super) fn to_limit(lines: Vec<Shown>, limit: usize, placement: &Placement, folds_navigation: bool) -> Vec<String> {
     let total: usize = lines.iter().map(|line| estimate_tokens(&line.text)).sum();
     if total <= limit {
         return lines.into_iter().map(|line| line.text).collect();
     }
     let spare = limit.saturating_sub(CUT_NOTE_TOKENS);
-    let entries = entries(&lines, layout, spare, folds_navigation);
+    let entries = entries(&lines, placement, spare, folds_navigation);
     let mut chosen = budget::fit(&entries, spare);
     chosen[0] = Some(&entries[0].text);
     let is_whole = |(text, entry): &(&Option<&str>, &Entry)| **text == Some(entry.full_text());
@@ -67,25 +67,25 @@ pub(super) fn to_limit(lines: Vec<Shown>, limit: usize, layout: &Layout, folds_n
     kept
 }
 
-fn entries(lines: &[Shown], layout: &Layout, spare: usize, folds_navigation: bool) -> Vec<Entry> {
-    let is_navigation = |line: &Shown| line.rank(layout) == NAVIGATION;
+fn entries(lines: &[Shown], placement: &Placement, spare: usize, folds_navigation: bool) -> Vec<Entry> {
+    let is_navigation = |line: &Shown| line.rank(placement) == NAVIGATION;
     let navigation_lines = lines.iter().filter(|line| is_navigation(line)).count();
-    let content = lines.iter().filter(|line| line.rank(layout) < NAVIGATION);
+    let content = lines.iter().filter(|line| line.rank(placement) < NAVIGATION);
     let left_over = spare.saturating_sub(content.map(|line| estimate_tokens(&line.text)).sum());
     // Navigation that has room of its own is cut like any other lines.
     let folds = folds_navigation && left_over < spare / 2;
     let mut entries = Vec::new();
     for run in lines.chunk_by(|a, b| is_navigation(a) && is_navigation(b)) {
         if !folds || run.len() < MIN_FOLDED_NAVIGATION {
-            entries.extend(run.iter().map(|line| Entry::line(line.text.clone(), line.rank(layout))));
+            entries.extend(run.iter().map(|line| Entry::line(line.text.clone(), line.rank(placement))));
             continue;
         }
         let places = || run.iter().filter_map(|line| line.line);
-        let text = if places().all(|place| layout.seen[place]) {
+        let text = if places().all(|place| placement.seen[place]) {
             format!("nav: {} lines as before", run.len())
         } else {
             let share = left_over.max(spare / 5) * run.len() / navigation_lines;
-            fold::navigation(&Vec::from_iter(places().map(|place| &layout.lines[place])), share)
+            fold::navigation(&Vec::from_iter(places().map(|place| &placement.lines[place])), share)
         };
         let full = Vec::from_iter(run.iter().map(|line| line.text.as_str())).join("\n");
         entries.push(Entry {

@@ -53,7 +53,7 @@ pub(super) struct PrintedLine {
 
 /// Where the lines are in the page. It is worked out only for `find` and `max_tokens`.
 #[derive(Default)]
-pub(super) struct Layout<'a> {
+pub(super) struct Placement<'a> {
     pub lines: &'a [Line],
     pub areas: Vec<Area>,
     /// The rows, cards and small dialogs.
@@ -62,10 +62,10 @@ pub(super) struct Layout<'a> {
     pub seen: Vec<bool>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Placement<'a> {
     pub fn of(page: &Page, lines: &'a [Line], options: &Options, seen: &HashSet<u64>) -> Self {
         if options.find.is_none() && options.max_tokens.is_none() {
-            return Layout::default();
+            return Placement::default();
         }
         let node_areas = areas::of_nodes(page);
         let areas: Vec<Area> = lines.iter().map(|line| node_areas[line.node]).collect();
@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
                 start += run.len();
             }
         }
-        Layout { lines, areas, blocks, seen: lines.iter().map(|line| seen.contains(&line.identity())).collect() }
+        Placement { lines, areas, blocks, seen: lines.iter().map(|line| seen.contains(&line.identity())).collect() }
     }
 }
 
@@ -147,13 +147,13 @@ impl Printed {
     }
 
     /// The text, and whether a `find` matched nothing.
-    pub(super) fn filter(&self, options: &Options, last: Option<&Printed>, layout: &Layout) -> (String, bool) {
+    pub(super) fn filter(&self, options: &Options, last: Option<&Printed>, placement: &Placement) -> (String, bool) {
         let mut out: Vec<Shown> = self.header.iter().cloned().map(Shown::from).collect();
         let comparable = last.filter(|_| options.diff);
         if options.diff && comparable.is_none() {
             out.push("(not compared: there is no earlier snapshot of this document and scope)".to_owned().into());
         }
-        let lines = self.select(options, if options.diff { &[] } else { &layout.blocks });
+        let lines = self.select(options, if options.diff { &[] } else { &placement.blocks });
         let found_nothing = options.find.is_some() && lines.is_empty();
         match (comparable, &options.find) {
             (Some(last), _) => {
@@ -174,7 +174,7 @@ impl Printed {
         let texts = match options.max_tokens {
             Some(limit) => {
                 let is_whole = options.find.is_none() && options.root.is_none() && comparable.is_none();
-                cut::to_limit(out, limit, layout, is_whole)
+                cut::to_limit(out, limit, placement, is_whole)
             }
             None => out.into_iter().map(|line| line.text).collect(),
         };

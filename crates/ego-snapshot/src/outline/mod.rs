@@ -23,7 +23,7 @@ mod short_rows;
 mod successor;
 pub(crate) mod view;
 
-use filter::{Layout, Printed};
+use filter::{Placement, Printed};
 use line::{Item, Line};
 use refs::{RefEntry, RefMap};
 
@@ -132,12 +132,13 @@ impl Page {
         let look = looks::Look::of(&lines, options.find.is_none());
         // A row that is found must make sense alone.
         let in_full = (options.find.is_some() && !options.diff)
-            .then(|| print(&lines).filter(options, None, &Layout::of(self, &lines, options, &seen)));
+            .then(|| print(&lines).filter(options, None, &Placement::of(self, &lines, options, &seen)));
         fold::repeated_options(lines.iter_mut());
         long_tables::shorten(&mut lines, (!options.all_locators).then_some(&mut locators));
         let (baseline, printed) = refs.replace_baseline(print(&lines));
-        let (content, found_nothing) = in_full
-            .unwrap_or_else(|| printed.filter(options, baseline.as_ref(), &Layout::of(self, &lines, options, &seen)));
+        let (content, found_nothing) = in_full.unwrap_or_else(|| {
+            printed.filter(options, baseline.as_ref(), &Placement::of(self, &lines, options, &seen))
+        });
         if root == Some(0) && !options.viewport_only && !found_nothing {
             refs.looks.record(look);
         }

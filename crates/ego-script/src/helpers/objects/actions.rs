@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::action;
-use super::devices::{Delay, PressArgs};
+use super::input::{Delay, PressArgs};
 use crate::helpers::NoArgs;
 use crate::helpers::forms::{check_files, fill, set_checked, upload};
 use crate::helpers::pointer::ButtonArg;

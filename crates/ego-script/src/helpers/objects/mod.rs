@@ -1,9 +1,9 @@
 //! The object API: the members of TaskSpace, Page and the rest. `js/objects.js` builds the objects from these entries.
 
 mod actions;
-mod devices;
 mod files;
 mod glob;
+mod input;
 mod page;
 mod task;
 mod waits;
@@ -22,8 +22,8 @@ pub(super) fn groups() -> [(&'static str, Vec<Helper>); 6] {
     [
         ("TaskSpace", task::members()),
         ("Page", page.into_iter().flatten().collect()),
-        ("PageMouse", devices::mouse()),
-        ("PageKeyboard", devices::keyboard()),
+        ("PageMouse", input::mouse()),
+        ("PageKeyboard", input::keyboard()),
         ("PageDownload", files::download()),
         ("FileChooser", files::chooser()),
     ]
