@@ -485,7 +485,7 @@ interface SpaceInfo {
   /** The account of the profile, where it has one. */
   email?: string
   isolated?: boolean
-  /** What the agent asked of the person, during a hand-off. */
+  /** What the agent asked of the person, from a hand-off until the space comes back. */
   message?: string
 }
 
