@@ -341,6 +341,20 @@ test('a tab keeps its last 1,000 requests in order, across actions', async () =>
   )
 })
 
+test('an upload returns only when the page has sent the file', async () => {
+  await openHtml(`<input type="file" onchange="socket.send(files[0].name)"><button onclick="document.title = attached">Send</button><script>
+    var attached = 'nothing'
+    const socket = new WebSocket(location.origin.replace('http', 'ws') + '/_socket')
+    var opened = new Promise(resolve => (socket.onopen = () => resolve()))
+    socket.onmessage = ({ data }) => (attached = data)
+  </script>`)
+  await js('opened')
+  await writeFile('quote.txt', 'Two nights')
+  await uploadFile('input', 'quote.txt')
+  await click('button')
+  assert.equal(await js('document.title'), 'QUOTE.TXT')
+})
+
 test('a read waits for an answer that comes by WebSocket', async () => {
   await openHtml(`<button onclick="socket.send('saved')">Save</button><p id="out"></p><script>
     const socket = new WebSocket(location.origin.replace('http', 'ws') + '/_socket')

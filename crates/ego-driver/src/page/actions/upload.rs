@@ -9,13 +9,13 @@ use tokio::time::Instant;
 
 use super::receipt::Receipt;
 use super::{click, input, lifecycle};
-use crate::page::Op;
 use crate::page::injected::functions::choices::{FileContent, FindFileInput, GiveFiles};
-use crate::page::injected::functions::document::NextTask;
+use crate::page::injected::functions::document::TwoFrames;
 use crate::page::injected::messages::{Invocation, Receiver};
 use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{Pick, Target, locate};
+use crate::page::{Op, settle};
 use crate::tab::state::ActionKind;
 use crate::{Error, Result};
 
@@ -58,10 +58,19 @@ impl Files {
             let files = self.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
             input::follow_up(op, op.call_in(world.session(), &SetFileInputFiles { files, backend_node_id })).await?;
         }
-        input::follow_up(op, world.call(op, &NextTask {})).await?;
+        input::follow_up(op, await_transfer(op, &world)).await?;
         let names: Vec<_> = self.paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
         Ok(names.join(", "))
     }
+}
+
+/// Many pages send a file as soon as it is chosen, and a form that is sent before that has ended lacks the file.
+async fn await_transfer(op: &Op, world: &World) -> Result<()> {
+    world.call(op, &TwoFrames {}).await?;
+    if settle::await_requests(op).await? {
+        world.call(op, &TwoFrames {}).await?;
+    }
+    Ok(())
 }
 
 /// Waits for a request that comes at `since` or later.
