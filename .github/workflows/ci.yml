@@ -22,8 +22,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      # Tests compare files byte for byte, and the crates reach the skill through links.
-      - run: git config --global core.autocrlf false && git config --global core.symlinks true
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:

@@ -12,7 +12,7 @@ use include_dir::{Dir, File, include_dir};
 
 use crate::{exit::Exit, output::print};
 
-static SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skill");
+static SKILL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/$SKILL_FOLDER");
 
 #[derive(Subcommand)]
 pub enum SkillCommand {

@@ -7,7 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use crate::{Catalog, Error, Result, ValidationReport, validate};
 
 /// The learnings that ship with ego-browser.
-pub static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/bundled");
+pub static BUNDLED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/$LEARNINGS_FOLDER");
 
 pub const WORKSPACE_VARIABLE: &str = "EGO_BROWSER_AGENT_WORKSPACE";
 const LEARNINGS: &str = "learnings";
@@ -36,7 +36,7 @@ impl Workspace {
         Self { own: std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned()), bundle: None }
     }
 
-    /// The user's `own` folder over the `bundled` skill folder, which is unpacked under `cache` on first use.
+    /// The user's `own` folder over the `bundled` learnings, which are unpacked under `cache` on first use.
     pub fn layered(own: impl AsRef<Path>, bundled: &'static Dir<'static>, cache: impl Into<PathBuf>) -> Self {
         Self { bundle: Some(Bundle { files: bundled, cache: cache.into() }), ..Self::at(own) }
     }
@@ -55,7 +55,7 @@ impl Workspace {
     pub fn discover(&self) -> Catalog {
         let mut catalog = Catalog::default();
         catalog.add_layer(&self.learnings());
-        match self.bundled(LEARNINGS) {
+        match self.bundled() {
             Ok(Some(learnings)) => catalog.add_layer(&learnings),
             Ok(None) => {}
             Err(error) => catalog.add_broken("bundled learnings".to_owned(), error),
@@ -72,7 +72,7 @@ impl Workspace {
     pub fn validate(&self) -> Result<ValidationReport> {
         let own = Some(self.learnings()).filter(|learnings| self.bundle.is_none() || learnings.exists());
         let mut report = ValidationReport::default();
-        for learnings in own.into_iter().chain(self.bundled(LEARNINGS)?) {
+        for learnings in own.into_iter().chain(self.bundled()?) {
             let layer = validate(&learnings)?;
             report.sites += layer.sites;
             report.faults.extend(layer.faults);
@@ -80,9 +80,9 @@ impl Workspace {
         Ok(report)
     }
 
-    fn bundled(&self, name: &str) -> Result<Option<PathBuf>> {
-        let holder = self.bundle.as_ref().filter(|bundle| bundle.files.contains(name));
-        holder.map(|bundle| Ok(bundle.unpack().map_err(Error::io(&bundle.cache))?.join(name))).transpose()
+    fn bundled(&self) -> Result<Option<PathBuf>> {
+        let unpack = |bundle: &Bundle| Ok(bundle.unpack().map_err(Error::io(&bundle.cache))?.join(LEARNINGS));
+        self.bundle.as_ref().map(unpack).transpose()
     }
 }
 
@@ -97,7 +97,8 @@ impl Bundle {
         }
         ego_files::create_private_dir(&self.cache)?;
         let staged = tempfile::tempdir_in(&self.cache)?;
-        self.files.extract(staged.path())?;
+        fs::create_dir(staged.path().join(LEARNINGS))?;
+        self.files.extract(staged.path().join(LEARNINGS))?;
         match fs::rename(staged.path(), &folder) {
             // Losing the race to another process leaves the same files in place.
             Err(error) if !folder.is_dir() => Err(error),

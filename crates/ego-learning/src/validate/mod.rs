@@ -16,7 +16,7 @@ use crate::files::{self, MANIFEST};
 use crate::{Error, Fault, Place, Result, ToolKind, ValidationReport};
 
 /// The JSON Schema of `manifest.json`.
-pub const MANIFEST_SCHEMA: &str = include_str!("../../manifest.schema.json");
+pub const MANIFEST_SCHEMA: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("MANIFEST_SCHEMA_FILE")));
 
 /// What to say when [`validate`] cannot read its folder.
 pub const FOLDER_ADVICE: &str = "Give a learnings folder: one that holds a folder for each site.";

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use url::Url;
 
-static BUNDLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/it/bundle");
+static BUNDLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/it/bundle/learnings");
 
 /// A user's empty workspace over the test bundle, in a folder whose name is not ASCII.
 struct Fixture {
