@@ -108,7 +108,7 @@ need_to_build() {
 }
 
 need_to_test() {
-  local needs=(browser node npm chromedriver openssl)
+  local needs=(browser node npm chromedriver openssl zip unzip curl)
   if [ "$(uname)" = Linux ]; then
     needs+=(ps script unshare Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon pk12util)
   fi

@@ -21,6 +21,8 @@ mod files;
 mod host_helpers;
 mod hosts;
 mod idle;
+#[cfg(target_os = "linux")]
+mod install;
 mod layers;
 mod learnings;
 #[cfg(target_os = "linux")]

@@ -73,11 +73,9 @@ fn skill_is_short_and_its_links_and_helpers_exist() {
 
 #[test]
 fn skill_install_writes_it_and_loses_no_edit() {
-    let (home, user) = (Home::shared(), tempfile::tempdir().unwrap());
-    let install = |args: &[&str]| {
-        let mut command = home.command(&[&["skill", "install"], args].concat());
-        Running::start(command.env("HOME", user.path()).env("USERPROFILE", user.path()), "").finish()
-    };
+    let user = tempfile::tempdir().unwrap();
+    let install =
+        |args: &[&str]| Running::start(&mut as_user(user.path(), &[&["skill", "install"], args].concat()), "").finish();
     let installed = |folder: &str, file: &str| user.path().join(folder).join("skills/ego-browser").join(file);
     install(&[]).ok();
     install(&["cursor"]).ok();
@@ -95,4 +93,63 @@ fn skill_install_writes_it_and_loses_no_edit() {
     assert_eq!(fs::read_to_string(&edited).unwrap(), "mine");
     install(&["--force"]).ok();
     assert_eq!(fs::read_to_string(&edited).unwrap(), text("SKILL.md"));
+}
+
+#[cfg(unix)]
+#[test]
+fn skill_follows_an_upgrade_in_any_home() {
+    let user = tempfile::tempdir().unwrap();
+    let ego = |args: &[&str]| Running::start(&mut as_user(user.path(), args), "").finish();
+    ego(&["skill", "install", "claude", "cursor"]).ok();
+    let [kept, deleted] = [".claude", ".cursor"].map(|agent| user.path().join(agent).join("skills/ego-browser"));
+
+    // What an older version would have left: another guide, a page that is now gone, and a page too few.
+    let mut files = walkdir::WalkDir::new(user.path()).into_iter().flatten();
+    let list_file = files.find(|file| file.file_name() == "skills.json").unwrap().into_path();
+    let mut list: serde_json::Value = serde_json::from_slice(&fs::read(&list_file).unwrap()).unwrap();
+    for folder in [&kept, &deleted] {
+        for file in ["SKILL.md", "references/gone.md", "references/testing.md"] {
+            fs::write(folder.join(file), "old").unwrap();
+            list[folder.to_str().unwrap()][file] = crc32fast::hash(b"old").into();
+        }
+    }
+    fs::write(&list_file, list.to_string()).unwrap();
+    fs::remove_file(kept.join("references/recipes.md")).unwrap();
+    fs::write(kept.join("references/testing.md"), "mine").unwrap();
+    fs::remove_dir_all(&deleted).unwrap();
+
+    // The skill teaches the program that shells run, so a build that is not that one leaves it alone.
+    std::os::unix::fs::symlink("/bin/sh", user.path().join("ego-browser")).unwrap();
+    assert_eq!(ego(&["status"]).stderr, "");
+    assert_eq!(fs::read_to_string(kept.join("SKILL.md")).unwrap(), "old");
+    fs::remove_file(user.path().join("ego-browser")).unwrap();
+
+    let mut elsewhere = as_user(user.path(), &["status"]);
+    let first = Running::start(elsewhere.env("EGO_BROWSER_HOME", user.path().join("other")), "").finish();
+    assert!(
+        first.stderr.contains("was updated") && first.stderr.contains("edited: references/testing.md"),
+        "{first:?}"
+    );
+    for file in ["SKILL.md", "references/recipes.md"] {
+        assert_eq!(fs::read_to_string(kept.join(file)).unwrap(), text(file));
+    }
+    assert_eq!(fs::read_to_string(kept.join("references/testing.md")).unwrap(), "mine");
+    assert!(!kept.join("references/gone.md").exists() && !deleted.exists());
+    assert_eq!(ego(&["status"]).stderr, "");
+
+    let doctor = Running::start(as_user(user.path(), &["doctor"]).env("EGO_BROWSER_CHROMIUM", "/absent"), "").finish();
+    assert!(doctor.stdout.contains("references/testing.md was edited"), "{doctor:?}");
+}
+
+#[test]
+fn skill_prints_a_page_that_it_links_to() {
+    assert_eq!(Home::shared().ego(&["skill", "references/recipes.md"]).ok(), text("references/recipes.md").trim_end());
+    Home::shared().ego(&["skill", "instal"]).fails(2, "It has SKILL.md");
+}
+
+/// A command of a user whose home folder, and whole PATH, is `user`.
+fn as_user(user: &std::path::Path, args: &[&str]) -> std::process::Command {
+    let mut command = Home::shared().command(args);
+    command.envs(["HOME", "USERPROFILE", "PATH"].map(|name| (name, user))).env_remove("XDG_DATA_HOME");
+    command
 }

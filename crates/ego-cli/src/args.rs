@@ -66,12 +66,19 @@ pub enum Command {
     /// Close the browsers and end the daemon. Logins and spaces are kept
     Stop,
     /// Check that everything needed is here, and say how to get what is not
-    Doctor,
+    Doctor {
+        /// Download Chrome for Testing, or its latest version, without asking
+        #[arg(long)]
+        install_browser: bool,
+    },
     /// Check or extend what is known of sites
     #[command(subcommand)]
     Learnings(crate::learnings::LearningsCommand),
     /// Print the guide that teaches an agent to use ego-browser, or install it as a skill
+    #[command(args_conflicts_with_subcommands = true)]
     Skill {
+        /// A page that the guide links to, such as references/recipes.md
+        page: Option<String>,
         #[command(subcommand)]
         command: Option<crate::skill::SkillCommand>,
     },

@@ -11,6 +11,7 @@ use crate::{
     args::Browse,
     exit::Exit,
     output::print,
+    powershell::checked_stdin,
     session::{ViewFlag, open_session},
 };
 
@@ -34,7 +35,7 @@ pub async fn browse(args: &Browse) -> Result<i32, Exit> {
 
 async fn perform(args: &Browse) -> Result<Report, Failure> {
     let spec = match args.spec.as_deref().filter(|text| *text != "-") {
-        None if !stdin().is_terminal() => Spec::read(stdin())?,
+        None if !stdin().is_terminal() => Spec::read(checked_stdin())?,
         text => Spec::read(text.unwrap_or_default().as_bytes())?,
     };
     let session = open_session(Table::standard().into(), &ViewFlag { no_view: true })?.with_output(Arc::new(Silent));

@@ -7,11 +7,14 @@ mod completions;
 mod dashboard;
 mod doctor;
 mod exit;
+mod get_browser;
 mod import;
 mod learnings;
 mod login;
 mod mcp;
+mod other_programs;
 mod output;
+mod powershell;
 mod profiles;
 mod scripts;
 mod session;
@@ -30,6 +33,9 @@ use output::print;
 fn main() {
     ego_daemon::use_one_heap();
     let command = Cli::parse().command.unwrap_or_else(|| Command::Nodejs(ScriptFile::default()));
+    if !matches!(command, Command::Daemon | Command::Completions { .. }) {
+        skill::refresh_copies();
+    }
     let status = execute(command).unwrap_or_else(|exit| {
         Stdio.note(&exit.failure.message);
         exit.status
@@ -52,14 +58,23 @@ fn execute(command: Command) -> Result<i32, Exit> {
         Command::Browse(browse) => block_on(browse::browse(&browse)),
         Command::Mcp(request) => block_on(mcp::serve(request)),
         Command::Stop => block_on(status::stop()),
-        Command::Doctor => block_on(doctor::doctor()),
+        Command::Doctor { install_browser } => block_on(doctor(install_browser)),
         Command::Learnings(command) => learnings::run(command),
-        Command::Skill { command: Some(command) } => skill::run(command),
-        Command::Skill { command: None } => print(&skill::guide()),
+        Command::Skill { command: Some(command), .. } => skill::run(command),
+        Command::Skill { command: None, page } => print(&skill::page(page.as_deref()).map_err(Exit::bad_usage)?),
         Command::Help { helpers } => print(&help(&helpers).map_err(Exit::bad_usage)?),
         Command::Completions { shell } => print(&completions::script(shell)),
         Command::Daemon => Ok(ego_daemon::run_daemon().map(|()| 0).map_err(Failure::internal)?),
     }
+}
+
+async fn doctor(install_browser: bool) -> Result<i32, Exit> {
+    get_browser::offer(install_browser).await?;
+    let status = doctor::doctor().await?;
+    for (subject, notes) in [("path", other_programs::notes()), ("skill", skill::stale_copies())] {
+        notes.iter().for_each(|note| Stdio.print(&format!("note  {subject:8} {note}")));
+    }
+    Ok(status)
 }
 
 fn help(names: &[String]) -> Result<String, Failure> {

@@ -11,6 +11,7 @@ use ego_script::{Failure, Limits, Script, Session, Table, run_embedded, run_node
 use crate::{
     args::{Cli, ScriptFile},
     exit::Exit,
+    powershell::checked_stdin,
     session::open_session,
 };
 
@@ -42,6 +43,6 @@ fn read(script_file: &ScriptFile) -> Result<Script, Failure> {
                 .map_err(|error| Failure::invalid_argument(format!("Cannot read {}: {error}", path.display())))?,
         ),
         None if stdin().is_terminal() => Err(Failure::invalid_argument(Cli::command().render_help().to_string())),
-        None => Script::read(stdin()),
+        None => Script::read(checked_stdin()),
     }
 }

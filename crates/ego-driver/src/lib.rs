@@ -89,6 +89,7 @@ pub mod internal {
     pub use ego_cdp::replace_lone_surrogates;
 
     pub use crate::api::trail::Recording;
+    pub use crate::config::{default_home, downloaded::DownloadedBrowser};
     pub use crate::policy::redact;
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;

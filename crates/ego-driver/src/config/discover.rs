@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::downloaded::DownloadedBrowser;
 use crate::{Error, Result};
 
 const ON_PATH: &[&str] = &[
@@ -34,9 +35,10 @@ pub(crate) fn find(named: Option<&Path>) -> Result<PathBuf> {
             ))
         });
     }
-    find_with("").ok_or_else(|| {
+    find_with("").or_else(|| DownloadedBrowser::of_this_system()?.installed()).ok_or_else(|| {
         Error::NoBrowser(format!(
-            "No Chromium, Chrome, Edge or Brave was found. Install one (`{HOW_TO_INSTALL}`), or set EGO_BROWSER_CHROMIUM."
+            "No Chromium, Chrome, Edge or Brave was found. Install one (`{HOW_TO_INSTALL}`), or set EGO_BROWSER_CHROMIUM. \
+             `ego-browser doctor --install-browser` downloads one, and needs no root."
         ))
     })
 }

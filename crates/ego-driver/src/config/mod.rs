@@ -1,6 +1,7 @@
 //! The settings that the operator chooses, and the browser program that they lead to.
 
 pub(crate) mod discover;
+pub(crate) mod downloaded;
 mod reserved;
 
 use std::env;
@@ -41,7 +42,8 @@ pub struct Config {
     pub forbidden_port: Option<u16>,
 }
 
-pub(crate) fn default_home() -> Option<PathBuf> {
+/// The home when none is named. It also holds what belongs to the user, whatever the home.
+pub fn default_home() -> Option<PathBuf> {
     dirs::data_local_dir().map(|data| data.join("ego-browser"))
 }
 
