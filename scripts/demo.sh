@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Sets up a fresh machine, builds ego-browser, and runs two heredocs against examples/shop.html.
+# Sets up a fresh machine, builds ego-browser without optimising it, and runs two heredocs against examples/shop.html.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 if [ -n "${EGO_BROWSER:-}" ]; then need browser node; else need_to_build browser node; fi
-use_build release
+use_build debug
 
 EGO_BROWSER_HOME=$(mktemp -d)
 export EGO_BROWSER_HOME
@@ -30,4 +30,4 @@ cliLog(orders)
 if (!orders.includes('Sencha for Ada, gift wrapped')) throw new Error('The page did not take the order.')
 EOF
 
-echo "--- Done. The program is $EGO_BROWSER; copy it to a folder on your PATH."
+echo "--- Done. The program is $EGO_BROWSER. The README says how to install an optimised one."

@@ -3,7 +3,6 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ['v*']
   pull_request:
 
 permissions:
@@ -38,10 +37,3 @@ jobs:
       # The tests use Unix signals and permissions.
       - if: runner.os == 'Windows'
         run: cargo clippy --workspace --locked -- -D warnings && scripts/demo.sh
-      - if: startsWith(github.ref, 'refs/tags/')
-        run: scripts/release.sh
-      - if: startsWith(github.ref, 'refs/tags/')
-        uses: actions/upload-artifact@v4
-        with:
-          name: ego-browser-${{ matrix.os }}
-          path: target/dist/
