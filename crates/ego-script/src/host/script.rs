@@ -24,7 +24,8 @@ impl Script {
         let source = source.trim_start_matches('\u{feff}').trim_end();
         if source.is_empty() {
             return Err(Failure::invalid_argument(
-                "The script is empty. Pass it on standard input:\n  ego-browser run <<'EOF'\n  cliLog(help())\n  EOF",
+                "The script is empty. Pass it on standard input:\n  ego-browser run <<'EOF'\n  cliLog(help())\n  EOF\n\
+                 In PowerShell, which has no heredoc, pass a file.",
             ));
         }
         let hide_hashbang = if source.starts_with("#!") { "//" } else { "" };
