@@ -182,6 +182,12 @@ declare function dispatchKey(target?: string | null, key?: string | null, event?
 declare function dispatchKey(options?: {params?: Record<string, any>, tab?: string | {targetId: string}, timeout?: number}): Promise<Receipt>
 declare function dispatchKey(target?: string, key?: string, event?: string): Promise<Receipt>
 
+/** Set several fields of any kind, by their words. A key is a field's words, or a target that begins with `@`, `text=`, `loc=`, `css=` or `xpath=`. Text and numbers are filled in, or chosen if the field is a list; an array is chosen; `true` and `false` tick and clear. If some fields are not found, the others are still set, and the error names the missing ones. */
+declare function fillForm(fields?: Record<string, string | number | boolean | string[]>): Promise<void>
+
+/** Set fields as fillForm does, then press the button that sends their form. With no fields, it confirms the dialog in front, or sends the form that has the focus. It says which button it pressed. It presses nothing if a field was not set, or if several buttons may be meant. */
+declare function submit(fields?: Record<string, string | number | boolean | string[]>): Promise<any>
+
 /** Wait up to 10 s for an element. Gives false on a time-out. */
 declare function waitForElement(target: string, options?: {nth?: number, visible?: boolean, gone?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<boolean>
 

@@ -41,6 +41,7 @@ fn skill_examples_do_the_job_in_both_languages() {
         let ran = Running::start(command.env_remove("EGO_BROWSER_VIEW"), examples(file).concat()).finish();
         ran.ok();
         assert!(ran.stderr.contains("Ordered 3 Sencha, wrapped, for ada"), "{}", ran.stderr);
+        assert!(ran.stderr.contains("Accepted confirm") && !ran.stderr.contains("Oolong"), "{}", ran.stderr);
     }
 }
 

@@ -112,8 +112,30 @@ fn view_tells_of_a_toast_that_went_and_of_one_that_a_closing_space_shows() {
 fn view_from_look_has_only_the_rows_with_the_words() {
     let go = format!("await gotoAndWait('{}')", server().page(MAIL));
     let seen = view("view look", &format!("{go}; await look(['sender 77', 'number 63'])"));
-    for part in ["Sender 77", "Sender 63", "each row has: Delete", "(cut: 78 rows without those words)"] {
+    for part in ["Sender 77", "Sender 63", "each row has: Delete"] {
         assert!(seen.contains(part), "{part}: {seen}");
     }
-    assert_eq!(seen.matches("page \"Mail\"").count(), 1, "{seen}");
+    assert_eq!(seen.lines().count(), 4, "{seen}");
+    // The rest of the page has not been seen yet.
+    assert!(view("view look", "await click('text=Note')").contains("Sender 0"));
+}
+
+#[test]
+fn view_shows_the_row_that_holds_an_entered_value_and_a_toast_only_once() {
+    let page = server().page(
+        r#"<label>Name <input></label> <button>Save</button> <a href="?next" onclick="return draw([])">Next</a><main></main><script>
+        const draw = names => void (document.querySelector('main').innerHTML = names.map(name =>
+          `<div><label><input type="checkbox">${name}</label> <button>Edit</button></div>`).join('')) ?? false
+        document.querySelector('button').onclick = () => {
+          draw(['HR', ...Array.from({ length: 60 }, (_, id) => `Label ${id}`), document.querySelector('input').value])
+          document.body.insertAdjacentHTML('beforeend', '<p style="position: fixed; top: 0; right: 0">Label saved</p>')
+        }
+        </script>"#,
+    );
+    let saved = view("view entered", &format!("await gotoAndWait('{page}'); await submit({{Name: 'In review'}})"));
+    for part in ["Pressed button \"Save\"", "Label saved", "- In review", "- HR"] {
+        assert!(saved.contains(part), "{part}: {saved}");
+    }
+    assert!(!saved.contains("Label 40"), "{saved}");
+    assert!(!view("view entered", "await click('text=Next')").contains("Label saved"));
 }

@@ -115,13 +115,18 @@ export function optionsNamed(options, name) {
   /** @type {((option: Option) => boolean)[]} */
   const kinds = [
     ({ label }) => label === words,
-    ({ value, row }) => value === name || row.ariaLabel === words,
+    ({ value, row }) => value === name || row.ariaLabel === words || row.getAttribute('title') === words,
     ({ title }) => title === words,
     ({ label }) => label.toLowerCase() === words.toLowerCase(),
     ({ label }) => label.replace(ARROWS, '').trim() === words,
     ({ label }) => withoutDecoration(label).toLowerCase() === words.toLowerCase(),
-    // A code may stand for an option such as "USD - US Dollar".
-    ({ label }) => /^([A-Z\d][A-Z\d_-]+) [-–—] /.exec(label)?.[1] === words,
+    // The code or the name may stand for an option such as "USD - US Dollar".
+    ({ label }) =>
+      /^[A-Z\d][A-Z\d_-]+ [-–—] /.test(label) &&
+      label
+        .toLowerCase()
+        .split(/ [-–—] /)
+        .includes(words.toLowerCase()),
   ]
   return kinds.map(kind => options.filter(kind)).find(matches => matches.length) ?? []
 }

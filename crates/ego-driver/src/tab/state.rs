@@ -1,6 +1,6 @@
 //! The state of a tab, which its events keep up to date.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
 
 use ego_cdp::protocol::{FileChooserOpened, FrameId, Notice, SessionId};
@@ -20,6 +20,7 @@ use super::sockets::Sockets;
 
 /// The type of a navigation that takes its page from the back-forward cache.
 pub(super) const RESTORE: &str = "BackForwardCacheRestore";
+const MAX_ENTERED: usize = 12;
 const MAX_MISSED_ALERTS: usize = 5;
 
 pub(crate) struct TabState {
@@ -42,6 +43,8 @@ pub(crate) struct TabState {
     pub open_chooser: Option<(Instant, FileChooserOpened)>,
     /// The latest alerts that came and went without the agent's seeing them.
     pub missed_alerts: Vec<String>,
+    /// The latest values that the agent has filled in or chosen since its last view. None is a secret.
+    pub entered: VecDeque<String>,
     /// Fields that the page has changed since they were filled.
     pub changed_fields: Vec<FieldChange>,
     /// The frames whose filled fields may yet change, each with the time of its last fill.
@@ -178,6 +181,7 @@ impl TabState {
             workers: HashSet::new(),
             open_chooser: None,
             missed_alerts: Vec::new(),
+            entered: VecDeque::new(),
             changed_fields: Vec::new(),
             fills: HashMap::new(),
             untouched_since: None,
@@ -371,6 +375,13 @@ impl TabState {
             Notice::Loaded(_) if from_top => self.top_mut().stage = Stage::Loaded,
             _ => {}
         }
+    }
+
+    pub fn note_entered(&mut self, value: &str) {
+        if self.entered.len() == MAX_ENTERED {
+            self.entered.pop_front();
+        }
+        self.entered.push_back(value.to_owned());
     }
 
     fn miss_alert(&mut self, text: String) {

@@ -17,6 +17,7 @@ mod tabs;
 mod targets;
 mod testing;
 mod waits;
+mod whole_forms;
 
 use crate::Table;
 
@@ -31,7 +32,10 @@ impl Table {
             .with("Task spaces", spaces::helpers().into_iter().chain(objects::globals()).collect())
             .with("Tabs and navigation", tabs::helpers())
             .with("Observing", observe::helpers().into_iter().chain(pictures::helpers()).collect())
-            .with("Acting", pointer::helpers().into_iter().chain(forms::helpers()).collect())
+            .with(
+                "Acting",
+                pointer::helpers().into_iter().chain(forms::helpers()).chain(whole_forms::helpers()).collect(),
+            )
             .with("Waiting", waits::helpers())
             .with("In the page", evaluate::helpers())
             .with("Testing an application", testing::helpers())

@@ -99,10 +99,46 @@ impl Page {
                 return found;
             }
         }
+        if !visible && let Some(found) = self.search_alternatives(search, selector) {
+            return found;
+        }
         if !visible {
             all = in_first_group(false);
         }
         all.into_iter().map(|id| Match { node: dom.node_ref(id), visible, is_best: best == Some(id) }).collect()
+    }
+
+    /// `text=Save|Create` means the first of these that is a control in front, or else the first that shows at all.
+    fn search_alternatives(&self, search: &Search, selector: &Selector) -> Option<Vec<Match>> {
+        let Selector::Text(words) = selector else { return None };
+        let is_alternative = |part: &str| !part.is_empty() && part == part.trim();
+        if !words.contains('|') || !words.split('|').all(is_alternative) {
+            return None;
+        }
+        let is_in_front = |found: &Match| {
+            let is_control = |id: Id| self.dom.lineage(id).any(|outer| self.usage[outer].usable);
+            let id = self.dom.lookup(&found.node).filter(|_| found.is_best);
+            id.is_some_and(|id| !self.visibility[id].covered && is_control(id))
+        };
+        let results = words.split('|').map(|part| self.search(search, &Selector::Text(part.to_owned())));
+        let shown = results.filter(|found| found.iter().any(|found| found.visible));
+        shown.min_by_key(|found| !found.iter().any(is_in_front))
+    }
+
+    /// Whether a value is typed into the control or chosen from it. A button that opens something is taken for a list,
+    /// unless the value is a date.
+    pub fn is_list(&self, node: &NodeRef, for_date: bool) -> bool {
+        let Some(id) = self.dom.lookup(node) else { return false };
+        let is_choice = |inner: Id| role::is_checkable(self.roles[inner]);
+        match self.roles[id] {
+            _ if self.dom.tag(id) == "select" || !self.closed_options(id).is_empty() => true,
+            // A `<datalist>` only suggests.
+            "combobox" => !for_date && !self.dom.has(id, "list"),
+            "listbox" | "radiogroup" => true,
+            role if role::is_field(role) || self.usage[id].in_field => false,
+            _ if self.dom.descendants(id).any(|inner| self.takes_input(inner) && !is_choice(inner)) => false,
+            _ => !for_date,
+        }
     }
 
     fn prefer_dialog(&self, all: Vec<Id>) -> Meanings {

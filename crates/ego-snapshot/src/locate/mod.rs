@@ -7,5 +7,6 @@ pub(crate) mod redraw;
 pub(crate) mod row_identity;
 mod row_marks;
 mod row_scope;
+mod submit;
 pub(crate) mod target;
 pub(crate) mod words;

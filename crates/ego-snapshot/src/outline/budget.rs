@@ -25,8 +25,8 @@ impl Entry {
 }
 
 /// The text that is printed for each entry, or `None` if it is cut. Room is given rank by rank, until something does
-/// not fit. A long form that does not fit is passed over.
-pub(super) fn fit(entries: &[Entry], mut spare: usize) -> Vec<Option<&str>> {
+/// not fit. A long form that does not fit is passed over. One of the last rank must fit within `long_limit` in all.
+pub(super) fn fit(entries: &[Entry], limit: usize, long_limit: usize) -> Vec<Option<&str>> {
     let short = entries.iter().enumerate().map(|(index, entry)| (entry.rank, index, entry.text.as_str()));
     let full = entries.iter().enumerate().filter_map(|(index, entry)| {
         let (text, rank) = entry.full.as_ref()?;
@@ -35,11 +35,13 @@ pub(super) fn fit(entries: &[Entry], mut spare: usize) -> Vec<Option<&str>> {
     let mut requests: Vec<_> = short.chain(full).collect();
     requests.sort_by_key(|&(rank, index, _)| (rank, index));
     let mut chosen: Vec<Option<&str>> = vec![None; entries.len()];
-    for (_, index, text) in requests {
-        match (spare + chosen[index].map_or(0, estimate_tokens)).checked_sub(estimate_tokens(text)) {
-            Some(left) => (spare, chosen[index]) = (left, Some(text)),
-            None if chosen[index].is_some() => {}
-            None => break,
+    let mut spent = 0;
+    for (rank, index, text) in requests {
+        let total = spent + estimate_tokens(text) - chosen[index].map_or(0, estimate_tokens);
+        if total <= if rank == usize::MAX { long_limit } else { limit } {
+            (spent, chosen[index]) = (total, Some(text));
+        } else if chosen[index].is_none() {
+            break;
         }
     }
     chosen

@@ -35,6 +35,12 @@ impl Page {
         nodes.iter().map(describe).collect()
     }
 
+    /// A ref for the node that works from now on. Earlier refs stay valid.
+    pub fn ref_for(&self, node: &NodeRef, refs: &mut RefMap) -> Option<u64> {
+        let mut item = self.describe(self.dom.lookup(node)?);
+        Some(self.give_ref(&mut item, &mut Locators::new(self), refs).number)
+    }
+
     /// The text of the element's row or card, or else of the nearest box that says more than the element does.
     fn surrounding_text(&self, id: Id, item: Option<Id>) -> Option<String> {
         let own = collapse(&self.visible_text(id));

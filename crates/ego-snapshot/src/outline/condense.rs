@@ -45,12 +45,12 @@ pub(super) struct Condenser<'a> {
     pub found: &'a [bool],
     /// `None` for a page that is new.
     pub changes: Option<&'a [Change]>,
-    /// The agent has said which rows it wants.
-    pub is_search: bool,
+    /// There is little room, and navigation gets it last.
+    pub is_brief: bool,
 }
 
 impl Condenser<'_> {
-    /// The entries in reading order, each with the section that it is printed in. One with no text is always cut.
+    /// The entries in reading order, each with the section that it is printed in.
     pub fn entries(&self, items: &[ListItem]) -> Vec<(usize, Entry)> {
         let places = || (0..self.lines.len()).filter(|&place| self.wanted[place]);
         let section = |rank: usize| if rank <= VALUES { rank } else { MAIN };
@@ -59,7 +59,7 @@ impl Condenser<'_> {
             cost += estimate_tokens(&self.lines[place].print().0);
             cost <= SMALL_VIEW_TOKENS
         });
-        if is_small && !self.is_search {
+        if is_small && !self.found.contains(&true) {
             let entry = |place: usize| Entry::line(self.lines[place].print().0, self.rank(place));
             return places().map(|place| (section(self.rank(place)), entry(place))).collect();
         }
@@ -69,7 +69,8 @@ impl Condenser<'_> {
         let folds_navigation = navigation.len() >= MIN_FOLDED_NAVIGATION;
         if folds_navigation {
             let text = fold::navigation(&navigation, NAVIGATION_TOKENS);
-            entries.push((MAIN, Entry { text, lines: navigation.len(), rank: NAVIGATION, ..Entry::default() }));
+            let rank = if self.is_brief { LIST_ITEMS + LEADING_ITEMS } else { NAVIGATION };
+            entries.push((MAIN, Entry { text, lines: navigation.len(), rank, ..Entry::default() }));
         }
         let (mut short_items, mut place) = (self.short_items(items), 0);
         while place < self.lines.len() {
@@ -189,10 +190,6 @@ impl Condenser<'_> {
             let is_wanted = |item: &&&ListItem| self.wanted[item.lines.start];
             for (index, item) in list.iter().filter(is_wanted).enumerate() {
                 let (place, lines) = (item.lines.start, item.lines.len());
-                if self.is_search && !self.found[place] && self.areas[place] != Area::Dialog {
-                    entries.insert(place, Entry { text: String::new(), lines, rank: LIST_ITEMS, ..Entry::default() });
-                    continue;
-                }
                 let shared = shared.take();
                 let print = |is_long| {
                     let row = short_rows.row(&self.lines[item.lines.clone()], is_long);

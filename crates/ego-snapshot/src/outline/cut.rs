@@ -53,7 +53,7 @@ pub(super) fn to_limit(lines: Vec<Shown>, limit: usize, placement: &Placement, f
     }
     let spare = limit.saturating_sub(CUT_NOTE_TOKENS);
     let entries = entries(&lines, placement, spare, folds_navigation);
-    let mut chosen = budget::fit(&entries, spare);
+    let mut chosen = budget::fit(&entries, spare, spare);
     chosen[0] = Some(&entries[0].text);
     let is_whole = |(text, entry): &(&Option<&str>, &Entry)| **text == Some(entry.full_text());
     let dropped =

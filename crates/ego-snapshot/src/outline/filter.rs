@@ -79,7 +79,8 @@ impl<'a> Placement<'a> {
                 start += run.len();
             }
         }
-        Placement { lines, areas, blocks, seen: lines.iter().map(|line| seen.contains(&line.identity())).collect() }
+        let seen = lines.iter().map(|line| !seen.is_empty() && seen.contains(&line.identity())).collect();
+        Placement { lines, areas, blocks, seen }
     }
 }
 
@@ -95,15 +96,17 @@ fn is_message(piece: &Piece) -> bool {
 
 impl PrintedLine {
     pub fn without_addresses(&self) -> String {
-        let mut text = self.text.clone();
-        self.addresses.iter().rev().for_each(|address| text.replace_range(address.clone(), ""));
-        text
+        self.without(|_| true)
     }
 
     pub fn without_locators(&self) -> String {
+        self.without(|address| address.starts_with(", loc="))
+    }
+
+    fn without(&self, is_dropped: impl Fn(&str) -> bool) -> String {
         let mut text = self.text.clone();
-        let locators = self.addresses.iter().rev().filter(|address| self.text[address.start..].starts_with(", loc="));
-        locators.for_each(|locator| text.replace_range(locator.clone(), ""));
+        let dropped = self.addresses.iter().rev().filter(|&address| is_dropped(&self.text[address.clone()]));
+        dropped.for_each(|address| text.replace_range(address.clone(), ""));
         text
     }
 

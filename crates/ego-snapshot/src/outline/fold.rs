@@ -62,7 +62,12 @@ pub(super) fn repeated_options<'a>(lines: impl Iterator<Item = &'a mut Line>) {
 /// The names of controls that have one role.
 pub(super) fn controls(role: &str, lines: &[Line]) -> String {
     let ending = if role.ends_with(['x', 'h']) { "es" } else { "s" };
-    format!("{}{role}{ending}: {}", lines[0].indent(), Vec::from_iter(parts(lines)).join("|"))
+    let count_repeats = |run: &[String]| match run {
+        [name, _, _, ..] => format!("{name} ({} times)", run.len()),
+        _ => run.join("|"),
+    };
+    let names = Vec::from_iter(Vec::from_iter(parts(lines)).chunk_by(PartialEq::eq).map(count_repeats));
+    format!("{}{role}{ending}: {}", lines[0].indent(), names.join("|"))
 }
 
 /// A run of plain text on one line: its start, and all of it.

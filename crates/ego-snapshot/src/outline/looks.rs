@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::line::Line;
+use crate::model::dom::NodeRef;
+use crate::semantics::Page;
 use crate::text::{clip, quote};
 
 /// After this long a diff settles for more lines than the fewest possible.
@@ -29,7 +31,11 @@ pub(super) struct Look {
 
 /// The latest looks at a tab, the newest last. They outlast its documents.
 #[derive(Debug, Default)]
-pub(super) struct Looks(Vec<Look>);
+pub(super) struct Looks {
+    earlier: Vec<Look>,
+    /// The messages that were showing at the last view, each by its element and its words.
+    messages: HashSet<(NodeRef, u64)>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Change {
@@ -79,11 +85,20 @@ impl Look {
 
 impl Looks {
     pub fn record(&mut self, look: Look) {
-        self.0.retain(|earlier| earlier.keys != look.keys || (earlier.is_overview && !look.is_overview));
-        if self.0.len() == MAX_LOOKS {
-            self.0.remove(0);
+        self.earlier.retain(|earlier| earlier.keys != look.keys || (earlier.is_overview && !look.is_overview));
+        if self.earlier.len() == MAX_LOOKS {
+            self.earlier.remove(0);
         }
-        self.0.push(look);
+        self.earlier.push(look);
+    }
+
+    pub fn record_messages<'a>(&mut self, page: &Page, lines: impl Iterator<Item = &'a Line>) {
+        self.messages = lines.map(|line| (page.dom.node_ref(line.node), line.key())).collect();
+    }
+
+    /// Whether the last view had this very message, as it does when a toast outlasts a change of page.
+    pub fn has_told(&self, page: &Page, line: &Line) -> bool {
+        self.messages.contains(&(page.dom.node_ref(line.node), line.key()))
     }
 
     /// Remembers the page behind a modal unless that has been looked at, so that the modal's effect on it can be told.
@@ -96,12 +111,12 @@ impl Looks {
 
     /// The identities of all lines that an overview has held.
     pub fn seen(&self) -> HashSet<u64> {
-        self.0.iter().filter(|look| look.is_overview).flat_map(|look| look.identities.iter().copied()).collect()
+        self.earlier.iter().filter(|look| look.is_overview).flat_map(|look| look.identities.iter().copied()).collect()
     }
 
     /// The places of the lines that are in a run which an overview had too.
     pub fn repeated_lines(&self, lines: &[Line]) -> Vec<usize> {
-        let overviews = self.0.iter().filter(|look| look.is_overview);
+        let overviews = self.earlier.iter().filter(|look| look.is_overview);
         let runs: HashSet<&[u64]> = overviews.flat_map(|look| look.keys.windows(MIN_REPEATED_RUN)).collect();
         let keys: Vec<u64> = lines.iter().map(Line::key).collect();
         let starts = keys.windows(MIN_REPEATED_RUN).enumerate().filter(|(_, run)| runs.contains(run));
@@ -124,7 +139,7 @@ impl Looks {
             let known: HashSet<&u64> = look.identities.iter().collect();
             content.iter().filter(|identity| known.contains(identity)).count() * 2 >= content.len().max(1)
         };
-        let mut looks = self.0.iter().rev().filter(|look| look.is_overview || !needs_overview).enumerate();
+        let mut looks = self.earlier.iter().rev().filter(|look| look.is_overview || !needs_overview).enumerate();
         let (age, look) = looks.find(|(_, look)| is_same_page(look))?;
 
         let present: HashSet<u64> = lines.iter().map(Line::identity).collect();

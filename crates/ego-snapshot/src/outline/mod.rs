@@ -129,7 +129,8 @@ impl Page {
         }
         let print = |lines: &[Line]| Printed::new(header.clone(), lines, options, dom.node_ref(0));
         let seen = options.max_tokens.map(|_| refs.looks.seen()).unwrap_or_default();
-        let look = looks::Look::of(&lines, options.find.is_none());
+        let is_whole_page = root == Some(0) && !options.viewport_only;
+        let look = is_whole_page.then(|| looks::Look::of(&lines, options.find.is_none()));
         // A row that is found must make sense alone.
         let in_full = (options.find.is_some() && !options.diff)
             .then(|| print(&lines).filter(options, None, &Placement::of(self, &lines, options, &seen)));
@@ -139,7 +140,7 @@ impl Page {
         let (content, found_nothing) = in_full.unwrap_or_else(|| {
             printed.filter(options, baseline.as_ref(), &Placement::of(self, &lines, options, &seen))
         });
-        if root == Some(0) && !options.viewport_only && !found_nothing {
+        if let Some(look) = look.filter(|_| !found_nothing) {
             refs.looks.record(look);
         }
         refs.last_title = Some(self.title_line());

@@ -111,12 +111,6 @@ impl Page {
         buttons.next().filter(|_| buttons.next().is_none())
     }
 
-    fn is_submit_button(&self, id: Id) -> bool {
-        let dom = &self.dom;
-        let is_default_button = dom.tag(id) == "button" && matches!(dom.attribute(id, "type"), None | Some("submit"));
-        self.usage[id].usable && (is_default_button || matches!(dom.input_type(id), "submit" | "image"))
-    }
-
     fn likeness(&self, wanted: &str, item: &Item) -> f64 {
         let with_role = format!("{} {}", item.role, item.name);
         // The target may be an option of a closed list, which this control opens, or the words beside that.

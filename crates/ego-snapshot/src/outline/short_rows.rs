@@ -16,6 +16,22 @@ pub(super) struct ShortRows<'a> {
     rows: &'a [&'a [Line]],
     /// How many rows have a control with each name.
     counts: HashMap<String, usize>,
+    /// How many rows have a text that begins in each way.
+    openings: HashMap<String, usize>,
+}
+
+fn possible_titles(row: &[Line]) -> impl Iterator<Item = String> {
+    let words = row.iter().flat_map(Line::pieces).map(words_of);
+    words.filter(|words| words.contains(char::is_alphabetic) && !is_initials(words))
+}
+
+fn opening(title: &str) -> String {
+    clip(title, MAX_TITLE_CHARS - 8)
+}
+
+fn are_initials_of(initials: &str, name: &str) -> bool {
+    let first_letters = name.split_whitespace().filter_map(|word| word.chars().next());
+    is_initials(initials) && first_letters.take(initials.len()).eq(initials.chars())
 }
 
 fn controls(row: &[Line]) -> impl Iterator<Item = (&Piece, &Item)> {
@@ -32,7 +48,11 @@ impl<'a> ShortRows<'a> {
         {
             *counts.entry(name).or_default() += 1;
         }
-        ShortRows { rows, counts }
+        let mut openings = HashMap::new();
+        for start in rows.iter().flat_map(|row| HashSet::<_>::from_iter(possible_titles(row).map(|t| opening(&t)))) {
+            *openings.entry(start).or_default() += 1;
+        }
+        ShortRows { rows, counts, openings }
     }
 
     fn is_shared(&self, words: &str) -> bool {
@@ -70,11 +90,11 @@ impl<'a> ShortRows<'a> {
         (!names.is_empty()).then(|| format!("{}({subject}: {})", self.rows[0][0].indent(), names.join("|")))
     }
 
+    /// The row's first words that few other rows have.
     pub fn title(&self, row: &[Line]) -> Option<String> {
-        let mut words = row.iter().flat_map(Line::pieces).map(words_of);
-        let title =
-            words.find(|words| words.contains(char::is_alphabetic) && !is_initials(words) && !self.is_shared(words))?;
-        Some(clip(&title, MAX_TITLE_CHARS))
+        let titles = Vec::from_iter(possible_titles(row));
+        let is_rare = |title: &&String| self.openings[&opening(title)] * 3 <= self.rows.len().max(3);
+        titles.iter().find(is_rare).or(titles.first()).map(|title| clip(title, MAX_TITLE_CHARS))
     }
 
     /// The row's own words and states, and the ref of what opens it.
@@ -91,9 +111,12 @@ impl<'a> ShortRows<'a> {
             let words = cell.pieces.iter().map(own_words).filter(|words| !words.is_empty());
             (line, clip(&Vec::from_iter(words).join(" "), room * MAX_PART_CHARS))
         });
-        // A table's empty cells stay, so that its columns can be counted.
-        let cells = cells.filter(|(line, words)| line.row.is_some() || !(words.is_empty() || is_initials(words)));
-        let mut cells: Vec<String> = cells.map(|(_, words)| words).collect();
+        // A table's empty cells stay, so that its columns can be counted. An avatar's initials go.
+        let mut cells: Vec<_> = cells.filter(|(line, words)| line.row.is_some() || !words.is_empty()).collect();
+        if matches!(&cells[..], [(line, first), (_, next), ..] if line.row.is_none() && are_initials_of(first, next)) {
+            cells.remove(0);
+        }
+        let mut cells: Vec<String> = cells.into_iter().map(|(_, words)| words).collect();
         cells.dedup_by(|a, b| a == b && row[0].row.is_none());
         let opens_row = |(piece, item): &(&Piece, &Item)| {
             let words = words_of(piece);

@@ -70,6 +70,16 @@ impl Page {
         self.parts(row, role::is_cell)
     }
 
+    /// The header of the column that an element is in.
+    pub(crate) fn column_header(&self, id: Id) -> Option<Id> {
+        let dom = &self.dom;
+        let cell = dom.ancestors(id).find(|&outer| matches!(self.roles[outer], "cell" | "gridcell"))?;
+        let table = dom.ancestors(cell).find(|&outer| self.is_table(outer))?;
+        let headers = self.rows(self.first_part_of_table(table)).take_while(|&row| self.is_header_row(row)).last()?;
+        let middle = dom.rect(cell).start[X] + dom.rect(cell).size(X) / 2.0;
+        self.cells(headers).find(|&header| (dom.rect(header).start[X]..dom.rect(header).end[X]).contains(&middle))
+    }
+
     pub(crate) fn is_header_row(&self, row: Id) -> bool {
         let is_header = |cell| self.roles[cell] == "columnheader";
         let is_corner = |cell| self.dom.descendants(cell).is_empty();

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::Page;
 use super::access::Access;
 use super::mask::{Content, Verbatim};
-use crate::page::locate::{nearest, position};
+use crate::page::locate::{forms, nearest, position};
 use crate::page::read::evaluate::{self, SCRIPT_TIMEOUT};
 use crate::page::read::table::{self, TABLE_TIMEOUT};
 use crate::page::read::{self, fetch, screenshot};
@@ -89,6 +89,20 @@ impl Page {
             Ok(nearest::list(&op, words, ego_snapshot::Need::Control).await.unwrap_or_default())
         })
         .await
+    }
+
+    /// Whether the field's value is chosen, and not typed.
+    #[doc(hidden)]
+    pub async fn is_list(&self, target: impl Into<Target>, for_date: bool) -> Result<bool> {
+        let target = &target.into();
+        self.run(ACTION_TIMEOUT, |op| async move { forms::is_list(&op, target, for_date).await }).await
+    }
+
+    /// The ref of the one button that sends the form of `fields`, or else the dialog in front.
+    #[doc(hidden)]
+    pub async fn submit_button(&self, fields: &[Target]) -> Result<String> {
+        let find = |op| async move { Ok(format!("@{}", forms::submit_button(&op, fields).await?)) };
+        self.run(ACTION_TIMEOUT, find).await
     }
 
     /// The picture, in base64.

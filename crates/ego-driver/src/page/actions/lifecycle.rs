@@ -37,7 +37,10 @@ pub(super) async fn perform(
     super::touch::show_whole_viewport(op).await?;
     match watch_effects(op, kind, action).await {
         Err(error) => Err(nearest::add_to(op, error, kind == ActionKind::Text).await),
-        receipt => receipt,
+        Ok(receipt) => {
+            receipt.value.iter().for_each(|value| op.tab().update(|state| state.note_entered(value)));
+            Ok(receipt)
+        }
     }
 }
 

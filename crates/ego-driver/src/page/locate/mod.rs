@@ -1,5 +1,6 @@
 //! From a target to the one element that it means.
 
+pub(crate) mod forms;
 pub(crate) mod nearest;
 pub(super) mod nodes;
 pub(crate) mod position;
@@ -52,6 +53,8 @@ pub(crate) enum Pick {
     Field,
     List,
     Checkbox,
+    /// A field or a list.
+    AnyField,
     /// For file inputs, which are often hidden: the only visible one, else the only one.
     Only,
     /// The first visible one. Words mean the table that they name, and must name only one.
@@ -66,6 +69,7 @@ impl Pick {
             Self::Field => Intent::Fill,
             Self::List => Intent::Select,
             Self::Checkbox => Intent::Check,
+            Self::AnyField => Intent::SetValue,
             Self::Only => Intent::Upload,
             Self::Table => Intent::ReadTable,
         }

@@ -213,7 +213,7 @@ fn words_query(words: String, intent: Intent) -> Option<PageQuery> {
         Intent::Fill => Some(PageQuery::FieldLabel(words)),
         Intent::Select => Some(PageQuery::ListLabel(words)),
         Intent::Check => Some(PageQuery::CheckboxLabel(words)),
-        Intent::Upload | Intent::ReadTable => None,
+        Intent::Upload | Intent::ReadTable | Intent::SetValue => None,
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) async fn unseen(op: &Op, mut options: ViewOptions) -> Result<Option<S
             options.follows_action = mem::take(&mut state.acted_unseen);
             let follows_click = options.follows_action && state.last_action_kind == ActionKind::Pointer;
             options.reports_no_change |= follows_click && !options.needs_overview;
+            options.entered = mem::take(&mut state.entered).into();
             mem::take(&mut state.missed_alerts)
         });
         page.view(&options, &mut tab.refs.lock())

@@ -35,6 +35,7 @@ enum Tie {
     Beside,
     /// The value or text that it shows, or a name that we made up.
     Content,
+    /// The words in its row, or its column's header.
     SameRow,
 }
 
@@ -47,6 +48,26 @@ struct Candidate {
 
 impl WordSearch<'_> {
     pub(super) fn fields(&self, intent: Intent) -> Vec<Id> {
+        let ranked = self.candidates(intent).into_iter().map(|Candidate { control, fit, tie, closeness }| {
+            ((closeness.is_partial(), self.is_behind_dialog(control), fit, tie, closeness), control)
+        });
+        self.merge_parts(best_ranked(ranked), intent)
+    }
+
+    /// The fields to fill or the lists to choose from, whichever the words are more closely tied to.
+    pub(super) fn fields_of_either_kind(&self) -> Vec<Id> {
+        let with_rank = |intent: Intent| {
+            let ranks = self.candidates(intent).into_iter().map(|Candidate { control, fit, tie, closeness }| {
+                (closeness.is_partial(), self.is_behind_dialog(control), tie, closeness, fit)
+            });
+            let fields = self.fields(intent);
+            // A caption over many swatches and one box means the box.
+            Some(((fields.len() > 1, ranks.min()?), fields))
+        };
+        [Intent::Fill, Intent::Select].into_iter().filter_map(with_rank).min().map(|best| best.1).unwrap_or_default()
+    }
+
+    fn candidates(&self, intent: Intent) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for (control, fit) in self.elements().filter_map(|id| Some((id, self.fit(id, intent)?))) {
             let ties = self.ties(control, intent).into_iter();
@@ -64,11 +85,8 @@ impl WordSearch<'_> {
             Closeness::Words => *tie < Tie::Content || !is_shown_exactly,
             Closeness::Substring => matches!(tie, Tie::Label | Tie::Content) && !is_shown_exactly,
         });
-        let ranked = candidates.into_iter().map(|Candidate { control, fit, tie, closeness }| {
-            let (control, is_partial) = (self.widget_for(control, intent), closeness.is_partial());
-            ((is_partial, self.is_behind_dialog(control), fit, tie, closeness), control)
-        });
-        self.merge_parts(best_ranked(ranked), intent)
+        candidates.iter_mut().for_each(|found| found.control = self.widget_for(found.control, intent));
+        candidates
     }
 
     fn fit(&self, id: Id, intent: Intent) -> Option<Fit> {
@@ -93,7 +111,7 @@ impl WordSearch<'_> {
                 (role::is_checkable(role) || has_state, role == "clickable")
             }
             Intent::Upload => (dom.input_type(id) == "file", is_button),
-            Intent::Read | Intent::Click | Intent::ReadTable => (false, false),
+            Intent::Read | Intent::Click | Intent::ReadTable | Intent::SetValue => (false, false),
         };
         if is_sure { Some(Fit::Sure) } else { is_possible.then_some(Fit::Possible) }
     }
@@ -146,6 +164,10 @@ impl WordSearch<'_> {
         }
         add(page.dropdown_words(control).and_then(|words| self.phrase.closeness(&words)), Tie::Content);
         let has_own_words = !labels.is_empty() || (name.from_content && role::is_checkable(page.roles[control]));
+        let is_field = || self.fit(control, intent) == Some(Fit::Sure) || !page.closed_options(control).is_empty();
+        if let Some(header) = page.column_header(control).filter(|_| !has_own_words && is_field()) {
+            add(self.phrase.closeness(&page.visible_text(header)), Tie::SameRow);
+        }
         if !has_own_words && !self.texts.is_empty() {
             let mut adjacent = page.adjacent_labels(control);
             // Below a control, a label with more under it begins the next field.

@@ -23,6 +23,8 @@ pub enum Intent {
     Select,
     Check,
     Upload,
+    /// To fill or to select, whichever suits the field.
+    SetValue,
     ReadTable,
 }
 
@@ -77,6 +79,7 @@ pub(super) fn meanings(
             Intent::Click => search.click_targets(),
             Intent::ReadTable => search.tables(),
             Intent::Fill | Intent::Select | Intent::Check | Intent::Upload => search.fields(intent),
+            Intent::SetValue => search.fields_of_either_kind(),
         };
         // A dialog may lie in a frame, over the same words in the page.
         let is_final = intent == Intent::Read || named.iter().any(|&id| !page.visibility[id].covered);
