@@ -13,13 +13,15 @@ pub(super) fn empty_note(space_id: u64) -> Note {
     Note::new(format!("space-{space_id}"))
 }
 
-/// Gives the spaces of a profile the fingerprints that it holds for them, and deletes those of closed spaces.
+/// Gives the spaces of a profile the fingerprints that it holds for them, and deletes those that are of no more use.
 pub(crate) async fn recall_secrets(browser: &Browser, spaces: impl FnOnce() -> Vec<Arc<Space>>) {
     let (notes, spaces) = (browser.notes().await, spaces());
     for note in notes {
-        match spaces.iter().find(|space| space.fingerprints.lock().name == note.name) {
+        match spaces.iter().find(|space| space.fingerprints.lock().name == note.name && !note.value.is_empty()) {
             Some(space) => {
                 space.secrets.recall(&note.value);
+                // The profile may have turned out to have a keyring since, whose key lasts longer.
+                browser.keep_note(&note);
                 *space.fingerprints.lock() = note;
             }
             None => browser.delete_note(&note),
