@@ -59,7 +59,16 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
     let (sent, refused, wizard) = (form(200, typed), form(500, typed), form(200, "`next step`"));
     let fill_and_send =
         "await fillInput('[name=a]', 'a \"draft\" of it'); await check('[type=checkbox]'); await click('button')";
+    let cart = "<p>0 items</p><button id=add onclick='this.previousSibling.textContent = `1 item`'>Add</button>
+        <button id=order onclick='fetch(`/_echo`, {method: `POST`}); this.remove()'>Order</button>
+        <button id=next onclick='this.remove(); history.pushState(0, ``, `?page=2`)'>Next</button>";
     let kept = [
+        ("cart", cart, "await click('#order'); await click('#add'); await click('#next')"),
+        (
+            "drawn",
+            "<svg><rect width=99 height=99 onpointerup='this.after(this.cloneNode())'/></svg>",
+            "await click('rect')",
+        ),
         ("typed", "<input>", "await fillInput('input', 'draft')"),
         ("scripted", "<input>", "await js('document.querySelector(`input`).value = 1')"),
         ("stored", "", "await js('window.rows = [1, 2]')"),
@@ -87,6 +96,12 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
             "<input oninput='history.pushState(0, ``, `?q=${value}`)'>",
             "await fillInput('input', 'green tea')",
         ),
+        ("ordered", cart, "await click('#add'); await click('#order'); await click('#next')"),
+        (
+            "menu",
+            "<button aria-expanded=false onclick='this.ariaExpanded = true'>Menu</button>",
+            "await click('button')",
+        ),
         ("clicked", "<button>More</button>", "await click('button')"),
     ];
     let open = |(name, html, steps): &(&str, &str, &str)| {
@@ -102,7 +117,9 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
     let isolated = home.script("run", "await useOrCreateTaskSpace('isolated'); await js('1')");
     assert!(isolated.ok().is_empty() && !isolated.stderr.contains("reloaded"), "{}", isolated.stderr);
     // What a click did to a page may be gone.
-    home.script("run", "await useOrCreateTaskSpace('clicked'); await click('button')").fails(1, "page was reloaded");
+    home.script("run", "await useOrCreateTaskSpace('clicked'); await click('button')")
+        .fails(1, "page was reloaded")
+        .fails(1, "only in its script is gone");
 }
 
 #[test]

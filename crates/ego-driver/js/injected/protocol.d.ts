@@ -596,7 +596,7 @@ export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams,
 
 export type TwoFrames = Record<symbol, never>;
 
-export type Unsaved = { "kind": "nothing" } | { "kind": "something" } | { "kind": "unlessSent", texts: Array<string>, sinceSubmitMs: number, };
+export type Unsaved = { "kind": "something" } | { "kind": "unlessSent", texts: Array<string>, sinceSubmitMs: number | null, sinceChangeMs: number | null, };
 
 export type WatchDrag = Record<symbol, never>;
 

@@ -9,6 +9,10 @@ const CUSTOM_CONTROLS = `canvas, [aria-checked], [aria-pressed], [aria-valuenow]
   [role=option], [role=checkbox], [role=radio], [role=switch], [role=slider], [role=combobox]`
 
 const TEXT_FIELD = 'input:not([type=checkbox], [type=radio], [type=file], [type=range]), textarea, [contenteditable]'
+/** A press on one of these only chooses what the page shows, or begins an edit that is followed by itself. */
+const VIEW_CONTROLS = `a[href]:not([href='#'], [href^='javascript:']), summary, [role=tab], [aria-expanded],
+  [aria-haspopup], select, label, input:not([type=button], [type=submit], [type=image]), textarea, [contenteditable]`
+const VIEW_KEYS = /^(Tab|Escape|Page.*|Home|End|Shift|Control|Alt|Meta)$/
 /** A shorter text may be in an address by chance. */
 const MIN_ADDRESS_TEXT = 3
 
@@ -19,6 +23,17 @@ const MIN_ADDRESS_TEXT = 3
 const edits = new Map()
 /** The time of the first click or Enter since the last edit. @type {number | undefined} */
 let submittedAt
+/** The time of the latest press that may do work. */
+let pressedAt = 0
+/** The same, for the latest that changed the page. A cart or a wizard may keep that work only in its script.
+ * @type {number | undefined} */
+let changedAt
+/** What `changedAt` was before the latest press. @type {number | undefined} */
+let changedBefore
+const changes = new MutationObserver(() => {
+  changedAt = pressedAt
+  changes.disconnect()
+})
 
 /** @param {Element} field */
 const textIn = field =>
@@ -27,7 +42,9 @@ const textIn = field =>
 export function trackUnsavedInput() {
   for (const type of EDIT_EVENTS) addEventListener(type, onEdit, true)
   for (const type of ['pointerdown', 'keydown']) addEventListener(type, onUse, true)
+  for (const type of ['pointerdown', 'keydown', 'click']) addEventListener(type, onPress, true)
   navigation?.addEventListener('currententrychange', noteTextsInAddress)
+  navigation?.addEventListener('currententrychange', onAddressChange)
 }
 
 /** @param {Event} event */
@@ -53,10 +70,31 @@ function onUse(event) {
   else if (event.type === 'pointerdown' || isEnter) submittedAt ??= performance.now()
 }
 
+/** @param {Event} event */
+function onPress(event) {
+  // A click that follows a press is part of it. Any other is a script's.
+  if ((event.type === 'click' && event.isTrusted) || VIEW_KEYS.test(/** @type {KeyboardEvent} */ (event).key)) return
+  const path = event.composedPath()
+  const control = path.find(node => node instanceof Element && is(node, `${VIEW_CONTROLS}, button, [role=button]`))
+  if (control instanceof Element && is(control, VIEW_CONTROLS)) return
+  pressedAt = performance.now()
+  changedBefore = changedAt
+  for (const root of [document, ...path.filter(node => node instanceof ShadowRoot)])
+    changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
+}
+
 /** @param {Element} element @param {{before?: string, text?: string}} edit */
 function noteEdit(element, edit) {
   edits.set(element, edit)
   submittedAt = undefined
+}
+
+/** A press that changes the query, as a search or a next page does, has its result in the address.
+ * @param {NavigationCurrentEntryChangeEvent} event */
+function onAddressChange({ from }) {
+  if (!from.url || new URL(from.url).search === location.search) return
+  changes.disconnect()
+  if (changedAt === pressedAt) changedAt = changedBefore
 }
 
 /** A search that the address holds comes back with it. */
@@ -76,11 +114,13 @@ export function findUnsaved({ compareFields }) {
   if (compareFields && scopesIn(document).flatMap(fieldsIn).some(isSetByScript)) return { kind: 'something' }
 
   const open = [...edits].filter(([, { before, text, isInAddress }]) => !isInAddress && (text ?? null) !== before)
-  if (!open.length) return { kind: 'nothing' }
+  const since = (/** @type {number | undefined} */ time) => (time === undefined ? null : performance.now() - time)
+  const sinceChangeMs = since(changedAt)
+  if (!open.length) return { kind: 'unlessSent', texts: [], sinceSubmitMs: null, sinceChangeMs }
   const isShown = open.some(([element, { text }]) => element.isConnected && (!text || textIn(element).trim()))
   if (isShown || submittedAt === undefined) return { kind: 'something' }
   const texts = open.flatMap(([, { text }]) => text ?? [])
-  return { kind: 'unlessSent', texts, sinceSubmitMs: performance.now() - submittedAt }
+  return { kind: 'unlessSent', texts, sinceSubmitMs: since(submittedAt), sinceChangeMs }
 }
 
 /** The driver can put back only the storage of a site that the tab itself has been to. */

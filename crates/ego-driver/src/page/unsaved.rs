@@ -44,23 +44,32 @@ async fn has_unsaved_edit(op: &Op, frame: &FrameId) -> Result<bool> {
     // A script can set a field without any event. Where no agent ran one, the page did, and would do so again.
     let (find, asked) = (FindUnsaved { compare_fields: op.tab().is_changed() }, Instant::now());
     Ok(match World::of(op, frame).await?.call(op, &find).await? {
-        Unsaved::Nothing => false,
         Unsaved::Something => true,
-        Unsaved::UnlessSent { texts, since_submit_ms } => {
-            let submitted = asked.checked_sub(Duration::from_millis(since_submit_ms as u64 + 1)).unwrap_or(asked);
-            !were_sent(op, &texts, submitted).await
+        Unsaved::UnlessSent { texts, since_submit_ms, since_change_ms } => {
+            let ago = |ms: f64| asked.checked_sub(Duration::from_millis(ms as u64 + 1)).unwrap_or(asked);
+            let writes = accepted_writes(op);
+            let is_unsent = |changed| writes.iter().all(|write| write.started < changed);
+            since_change_ms.map(ago).is_some_and(is_unsent)
+                || match since_submit_ms {
+                    Some(ms) => !were_sent(op, writes, &texts, ago(ms)).await,
+                    None => false,
+                }
         }
     })
 }
 
-/// Whether the page's own site has accepted every text, and one of them after the form was submitted. Text that has
-/// gone from the page in any other way may live on in its script, as in the earlier steps of a wizard.
-async fn were_sent(op: &Op, texts: &[String], submitted: Instant) -> bool {
+/// The requests with which the page's own site may have saved something.
+fn accepted_writes(op: &Op) -> Vec<Request> {
     let own_site = site(&op.tab().url());
     let is_accepted_write = |Request { summary, .. }: &&Request| {
         summary.method != "GET" && matches!(summary.status, Some(200..300)) && site(&summary.url) == own_site
     };
-    let writes: Vec<_> = op.tab().state().requests.iter().filter(is_accepted_write).cloned().collect();
+    op.tab().state().requests.iter().filter(is_accepted_write).cloned().collect()
+}
+
+/// Whether the page's own site has accepted every text, and one of them after the form was submitted. Text that has
+/// gone from the page in any other way may live on in its script, as in the earlier steps of a wizard.
+async fn were_sent(op: &Op, writes: Vec<Request>, texts: &[String], submitted: Instant) -> bool {
     let (mut unsent, mut was_submitted) = (texts.to_vec(), false);
     for write in writes {
         let Ok(sent) = op.call_in(&write.session, &GetPostData { request_id: write.id }).await else { continue };

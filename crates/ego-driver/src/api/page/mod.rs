@@ -148,7 +148,10 @@ impl Page {
                 Some(point) => point.restore(self.op(space.clone(), tab, NAVIGATION_TIMEOUT), saved.url),
                 None => reopened.push(recover::fetch_again(tab, saved.url)),
             }
-            self.agent.note(if saved.idle {
+            self.agent.note(if saved.idle && !saved.unchanged {
+                "This space was idle, so its pages were reloaded: refs and tab ids are new, and what a page held only \
+                 in its script is gone."
+            } else if saved.idle {
                 "This space was idle, so its pages were reloaded: refs and tab ids are new."
             } else {
                 "The browser had stopped, so this space's pages were reloaded: refs, tab ids and unsaved input are gone."

@@ -96,11 +96,11 @@ functions! {
 data! {
     #[serde(tag = "kind")]
     pub(crate) enum Unsaved {
-        Nothing,
         Something,
-        /// These texts were typed, and have gone from the page. The click or Enter after the last edit was so long ago.
+        /// These texts were typed, and have gone from the page. The click or Enter after the last edit was so long ago,
+        /// and so was the last press that changed the page.
         #[serde(rename_all = "camelCase")]
-        UnlessSent { texts: Vec<String>, since_submit_ms: f64 },
+        UnlessSent { texts: Vec<String>, since_submit_ms: Option<f64>, since_change_ms: Option<f64> },
     }
 
     #[serde(tag = "kind")]
