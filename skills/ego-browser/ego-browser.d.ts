@@ -279,7 +279,7 @@ declare function runSiteBrowserTool(siteId: string, tool: string, args?: Record<
 declare function runSiteBrowserTool(siteId: string, tool: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<any>
 
 /** Save what this space just did as a tool for runSiteTool. It takes the steps since the last save, without failures and reads, and starts from their first page. A read at the end becomes the result. A password becomes a required argument. */
-declare function saveSiteTool(name: string, options?: {args?: Record<string, any>, from?: string, last?: number, without?: string[], description?: string, site?: string, replace?: boolean}): Promise<SavedTool>
+declare function saveSiteTool(name: string, options?: {args?: Record<string, any>, from?: string, last?: number, without?: string[], keepValues?: boolean, description?: string, site?: string, replace?: boolean}): Promise<SavedTool>
 
 /** Save a note on the current site for learnContext. */
 declare function saveSiteNote(name: string, text: string, options?: {site?: string, replace?: boolean}): Promise<SavedNote>

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use serde_json::json;
 
-use crate::support::{Home, eventually, server};
+use crate::support::{Home, eventually, is_alive, server, signal};
 
 const SPACE: &str = "await useOrCreateTaskSpace('work');";
 
@@ -98,6 +98,61 @@ fn secrets_are_found_wherever_the_keys_or_a_script_put_them() {
 }
 
 #[test]
+fn secrets_that_are_plain_words_in_code_reach_no_tool() {
+    let page = server().page(
+        "<form action=/_echo><input id=word name=x type=password></form>
+         <script>signIn = () => 1; enter = text => { word.value = text }</script>",
+    );
+    let home = Home::private();
+    let script = format!(
+        "await gotoAndWait('{page}')
+         const save = (name, options) => saveSiteTool(name, {{ site: 'shop', last: 1, ...options }})
+           .then(() => 'saved', error => error.message.match(/keepValues|may be a secret/)?.[0] ?? error.message)
+         await js(`signIn('ada', 'qzone')`); cliLog(await save('a'))
+         await elementEval('body', (body, word) => signIn(word), 'qztwo'); cliLog(await save('b'))
+         cliLog(await save('c', {{ args: {{ password: 'qztwo' }} }}))
+         await js(`signIn('guest')`); cliLog(await save('d', {{ keepValues: true }}))
+         await js(`enter('qzthree')`); cliLog(await save('e', {{ keepValues: true }}))
+         await js(`word.form.submit()`); await waitForUrl('_echo'); await goBack()
+         await fillInput('#word', 'qzfour'); await js(`word.remove()`)
+         await js(`signIn('qzfour')`); cliLog(await save('f', {{ keepValues: true }}))"
+    );
+    let said = printed(&home, &script);
+    assert!(said.starts_with("keepValues\nkeepValues\nsaved\nsaved\nmay be a secret\nmay be a secret\n"), "{said}");
+    let files = our_files(&home);
+    assert_none_in(&files, &["qz"]);
+    assert!(files.contains("signIn('guest')"), "{files}");
+}
+
+#[test]
+fn secrets_leave_the_trails_of_the_last_version_and_every_step_stays() {
+    let home = Home::private();
+    let path = home.path.join("trails/7.json");
+    let old = fs::read_to_string(crate::support::tests_path("fixtures/trail-0.2.0.json")).unwrap();
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, &old).unwrap();
+    let written = || fs::metadata(&path).unwrap().modified().unwrap();
+    let before = written();
+    home.ego(&["spaces"]).ok();
+    let new = fs::read_to_string(&path).unwrap();
+    assert_none_in(&new, &["qz", "4111", "\"737"]);
+    assert_eq!(written(), before);
+
+    let outline = |steps: &serde_json::Value| -> Vec<_> {
+        let parts = ["/number", "/atMs", "/helper", "/target", "/args/target", "/outcome/state"];
+        steps.as_array().unwrap().iter().map(|step| parts.map(|part| step.pointer(part).cloned())).collect()
+    };
+    let old: serde_json::Value = serde_json::from_str(&old).unwrap();
+    assert_eq!(outline(&home.ego(&["spaces", "log", "checkout", "--json"]).json()), outline(&old["steps"]));
+    for kept in ["ada1815@example.com", "Lisbon", "order=17", "Enter", "querySelector('#city')"] {
+        assert!(new.contains(kept), "{kept} is not in {new}");
+    }
+    home.ego(&["stop"]).ok();
+    home.ego(&["spaces"]).ok();
+    assert_eq!(fs::read_to_string(&path).unwrap(), new);
+}
+
+#[test]
 fn secrets_in_urls_are_not_saved_and_such_a_url_is_not_loaded_again() {
     let form = server().page("<form action='/_echo'><input name=by-get value=1><input name=p type=password><button>");
     let with_login = server().url("_echo").replace("://", "://ada:qzlogin@");
@@ -144,7 +199,8 @@ fn secrets_stay_hidden_after_the_daemon_has_ended() {
         "<input type=password oninput='localStorage.word = value'><p id=echo></p>
          <script>echo.textContent = document.title = `Yours is ${localStorage.word}.`</script>",
     );
-    let home = Home::private();
+    let mut home = Home::private();
+    home.set("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     printed(&home, &format!("await gotoAndWait('{page}'); await fillInput('input', 'qz-tr0ub4dor&3')"));
     for _ in 0..2 {
         home.ego(&["stop"]).ok();
@@ -154,16 +210,51 @@ fn secrets_stay_hidden_after_the_daemon_has_ended() {
         assert_none_in(&said, &["qz"]);
     }
     assert_none_in(&our_files(&home), &["qz"]);
+
+    // Without a keyring, anyone can decrypt the cookies. If a password always gave the same bytes, a guess could be tested.
+    #[cfg(target_os = "linux")]
+    {
+        let same = format!(
+            "await useOrCreateTaskSpace('other'); await gotoAndWait('{page}'); await fillInput('input', 'qz-tr0ub4dor&3')"
+        );
+        home.script("run", same).ok();
+        home.ego(&["stop"]).ok();
+        let cookies = rusqlite::Connection::open(home.path.join("profiles/default/Default/Cookies")).unwrap();
+        let count = "SELECT count(*), count(DISTINCT encrypted_value) FROM cookies WHERE name LIKE 'space-%'";
+        assert_eq!(cookies.query_row(count, [], |row| <(u32, u32)>::try_from(row)).unwrap(), (2, 2));
+    }
+}
+
+fn profile_files_with(home: &Home, text: &str) -> Vec<PathBuf> {
+    let has_it = |path: &PathBuf| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text));
+    let files = walkdir::WalkDir::new(home.path.join("profiles")).into_iter().flatten();
+    files.filter(|file| file.file_type().is_file()).map(|file| file.into_path()).filter(has_it).collect()
+}
+
+#[test]
+fn secrets_in_urls_leave_the_profile_after_a_crash() {
+    let home = Home::private();
+    let is_kept = || !profile_files_with(&home, "qz-crash").is_empty();
+    for kills_daemon in [false, true] {
+        let visit = format!(
+            "await gotoAndWait('{}'); await gotoAndWait('/_download?name=a.txt&token=qz-crash'); await waitForDownload()",
+            server().url("cached.html?access_token=qz-crash")
+        );
+        printed(&home, &visit);
+        eventually("the browser has a record of the address", is_kept);
+        let victim = if kills_daemon { home.daemon_pid() } else { home.browser_pid() };
+        signal(victim, "KILL");
+        eventually("it has ended", || !is_alive(victim));
+        // This starts a daemon, and no browser.
+        home.ego(&["spaces"]).ok();
+        eventually("the records are gone", || !is_kept());
+    }
 }
 
 #[test]
 fn secrets_in_urls_stay_out_of_the_profile() {
     let home = Home::private();
-    let files_with = |text: &str| {
-        let has_it = |path: &PathBuf| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text));
-        let files = walkdir::WalkDir::new(home.path.join("profiles")).into_iter().flatten();
-        files.filter(|file| file.file_type().is_file()).map(|file| file.into_path()).filter(has_it).collect::<Vec<_>>()
-    };
+    let files_with = |text: &str| profile_files_with(&home, text);
     let earlier = home.path.join("profiles/default/Default");
     fs::create_dir_all(&earlier).unwrap();
     let history = rusqlite::Connection::open(earlier.join("Top Sites")).unwrap();

@@ -90,6 +90,7 @@ pub mod internal {
 
     pub use crate::api::trail::Recording;
     pub use crate::config::{default_home, downloaded::DownloadedBrowser};
+    pub use crate::policy::code::{may_be_secret, may_hold_secret};
     pub use crate::policy::redact;
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;

@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::person::status_tab;
-use crate::chromium::{BrowserOptions, Connected, KeyStore, OwnProfile, ProfileFolder};
+use crate::chromium::{BrowserOptions, Connected, KeyStore, OwnProfile, ProfileFolder, page_records};
 use crate::config::Reserved;
-use crate::profiles::folder_of;
+use crate::profiles::{self, folder_of};
 use crate::space::router::Router;
 use crate::space::window::Desktop;
 use crate::space::{Space, recall_secrets};
@@ -31,7 +31,7 @@ pub(crate) type Browsers = Mutex<HashMap<String, Arc<Slot>>>;
 /// The place of one profile's browser.
 #[derive(Default)]
 pub(crate) struct Slot {
-    launching: tokio::sync::Mutex<()>,
+    launching: Arc<tokio::sync::Mutex<()>>,
     router: Mutex<Option<Arc<Router>>>,
 }
 
@@ -95,6 +95,22 @@ impl Driver {
             Ok(router)
         });
         launch.await.map_err(|_| Error::BrowserGone)?
+    }
+
+    /// An earlier process that was killed has left its browsers' records of pages, perhaps in profiles that no space will
+    /// open again.
+    pub(super) fn delete_page_records_left_behind(&self) {
+        for folder in std::fs::read_dir(self.0.home.root.join(profiles::FOLDER)).into_iter().flatten().flatten() {
+            let name = folder.file_name().to_string_lossy().into_owned();
+            if self.check_no_plain_login(&name).is_err() {
+                continue;
+            }
+            let Ok(launching) = self.slot(name).launching.clone().try_lock_owned() else { continue };
+            tokio::spawn(async move {
+                page_records::delete_when_free(folder.path()).await;
+                drop(launching);
+            });
+        }
     }
 
     async fn start_browser(&self, name: &str) -> Result<Arc<Router>> {

@@ -86,6 +86,7 @@ impl Driver {
         let home = Arc::new(Home::open(&config.home)?);
         let SavedSpaces { last_id, all_stopped, spaces, closed_by_person } = SavedSpaces::load(&home)?;
         crate::space::remove_partial_files(&home);
+        TrailStore::migrate(&home);
         let (changes, unsaved) = watch::channel(());
         let trails = Arc::default();
         let spaces =
@@ -111,6 +112,7 @@ impl Driver {
             tokio::spawn(idle::keep_freeing(Arc::downgrade(&shared), idle));
         }
         let driver = Self(shared);
+        driver.delete_page_records_left_behind();
         driver.watch_open_logins();
         Ok(driver)
     }

@@ -129,12 +129,9 @@ impl BrowserKind {
         }
         cdp.close();
         self.reap().await;
-        if let Self::Own(_, profile) = self {
-            let user_data = profile.folder.path.clone();
-            let _ = tokio::task::spawn_blocking(move || page_records::delete(&user_data)).await;
-        }
     }
 
+    /// Waits until the browser has gone, however it ended, and deletes its records of pages.
     pub async fn reap(&self) {
         if let Self::WebDriver(session) = self {
             session.end().await;
@@ -142,6 +139,10 @@ impl BrowserKind {
             let child = &mut process.lock().await.child;
             if timeout(EXIT_TIMEOUT, child.wait()).await.is_err() {
                 let _ = child.kill().await;
+            }
+            // The lock on the process is still held, and the profile's next browser waits for that.
+            if let Self::Own(_, profile) = self {
+                page_records::delete_when_free(profile.folder.path.clone()).await;
             }
         }
     }

@@ -4,6 +4,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::connect::EXIT_TIMEOUT;
+use super::profile_lock;
+
 /// The open tabs, with the contents of their forms. The browser would also restore these outside any space.
 const TAB_FOLDERS: [&str; 2] = ["Sessions", "Sessions_Encrypted"];
 /// The second has the URL of each download.
@@ -12,6 +15,13 @@ const FOLDERS: [&str; 2] = ["Session Storage", "shared_proto_db"];
 const DATABASES: [&str; 6] =
     ["Favicons", "History", "Network Action Predictor", "Shortcuts", "Top Sites", "../segmentation_platform/ukm_db"];
 const CACHES: [&str; 2] = ["Cache", "Code Cache"];
+
+/// Waits for a browser that is still ending, as that of a killed daemon may be. The caller keeps a new one from starting.
+pub(crate) async fn delete_when_free(user_data: PathBuf) {
+    if user_data.join("Default").is_dir() && profile_lock::wait_until_free(&user_data, EXIT_TIMEOUT).await {
+        let _ = tokio::task::spawn_blocking(move || delete(&user_data)).await;
+    }
+}
 
 /// Call it while no browser runs on the folder.
 pub(super) fn delete(user_data: &Path) {

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, path::Path};
 
-use ego_driver::TrailStep;
+use ego_driver::{
+    TrailStep,
+    internal::{may_be_secret, may_hold_secret},
+};
 use serde_json::Value;
 use url::Url;
 
@@ -30,16 +33,18 @@ pub(crate) struct Recorded {
 }
 
 /// `named` holds each argument's name and the value that it had. The trail must end with a step that is not saved.
-/// `shown` holds the words that the page is to show after the final action.
+/// `shown` holds the words that the page is to show after the final action. With `keep_values`, the agent has said that
+/// the values in its code are no secrets.
 pub(crate) fn record(
     table: &Table,
     trail: &[TrailStep],
     range: &Range,
     named: &Args,
     shown: &[String],
+    keep_values: bool,
 ) -> Result<Recorded, Failure> {
     let chosen = range.choose(table, trail)?;
-    let mut recorder = Recorder::new(table, named, &chosen)?;
+    let mut recorder = Recorder { keep_values, ..Recorder::new(table, named, &chosen)? };
     let first = &chosen[0];
     if !first.effect.navigates() {
         let args = Args::from_iter([("url".to_owned(), first.step.url.clone().into())]);
@@ -90,6 +95,7 @@ struct Recorder<'a> {
     secrets_are_named: bool,
     /// Which of them each field takes.
     secret_fields: HashMap<Option<String>, String>,
+    keep_values: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -117,7 +123,7 @@ impl<'a> Recorder<'a> {
         let mut parameters = Parameters::new(&shown);
         parameters.add(&secrets[0], TrailStep::HIDDEN.into());
         let (steps, tabs, secret_fields) = Default::default();
-        Ok(Self { table, steps, parameters, tabs, secrets, secrets_are_named, secret_fields })
+        Ok(Self { table, steps, parameters, tabs, secrets, secrets_are_named, secret_fields, keep_values: false })
     }
 
     fn add(&mut self, &Candidate { step, next, effect, .. }: &Candidate, settle: bool) -> Result<(), Failure> {
@@ -145,7 +151,7 @@ impl<'a> Recorder<'a> {
             args[name] = absolute.as_str().into();
         }
 
-        let mut templates = Args::new();
+        let (mut templates, runs_code) = (Args::new(), helper.find_argument(&args, ArgumentKind::Code).is_some());
         for (name, value) in args {
             // An argument that the helper does not declare was added by its wrapper, which will add it again.
             let kind = helper.argument_kind(&name).filter(|kind| *kind != ArgumentKind::NotSaved);
@@ -154,6 +160,19 @@ impl<'a> Recorder<'a> {
                 let advice = format!("To leave such steps out, pass without: ['{}']", step.helper);
                 refusal(format!("{} {problem}. {advice}", helper.name()))
             })?;
+            // Only the agent can tell a password from any other word.
+            let may_keep_secret = match kind {
+                ArgumentKind::Code => may_hold_secret(&as_text(template.get("$function").unwrap_or(&template))),
+                ArgumentKind::Text => runs_code && has_value_that_may_be_secret(&template),
+                _ => false,
+            };
+            if may_keep_secret && !self.keep_values {
+                return Err(refusal(format!(
+                    "{} has values in or for its code, and the tool's file would keep them. If none is a secret, pass \
+                     keepValues: true. Else give the secret to elementEval, and name it in args",
+                    helper.name()
+                )));
+            }
             templates.insert(name, template);
         }
 
@@ -276,6 +295,17 @@ impl<'a> Recorder<'a> {
             Some((role, name)) => format!("{frames}role:{role}[name={}]", quote(name)).into(),
             None => stable.as_str().into(),
         })
+    }
+}
+
+fn has_value_that_may_be_secret(template: &Value) -> bool {
+    let is_placeholder = |text: &str| text.starts_with('{') && text.ends_with('}') && !text[1..].contains('{');
+    match template {
+        Value::Array(items) => items.iter().any(has_value_that_may_be_secret),
+        Value::Object(fields) => fields.values().any(has_value_that_may_be_secret),
+        Value::String(text) => !is_placeholder(text) && may_be_secret(text),
+        Value::Number(number) => may_be_secret(&number.to_string()),
+        Value::Null | Value::Bool(_) => false,
     }
 }
 

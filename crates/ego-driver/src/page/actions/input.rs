@@ -92,7 +92,7 @@ pub(super) async fn type_keys(op: &Op, text: &str) -> Result<usize> {
 }
 
 /// Awaits something that follows our input. `None` if that input opened a dialog or left the page first.
-pub(super) async fn follow_up<T>(op: &Op, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+pub(in crate::page) async fn follow_up<T>(op: &Op, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
     // The browser holds back calls to a page that is navigating.
     let leaving = op.tab().until(|state| state.top().navigation.as_ref()?.loader.as_ref().map(drop));
     let outcome = tokio::select! {

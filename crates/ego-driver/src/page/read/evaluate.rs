@@ -11,12 +11,12 @@ use crate::page::injected::{World, release, returned};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{self, Pick, Target};
 use crate::page::{Op, settle};
-use crate::policy::code::{only_reads, stores_value};
+use crate::policy::code::{may_hold_secret, only_reads, stores_value};
 use crate::tab::frames::Context;
 use crate::{Error, Result};
 
 pub(crate) const SCRIPT_TIMEOUT: Duration = Duration::from_secs(30);
-/// A script needs one of these to put text into a field.
+/// A script needs one of these to put text into a field, unless it calls a function of the page that does.
 const FILLING_WORDS: [&str; 4] = ["value", "val(", "insertText", "setRangeText"];
 const MAX_WATCHED_CODE_BYTES: usize = 1 << 20;
 const TO_PLAIN: &str = include_str!("../../../js/page-world/plain.js");
@@ -90,13 +90,14 @@ pub(crate) fn is_forbidden_change(thrown: &str) -> bool {
 /// Awaits a script that has been sent, and has the page report the fields that it filled. The trail keeps the script's
 /// source, and must know which of its strings are secrets.
 async fn watching_fields<T>(op: &Op, frame: &FrameId, code: &str, script: impl Future<Output = T>) -> T {
-    let may_fill = code.len() <= MAX_WATCHED_CODE_BYTES && FILLING_WORDS.iter().any(|word| code.contains(word));
+    let may_fill = code.len() <= MAX_WATCHED_CODE_BYTES
+        && (FILLING_WORDS.iter().any(|word| code.contains(word)) || (may_hold_secret(code) && !only_reads(code)));
     let Some(world) = World::known(op, frame).filter(|_| may_fill) else { return script.await };
     let report = ReportFieldsIn { code: code.to_owned() };
     // The first request comes before a navigation that the script starts, and the second after what it awaits.
     world.send(op, &report);
     let outcome = script.await;
-    world.send(op, &report);
+    let _ = input::follow_up(op, world.call(op, &report)).await;
     outcome
 }
 

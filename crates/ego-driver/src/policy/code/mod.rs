@@ -45,17 +45,26 @@ static GETTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(?:get|has|is|to
 
 /// Whether a value that was given to the page's JavaScript could be a secret. Nobody can tell a password from any other
 /// word, so only what is plainly something else passes. A URL loses its secrets later, as every URL does.
-pub(crate) fn may_be_secret(value: &str) -> bool {
+pub fn may_be_secret(value: &str) -> bool {
     let is_url = ["/", "http://", "https://"].iter().any(|start| value.starts_with(start));
     value.trim().len() >= MIN_SECRET_LENGTH && !is_url && !HTTP_METHODS.contains(&value)
 }
 
 /// Whether it has the form of a password, a token or a card number.
 pub(crate) fn looks_like_secret(value: &str) -> bool {
-    let digits = value.chars().filter(char::is_ascii_digit).count();
-    let is_card = digits >= MIN_CARD_DIGITS && value.chars().all(|it| it.is_ascii_digit() || " -".contains(it));
-    let is_mixed = digits > 0 && value.contains(char::is_alphabetic) && !value.contains(char::is_whitespace);
-    may_be_secret(value) && (is_card || (is_mixed && value.len() >= MIN_CREDENTIAL_LENGTH))
+    let has = |test: fn(char) -> bool| value.contains(test);
+    let is_mixed = has(|it| it.is_ascii_digit()) && has(char::is_alphabetic) && !has(char::is_whitespace);
+    may_be_secret(value) && (has_card_number(value) || (is_mixed && value.len() >= MIN_CREDENTIAL_LENGTH))
+}
+
+pub(crate) fn has_card_number(text: &str) -> bool {
+    let mut runs = text.split(|it: char| !it.is_ascii_digit() && !" -".contains(it));
+    runs.any(|run| run.chars().filter(char::is_ascii_digit).count() >= MIN_CARD_DIGITS)
+}
+
+/// Whether the code has a string, number, pattern or comment that could be a secret.
+pub fn may_hold_secret(code: &str) -> bool {
+    hide_literals(code, may_be_secret) != code
 }
 
 /// Hides each string, number, pattern and comment for which `is_secret` holds, apart from selectors.

@@ -103,6 +103,11 @@ impl Secrets {
         known.entered.iter().any(|entered| entered.sensitive && letters(text).contains(&letters(&entered.value)))
     }
 
+    /// Whether exactly this was entered into a sensitive field.
+    pub fn contains(&self, value: &str) -> bool {
+        self.0.lock().entered.iter().any(|entered| entered.sensitive && entered.value == value)
+    }
+
     /// For the content of a page, which stays as it is unless it echoes a secret that cannot be anything else.
     pub fn mask_content(&self, text: String) -> String {
         let mut known = self.0.lock();

@@ -2,6 +2,7 @@
 
 pub(crate) mod fields;
 mod history;
+mod migration;
 pub(crate) mod redact;
 mod store;
 
@@ -129,10 +130,13 @@ impl Trail {
         secrets.redact(&steps)
     }
 
-    /// All steps for the agent, who gets its code back as it wrote it, apart from what looks like a secret.
+    /// All steps for the agent, who gets its code back as it wrote it, apart from what is or looks like a secret.
     pub fn for_saving(&self, secrets: &Secrets) -> Vec<TrailStep> {
         let mut steps: Vec<_> = self.steps.lock().iter().cloned().collect();
-        steps.iter_mut().for_each(|step| step.args.extend(std::mem::take(&mut step.for_saving)));
+        for step in &mut steps {
+            let kept = std::mem::take(&mut step.for_saving).into_iter();
+            step.args.extend(kept.map(|(name, value)| (name, redact::hide_known(&value, secrets))));
+        }
         secrets.redact(&steps)
     }
 }

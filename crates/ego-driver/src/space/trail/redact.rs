@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use super::TrailStep;
-use crate::policy::MASK;
 use crate::policy::code::{hide_literals, looks_like_secret, may_be_secret};
+use crate::policy::{MASK, Secrets};
 
 /// The room for one step's arguments. Each value counts for at least [`VALUE_BYTES`].
 const ARGUMENT_BYTES: usize = 8 << 10;
@@ -117,6 +117,15 @@ pub(crate) fn keep_arguments(args: &Map<String, Value>, kinds: &ArgumentKinds, s
     }
     step.clipped = room.ran_out;
     typed
+}
+
+/// Hides the known secrets in code or in its inputs, plain words too.
+pub(super) fn hide_known(value: &Value, secrets: &Secrets) -> Value {
+    let is_known = |text: &str| may_be_secret(text) && secrets.contains(text);
+    map_plain(value, &mut |text| match is_known(text) {
+        true => Some(MASK.into()),
+        false => Some(hide_literals(text, is_known)).filter(|hidden| hidden != text),
+    })
 }
 
 /// A copy in which `replace` has had its way with each string and number.

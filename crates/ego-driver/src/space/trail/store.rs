@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::history::{Outcomes, last};
-use super::{AgentState, History, MAX_STEPS, Outcome, SpaceSummary, Trail, TrailStep};
+use super::{AgentState, History, MAX_STEPS, Outcome, SpaceSummary, Trail, TrailStep, migration};
 use crate::Result;
 use crate::home::Home;
 use crate::space::Space;
@@ -21,9 +23,8 @@ const CLOSED_KEPT: usize = 50;
 #[derive(Default, Serialize, Deserialize)]
 struct SavedTrail {
     space: String,
-    /// How things stand if the space is closed.
-    #[serde(default)]
-    state: AgentState,
+    /// How things stand if the space is closed. Only a file of version 0.2.0 lacks it.
+    state: Option<AgentState>,
     steps: VecDeque<TrailStep>,
     #[serde(flatten)]
     outcomes: Outcomes,
@@ -33,7 +34,15 @@ impl SavedTrail {
     fn of(space: &Space) -> Self {
         let History { files, requests, endings, steps, .. } = space.history(MAX_STEPS);
         let outcomes = Outcomes { files: files.into(), requests: requests.into(), endings: endings.into() };
-        Self { space: space.name.clone(), state: space.summary(true).state, steps: steps.into(), outcomes }
+        Self { space: space.name.clone(), state: Some(space.summary(true).state), steps: steps.into(), outcomes }
+    }
+
+    fn load(home: &Home, id: u64) -> Result<Self> {
+        let mut saved: Self = home.load(&file(id))?;
+        if saved.state.is_none() {
+            (saved.state, saved.steps) = (Some(AgentState::default()), migration::redact(saved.steps));
+        }
+        Ok(saved)
     }
 
     fn summary(&self, id: u64) -> SpaceSummary {
@@ -41,7 +50,7 @@ impl SavedTrail {
             id,
             name: self.space.clone(),
             closed: true,
-            state: self.state,
+            state: self.state.unwrap_or_default(),
             last_at_ms: self.steps.back().map_or(0, |step| step.at_ms),
             file_count: self.outcomes.files.len(),
             request_count: self.outcomes.requests.len(),
@@ -57,7 +66,7 @@ fn file(id: u64) -> String {
 impl Trail {
     /// An unreadable trail must not keep its space from opening. It is set aside, and a new one begins.
     pub fn load(home: &Home, id: u64) -> Self {
-        let mut saved: SavedTrail = home.load(&file(id)).unwrap_or_else(|error| {
+        let mut saved = SavedTrail::load(home, id).unwrap_or_else(|error| {
             tracing::warn!(%error, "a trail was set aside");
             let path = home.root.join(file(id));
             let _ = std::fs::rename(&path, path.with_extension("unreadable"));
@@ -80,6 +89,27 @@ pub(crate) struct TrailStore {
 }
 
 impl TrailStore {
+    /// Rewrites the trails of version 0.2.0 without their secrets. One that fails is tried again at the next start.
+    pub fn migrate(home: &Home) {
+        let rewrite_if_old = |id| -> Result<(), Box<dyn std::error::Error>> {
+            let path = home.root.join(file(id));
+            let old = File::open(&path)?;
+            // Every start looks at every trail, so only the fields before the steps are read.
+            let mut first_lines = BufReader::new(&old).lines().map_while(Result::ok).take(4);
+            if first_lines.any(|line| line.trim_start().starts_with(r#""state""#)) {
+                return Ok(());
+            }
+            // The time decides which trails are kept.
+            let written = old.metadata()?.modified()?;
+            drop(old);
+            home.save(&file(id), &SavedTrail::load(home, id)?)?;
+            Ok(File::options().write(true).open(path)?.set_modified(written)?)
+        };
+        for error in closed(home, &[]).into_iter().filter_map(|id| rewrite_if_old(id).err()) {
+            tracing::warn!(%error, "an old trail was not rewritten");
+        }
+    }
+
     pub fn touch(&self, space: &Arc<Space>) {
         // An isolated space leaves nothing, and no agent has worked in a sign-in's.
         if !space.isolated && !space.for_login {
@@ -116,7 +146,7 @@ impl TrailStore {
     /// The closed spaces whose trails are saved, the last used first.
     pub fn closed_summaries(&self, home: &Home, open: &[Arc<Space>]) -> Vec<SpaceSummary> {
         let mut summaries = self.summaries.lock();
-        let read = |id| home.load(&file(id)).ok().map(|saved: SavedTrail| saved.summary(id));
+        let read = |id| SavedTrail::load(home, id).ok().map(|saved| saved.summary(id));
         let ids = closed(home, open).into_iter();
         let mut found: Vec<_> = ids.filter_map(|id| summaries.entry(id).or_insert_with(|| read(id)).clone()).collect();
         found.sort_by_key(|summary| Reverse((summary.last_at_ms, summary.id)));
@@ -125,7 +155,7 @@ impl TrailStore {
 
     /// The last `count` entries of each list of a closed space. They were redacted when they were saved.
     pub fn closed_history(home: &Home, id: u64, count: usize) -> Result<History> {
-        let saved: SavedTrail = home.load(&file(id))?;
+        let saved = SavedTrail::load(home, id)?;
         let Outcomes { files, requests, endings } = &saved.outcomes;
         Ok(History {
             summary: saved.summary(id),

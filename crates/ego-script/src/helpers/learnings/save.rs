@@ -103,6 +103,9 @@ struct ToolArgs {
     /// Helpers whose calls to leave out.
     #[serde(default)]
     without: Vec<String>,
+    /// Save the strings and numbers in `js` code, since none is a secret.
+    #[serde(default, rename = "keepValues")]
+    keep_values: bool,
     description: Option<String>,
     #[serde(flatten)]
     options: SaveOptions,
@@ -129,7 +132,8 @@ async fn save_tool(session: Session, args: ToolArgs) -> Result<SavedTool, Failur
         let answer = session.call(SHOWS_WORDS, vec![words.as_str().into()]).await;
         shown.extend(answer.is_ok_and(|answer| answer.parse().unwrap_or(false)).then_some(words));
     }
-    let Recorded { steps, secrets, page } = saved_tools::record(&session.table, &trail, &range, &args.args, &shown)?;
+    let Recorded { steps, secrets, page } =
+        saved_tools::record(&session.table, &trail, &range, &args.args, &shown, args.keep_values)?;
 
     // The example values are not saved, because any of them may be private.
     let required = |value_type| Argument { value_type, required: true, description: String::new() };
