@@ -13,7 +13,11 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
     let desktop = Desktop::start();
     let page = server().page(
         "<script>times = []</script><input><button id=count onclick=\"times.push(Date.now()); fetch('/_echo?desktop-click')\">Count</button>
-         <button id=popup onclick=\"window.open(location.href)\">Popup</button>",
+         <a id=link href=?link target=_blank>Link</a>
+         <form method=post action=/_echo?desktop-opened-post target=_blank><button id=post name=a value=1>Post</button></form>
+         <button id=sized onclick=\"window.open('?sized', '', 'width=400,height=300')\">Sized</button>
+         <button id=popup onclick=\"window.open('?popup', 'side')\">Popup</button>
+         <script>if (location.search) fetch(`/_echo?desktop-opened-${location.search.slice(1)}-${!!opener}`)</script>",
     );
     let work = "await fillInput('input', 'text'); await click('#count', {label: 'Counting'}); await captureScreenshot('shot.png')";
     let job = desktop.home.start(
@@ -28,11 +32,19 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
     );
     desktop.type_during(job);
 
-    // The browser raises a popup whatever we do. The focus must come back by itself, and stay.
-    desktop
-        .home
-        .script("run", "await useOrCreateTaskSpace('job'); await switchTab((await click('#popup')).newTab.targetId)")
-        .ok();
+    let popups = format!(
+        "for (const isolated of [true, false]) {{
+           await useOrCreateTaskSpace(isolated ? 'private' : 'job', {{isolated}}); await gotoAndWait('{page}')
+           for (const opener of isolated ? ['#sized'] : ['#link', '#post', '#sized', '#popup']) await click(opener)
+         }}
+         await closeTaskSpace('private'); await switchTab((await listTabs()).at(-1).targetId)
+         if (await js('name') !== 'side') throw Error('The popup has lost its name.')"
+    );
+    desktop.type_during(desktop.home.start("run", popups));
+    let opened = |how| server().received(&format!("desktop-opened-{how}"));
+    eventually("the popups have their openers", || opened("sized-true").len() == 2 && opened("popup-true").len() == 1);
+    eventually("the link has none", || opened("link-false").len() == 1);
+    assert_eq!(opened("post")[0].body, "a=1");
     eventually("the window is gone again", || {
         desktop.front() == "editor" && desktop.xdotool(&["search", "--onlyvisible", "--name", "Chrom"]).is_empty()
     });
@@ -45,8 +57,12 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
          while (true) await click('#count').catch(() => {})",
     );
     let press_main_button = |state: &str| {
-        eventually(state, || desktop.front().contains(state));
-        let window = desktop.xdotool(&["getactivewindow"]);
+        let find = || desktop.xdotool(&["search", "--onlyvisible", "--name", state]);
+        let mut window = String::new();
+        eventually(state, || {
+            window = find();
+            !window.is_empty()
+        });
         // A window that is not drawn yet misses a press. But one press too many would hit the next state's button.
         let mut pressed: Option<Instant> = None;
         eventually("the button is pressed", || {
@@ -54,7 +70,7 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
                 desktop.xdotool(&["mousemove", "--window", &window, "1210", "125", "click", "1"]);
                 pressed = Some(Instant::now());
             }
-            !desktop.front().contains(state)
+            find().is_empty()
         });
         window
     };
@@ -62,9 +78,11 @@ fn desktop_windows_leave_the_keyboard_alone_until_the_person_takes_over() {
     let clicks = || server().received("desktop-click").len();
     let before = clicks();
     eventually("the loop runs", || clicks() > before + 3 && desktop.front() == "editor");
-    desktop.xdotool(&["windowactivate", "--sync", &window]);
+    // While the agent clicks, the window comes forward without the keyboard.
+    desktop.xdotool(&["windowactivate", &window]);
     press_main_button("The agent is working");
     job.finish().fails(3, "user is controlling");
+    eventually("the window has the keyboard", || desktop.xdotool(&["getactivewindow"]) == window);
 
     // The page's clock and the trail's are the same. The click that was already in the browser may still land.
     let steps = desktop.home.ego(&["spaces", "log", "job", "--json"]).json();

@@ -21,6 +21,7 @@ export function takePrompts() {
     event.preventDefault()
     sendMessage({ prompt })
   })
+  performance.addEventListener('ego-popup', event => personSeesPrompts() || event.preventDefault())
   navigation?.addEventListener('navigate', event => {
     const { url } = event.destination
     if (BROWSER_SCHEME.test(url) || !event.cancelable || personSeesPrompts()) return

@@ -11,3 +11,5 @@ pub(crate) const PAGE_WORLD_SOURCE: &str = concat!(
     include_str!("../../js/page-world/prompts.js"),
     include_str!("../../js/page-world/pending-work.js")
 );
+/// The part that runs there only in a browser with windows.
+pub(crate) const WINDOWS_SOURCE: &str = include_str!("../../js/page-world/popups.js");

@@ -7,7 +7,7 @@ use ego_cdp::protocol::{self, *};
 
 use super::Tab;
 use super::frames::{Frame, Stage};
-use super::injected_script::{BINDING, PAGE_WORLD_SOURCE, SOURCE, WORLD};
+use super::injected_script::{BINDING, PAGE_WORLD_SOURCE, SOURCE, WINDOWS_SOURCE, WORLD};
 use super::settings::SessionKind;
 
 /// A request's body up to this size comes with its event, and so outlives its page.
@@ -34,7 +34,8 @@ impl Tab {
         self.intercept_in_new(&session);
         cdp.call(to, &EnableNetwork { max_post_data_size: MAX_KEPT_BODY }).forget();
         cdp.call(to, &AddBinding { name: BINDING, execution_context_name: WORLD }).forget();
-        for (source, world_name) in [(SOURCE, Some(WORLD)), (PAGE_WORLD_SOURCE, None)] {
+        let for_windows = self.browser.has_windows.then_some((WINDOWS_SOURCE, None));
+        for (source, world_name) in [(SOURCE, Some(WORLD)), (PAGE_WORLD_SOURCE, None)].into_iter().chain(for_windows) {
             cdp.call(to, &AddScriptOnNewDocument { source, world_name, run_immediately: None }).forget();
         }
         self.apply_settings_to_new(&session, if frame.is_some() { SessionKind::Frame } else { SessionKind::Tab });

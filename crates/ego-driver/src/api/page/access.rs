@@ -93,6 +93,7 @@ impl Page {
         }
         if matches!(access, Access::Input | Access::Script) {
             tab.mark_changed();
+            space.leave_keyboard_alone();
         }
         if access != Access::Inspect {
             tab.update(|state| state.needs_view = access != Access::Read);

@@ -80,11 +80,17 @@ impl Router {
         let tab = Tab::new(&self.browser, owner.clone(), id.clone(), opener.map(|opener| opener.id.clone()));
         self.routes.lock().spaces.insert(id.clone(), owner);
         self.routes.lock().tabs.insert(id, tab.clone());
+        if opener.is_some() {
+            space.hide_agents_popup(&tab);
+        }
         self.connect(&tab, session, None);
         space.add_tab(tab.clone());
         if let Some(opener) = opener {
             opener.on_popup(&tab);
-            space.on_popup(&tab);
+            // The person opened it, so their view follows.
+            if !space.agent_has_control() {
+                space.make_current_for_person(&tab);
+            }
         }
         tab
     }

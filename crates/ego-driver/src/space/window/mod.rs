@@ -4,15 +4,20 @@
 //! our status tab, the agent's tabs lie behind it, and the window starts minimized.
 
 mod extension;
+#[cfg_attr(not(target_os = "linux"), path = "no_x11.rs")]
+mod x11;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ego_cdp::protocol::*;
 use serde_json::json;
-use tokio::sync::OnceCell;
+use tokio::sync::{Mutex, OnceCell};
+use tokio::task::spawn_blocking;
 
 use self::extension::Extension;
+use self::x11::{Display, NativeWindow};
 use super::{Ownership, Space};
 use crate::chromium::Browser;
 use crate::home::Home;
@@ -22,6 +27,9 @@ use crate::{Error, Result};
 const SIZE: (u32, u32) = (1280, 900);
 /// A plain `about:blank` comes forward with the keyboard in its address bar, where a password would become a search.
 pub(crate) const STATUS_URL: &str = "about:blank#ego-browser";
+/// For this long after a click or a key, the browser lets a page open a popup.
+const GESTURE_LIFETIME: Duration = Duration::from_secs(5);
+const GESTURE_POLL: Duration = Duration::from_millis(250);
 
 type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
 
@@ -29,6 +37,9 @@ type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
 pub(crate) struct Desktop {
     home: Arc<Home>,
     extension: OnceCell<Extension>,
+    display: OnceCell<Option<Arc<Display>>>,
+    /// Windows open one at a time, so that the newest on the display is known to be the one that we opened.
+    opening: Mutex<()>,
     /// Is given each new window, to serve its status tab.
     on_window: OnWindow,
 }
@@ -40,11 +51,21 @@ pub(crate) struct SpaceWindow {
     pub watched: AtomicBool,
     desktop: Arc<Desktop>,
     id: i64,
+    native: Option<NativeWindow>,
+    /// A task is waiting to let the window take the keyboard again.
+    refuses_keyboard: AtomicBool,
 }
 
 impl Desktop {
     pub fn new(home: Arc<Home>, on_window: OnWindow) -> Self {
-        Self { home, extension: OnceCell::new(), on_window }
+        Self { home, extension: OnceCell::new(), display: OnceCell::new(), opening: Mutex::default(), on_window }
+    }
+
+    async fn find_new_window(&self, browser: &Browser) -> Option<NativeWindow> {
+        let pid = browser.pid?;
+        let connect = || async { spawn_blocking(move || Display::connect(pid)).await.ok()? };
+        let display = self.display.get_or_init(connect).await.clone()?;
+        spawn_blocking(|| display.find_new_window()).await.ok()?
     }
 
     /// The caller holds the space's `opening` lock.
@@ -63,10 +84,13 @@ impl Desktop {
             width: Some(SIZE.0),
             height: Some(SIZE.1),
         };
+        let _opening = self.opening.lock().await;
         let status_tab = browser.cdp.call(None, &create).await?.target_id;
+        let native = self.find_new_window(browser).await;
         let id = browser.window_of(&status_tab).await?;
         let (browser, desktop) = (browser.clone(), self.clone());
-        let window = Arc::new(SpaceWindow { browser, status_tab, watched: AtomicBool::new(false), desktop, id });
+        let (watched, refuses_keyboard) = Default::default();
+        let window = Arc::new(SpaceWindow { browser, status_tab, watched, desktop, id, native, refuses_keyboard });
         *space.window.lock() = Some(window.clone());
         (self.on_window)(space.clone(), window.clone());
         Ok(window)
@@ -100,12 +124,21 @@ impl SpaceWindow {
 
     /// Brings the window forward, with this tab in front.
     pub fn show(&self, target: &TargetId) {
+        self.set_takes_keyboard(true);
+        self.activate(target);
+    }
+
+    fn set_takes_keyboard(&self, takes_it: bool) {
+        self.native.iter().for_each(|native| native.set_takes_keyboard(takes_it));
+    }
+
+    fn activate(&self, target: &TargetId) {
         self.browser.cdp.call(None, &ActivateTarget { target_id: target.clone() }).forget();
     }
 
     /// Puts the status tab in front again. The desktop gives the focus back when the window is minimized.
     pub fn hide_pages(&self, minimize: bool) {
-        self.show(&self.status_tab);
+        self.activate(&self.status_tab);
         if minimize {
             self.minimize(self.id);
         }
@@ -119,11 +152,11 @@ impl SpaceWindow {
     /// The browser brings whatever a page opens to the front, and nothing can prevent it. This undoes it at once.
     fn hide_popup(self: Arc<Self>, popup: Arc<Tab>) {
         let watched = self.watched.load(Ordering::Relaxed);
+        // The popup's page has yet to be let run, so it is never in front to get the person's keys.
+        self.hide_pages(!watched);
         tokio::spawn(async move {
             let window = self.browser.window_of(&popup.id).await?;
-            if window == self.id {
-                self.hide_pages(!watched);
-            } else {
+            if window != self.id {
                 self.minimize(window);
                 self.desktop.extension(&self.browser).await?.move_tab(window, self.id).await?;
             }
@@ -150,11 +183,28 @@ impl Space {
         true
     }
 
-    pub fn on_popup(&self, popup: &Arc<Tab>) {
-        if self.ownership() != Ownership::Agent {
-            // The person opened it, so their view follows.
-            self.make_current_for_person(popup);
-        } else if let Some(window) = self.window() {
+    /// Call it before the agent's input, which may make a page open a popup. The window takes no keyboard until that can
+    /// no longer happen, or the person has the space.
+    pub fn leave_keyboard_alone(self: &Arc<Self>) {
+        let Some(window) = self.window().filter(|window| window.native.is_some()) else { return };
+        window.set_takes_keyboard(false);
+        if window.refuses_keyboard.swap(true, Ordering::Relaxed) {
+            return;
+        }
+        let space = self.clone();
+        tokio::spawn(async move {
+            let had_recent_run = || space.unused_since().is_none_or(|since| since.elapsed() < GESTURE_LIFETIME);
+            while space.ownership() == Ownership::Agent && !space.is_closed() && had_recent_run() {
+                tokio::time::sleep(GESTURE_POLL).await;
+            }
+            window.refuses_keyboard.store(false, Ordering::Relaxed);
+            window.set_takes_keyboard(true);
+        });
+    }
+
+    /// Call it before the popup's page may run.
+    pub fn hide_agents_popup(&self, popup: &Arc<Tab>) {
+        if let Some(window) = self.window().filter(|_| self.ownership() == Ownership::Agent) {
             window.hide_popup(popup.clone());
         }
     }
