@@ -19,5 +19,5 @@ done
 
 platform=$(uname -sm | tr 'LD ' 'ld-' | sed 's/x86_64/x64/; s/aarch64/arm64/')
 echo "The program is in the optional npm package ego-browser-$platform, which was not installed." \
-  'Install that package, or its .tgz file, in place of this one. On Linux it needs glibc 2.28 or later.' >&2
+  'Uninstall the package ego-browser, and then install that one or its .tgz file. On Linux it needs glibc 2.28 or later.' >&2
 exit 1
