@@ -164,3 +164,11 @@ test('an error about a target or a cover lists what can be used', async () => {
   )
   await assert.rejects(click('text=Field 0', { timeout: 0.1 }), /covered[^]*Nearest on .*\nbutton "Fine" \[ref=/)
 })
+
+test('a link prints its address unless the last link of its name had the same', async () => {
+  const link = to => `<p><a href="/${to}">Help</a></p>`
+  await openHtml(['a', 'a', 'b', 'a'].map(link).join(''))
+  const urlsIn = text => text.match(/link "Help".*/g).map(line => /url=(.*)]/.exec(line)?.[1] ?? '')
+  assert.deepEqual(urlsIn(await snapshotText()), ['/a', '', '/b', '/a'])
+  assert.deepEqual(urlsIn(await snapshotText({ includeStableLocator: true })), ['/a', '/a', '/b', '/a'])
+})

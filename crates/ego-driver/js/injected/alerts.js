@@ -2,6 +2,7 @@
 
 import { textOf } from './dom.js'
 import { sendMessage } from './messages.js'
+import { isClippedAway } from './shown.js'
 import { startTimer } from './timers.js'
 import { isRendered } from './visibility.js'
 
@@ -34,7 +35,10 @@ function shownAlerts() {
   const toasts = [...document.querySelectorAll(TOASTS)].filter(
     toast => isOutermost(toast) && !toast.querySelector(ALERTS),
   )
-  return [...document.querySelectorAll(ALERTS), ...toasts.filter(floats)].filter(isRendered)
+  return [...document.querySelectorAll(ALERTS), ...toasts.filter(floats)].filter(
+    // Widgets tell a screen reader of every step, as in "5 options available".
+    alert => isRendered(alert) && !isClippedAway(alert),
+  )
 }
 
 /** @param {Element[]} alerts */

@@ -1,6 +1,6 @@
 //! Short forms: one line that stands for several.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::budget::estimate_tokens;
 use super::line::{Item, Line, Piece};
@@ -55,6 +55,22 @@ pub(super) fn repeated_options<'a>(lines: impl Iterator<Item = &'a mut Line>) {
     for item in lines.flat_map(Line::items).filter(|item| !item.options.is_empty()) {
         if !listed.insert((item.name.clone(), item.options.clone())) {
             (item.options, item.short_options) = (" same options".to_owned(), None);
+        }
+    }
+}
+
+/// Prose links to the same place again and again. A link with no address goes where the last one of its name went.
+pub(super) fn repeated_urls<'a>(lines: impl Iterator<Item = &'a mut Line>) {
+    let mut latest = HashMap::new();
+    for item in lines.flat_map(Line::items).filter(|item| item.url.is_some() && !item.name.is_empty()) {
+        let link = (item.url.clone(), item.after.clone());
+        // Two addresses that were clipped may only look the same.
+        let is_whole = link.0.as_ref().is_some_and(|url| !url.ends_with('…'));
+        if latest.insert(item.name.clone(), link.clone()) == Some(link) && is_whole {
+            item.url = None;
+            if item.after.starts_with(" hint ") {
+                item.after.clear();
+            }
         }
     }
 }

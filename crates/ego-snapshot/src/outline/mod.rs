@@ -135,6 +135,9 @@ impl Page {
         let in_full = (options.find.is_some() && !options.diff)
             .then(|| print(&lines).filter(options, None, &Placement::of(self, &lines, options, &seen)));
         fold::repeated_options(lines.iter_mut());
+        if !options.all_locators {
+            fold::repeated_urls(lines.iter_mut());
+        }
         long_tables::shorten(&mut lines, (!options.all_locators).then_some(&mut locators));
         let (baseline, printed) = refs.replace_baseline(print(&lines));
         let (content, found_nothing) = in_full.unwrap_or_else(|| {
