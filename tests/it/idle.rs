@@ -61,9 +61,12 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
         "await fillInput('[name=a]', 'a \"draft\" of it'); await check('[type=checkbox]'); await click('button')";
     let cart = "<p>0 items</p><button id=add onclick='this.previousSibling.textContent = `1 item`'>Add</button>
         <button id=order onclick='fetch(`/_echo`, {method: `POST`}); this.remove()'>Order</button>
-        <button id=next onclick='this.remove(); history.pushState(0, ``, `?page=2`)'>Next</button>";
+        <button id=next onclick='this.remove(); history.pushState(0, ``, `?page=2`)'>Next</button>
+        <a href=/add onclick='this.remove(); return false'>Gift wrap</a>
+        <a href=/help onclick='history.pushState(0, ``, href); this.remove(); return false'>Help</a>";
     let kept = [
         ("cart", cart, "await click('#order'); await click('#add'); await click('#next')"),
+        ("link as a button", cart, "await click('text=Gift wrap'); await click('text=Help')"),
         (
             "drawn",
             "<svg><rect width=99 height=99 onpointerup='this.after(this.cloneNode())'/></svg>",
@@ -96,7 +99,7 @@ fn idle_spaces_keep_whatever_a_reload_would_lose() {
             "<input oninput='history.pushState(0, ``, `?q=${value}`)'>",
             "await fillInput('input', 'green tea')",
         ),
-        ("ordered", cart, "await click('#add'); await click('#order'); await click('#next')"),
+        ("ordered", cart, "await click('#add'); await click('#order'); await click('#next'); await click('text=Help')"),
         (
             "menu",
             "<button aria-expanded=false onclick='this.ariaExpanded = true'>Menu</button>",

@@ -10,8 +10,10 @@ const CUSTOM_CONTROLS = `canvas, [aria-checked], [aria-pressed], [aria-valuenow]
 
 const TEXT_FIELD = 'input:not([type=checkbox], [type=radio], [type=file], [type=range]), textarea, [contenteditable]'
 /** A press on one of these only chooses what the page shows, or begins an edit that is followed by itself. */
-const VIEW_CONTROLS = `a[href]:not([href='#'], [href^='javascript:']), summary, [role=tab], [aria-expanded],
-  [aria-haspopup], select, label, input:not([type=button], [type=submit], [type=image]), textarea, [contenteditable]`
+const VIEW_CONTROLS = `summary, [role=tab], [aria-expanded], [aria-haspopup], select, label, textarea, [contenteditable],
+  input:not([type=button], [type=submit], [type=image])`
+/** An address that changes later than this is not the work of the press. */
+const MAX_NAVIGATION_DELAY_MS = 5000
 const VIEW_KEYS = /^(Tab|Escape|Page.*|Home|End|Shift|Control|Alt|Meta)$/
 /** A shorter text may be in an address by chance. */
 const MIN_ADDRESS_TEXT = 3
@@ -23,13 +25,13 @@ const MIN_ADDRESS_TEXT = 3
 const edits = new Map()
 /** The time of the first click or Enter since the last edit. @type {number | undefined} */
 let submittedAt
-/** The time of the latest press that may do work. */
-let pressedAt = 0
-/** The same, for the latest that changed the page. A cart or a wizard may keep that work only in its script.
+/** The time of the latest press that changed the page. A cart or a wizard may keep that work only in its script.
  * @type {number | undefined} */
 let changedAt
-/** What `changedAt` was before the latest press. @type {number | undefined} */
-let changedBefore
+/** The time of the latest press that may do work. */
+let pressedAt = 0
+/** That press, until other input follows. @type {{isOnLink: boolean, changedBefore?: number} | undefined} */
+let openPress
 const changes = new MutationObserver(() => {
   changedAt = pressedAt
   changes.disconnect()
@@ -75,10 +77,11 @@ function onPress(event) {
   // A click that follows a press is part of it. Any other is a script's.
   if ((event.type === 'click' && event.isTrusted) || VIEW_KEYS.test(/** @type {KeyboardEvent} */ (event).key)) return
   const path = event.composedPath()
-  const control = path.find(node => node instanceof Element && is(node, `${VIEW_CONTROLS}, button, [role=button]`))
+  const control = path.find(node => node instanceof Element && is(node, `${VIEW_CONTROLS}, a, button, [role=button]`))
+  openPress = undefined
   if (control instanceof Element && is(control, VIEW_CONTROLS)) return
   pressedAt = performance.now()
-  changedBefore = changedAt
+  openPress = { isOnLink: control instanceof HTMLAnchorElement, changedBefore: changedAt }
   for (const root of [document, ...path.filter(node => node instanceof ShadowRoot)])
     changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
 }
@@ -86,15 +89,19 @@ function onPress(event) {
 /** @param {Element} element @param {{before?: string, text?: string}} edit */
 function noteEdit(element, edit) {
   edits.set(element, edit)
-  submittedAt = undefined
+  submittedAt = openPress = undefined
 }
 
-/** A press that changes the query, as a search or a next page does, has its result in the address.
+/** A link that was followed has its result in the address. So has a press that changes the query, as a next page does.
  * @param {NavigationCurrentEntryChangeEvent} event */
-function onAddressChange({ from }) {
-  if (!from.url || new URL(from.url).search === location.search) return
+function onAddressChange({ from, navigationType }) {
+  if (!openPress || navigationType === 'traverse' || performance.now() - pressedAt > MAX_NAVIGATION_DELAY_MS) return
+  const before = new URL(from.url ?? location.href)
+  // A link to `#` is a button.
+  const isFollowed = openPress.isOnLink && before.href.replace(/#$/, '') !== location.href.replace(/#$/, '')
+  if (!isFollowed && before.search === location.search) return
   changes.disconnect()
-  if (changedAt === pressedAt) changedAt = changedBefore
+  changedAt = openPress.changedBefore
 }
 
 /** A search that the address holds comes back with it. */
