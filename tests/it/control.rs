@@ -5,8 +5,11 @@ use std::{fs, sync::Arc};
 use ego_driver::{Config, Driver, Ownership};
 use ego_script::{Caller, LocalBackend, Session, Side, Table};
 use serde_json::{Value, json};
+use url::Url;
 
-use crate::support::{HOSTS, Home, Running, eventually, home::AGENT_MARKERS, server};
+use crate::login_by_hand::through_dashboard;
+use crate::support::home::{AGENT_MARKERS, binary};
+use crate::support::{HOSTS, Home, Running, eventually, server};
 
 /// Each helper takes at least one of these. The word is a space, a selector and a file.
 fn argument_lists() -> Vec<Value> {
@@ -196,13 +199,20 @@ fn control_giving_all_back_undoes_only_the_stop() {
 
         // These are files as version 0.2.0 wrote them.
         let space = json!({ "id": 9, "name": "old", "ownership": "user", "message": null, "profile": "default", "isolated": false, "tabs": [] });
-        let spaces = json!({ "version": 1, "lastId": 9, "allStopped": true, "spaces": [space] });
+        let mut login = space.clone();
+        (login["id"], login["name"]) = (json!(7), json!("sign in to default"));
+        let spaces = json!({ "version": 1, "lastId": 9, "allStopped": true, "spaces": [space, login] });
         let step = json!({ "number": 1, "atMs": 5, "tookMs": 1, "helper": "click", "args": {}, "outcome": { "state": "done" } });
         fs::write(folder.path().join("spaces.json"), spaces.to_string()).unwrap();
         fs::write(folder.path().join("trails/8.json"), json!({ "version": 1, "space": "gone", "steps": [step] }).to_string()).unwrap();
         let driver = open();
         driver.resume_all().unwrap();
-        assert_eq!(owners(&driver), [Agent]);
+        assert_eq!(owners(&driver), [Agent, User]);
+        driver.give_space(&"sign in to default".into()).unwrap();
+        while owners(&driver) == [Agent, User] {
+            tokio::task::yield_now().await;
+        }
+        assert_eq!(owners(&driver), [Agent], "a sign-in closes, and is never an agent's");
         assert_eq!(driver.trail(&"gone".into()).unwrap()[0].helper, "click");
     });
 }
@@ -223,6 +233,8 @@ fn control_closing_a_space_stops_an_agent_that_is_between_rounds() {
     // No agent is to be stopped when the task was finished, or when an agent's own shell tidies up.
     home.ego(&["spaces", "close", "job"]).ok();
     home.script("run", "await useOrCreateTaskSpace('job'); await completeTaskSpace('job')").ok();
+    home.ego(&["stop"]).ok();
+    assert_eq!(home.ego(&["spaces", "log", "--json"]).json()[0]["state"], "finished");
     home.at_terminal(&["spaces", "close", "job"], "").ok();
     home.script("run", round).ok();
 }
@@ -232,12 +244,26 @@ fn control_an_agents_terminal_is_not_the_person() {
     let home = Home::private();
     home.script("run", "await useOrCreateTaskSpace('job')").ok();
     home.ego(&["spaces", "take", "job"]).ok();
+    let is_refused = |command: &mut std::process::Command| {
+        let ran = Running::start(command, "y\n").finish();
+        assert!(ran.status == Some(1) && ran.stdout.contains("outside any agent"), "{command:?}: {ran:?}");
+    };
     let commands: [&[&str]; 4] =
         [&["dashboard", "--no-open"], &["spaces", "give", "job"], &["spaces", "close", "job"], &["login"]];
     for (marker, arguments) in AGENT_MARKERS.into_iter().zip(commands.into_iter().cycle()) {
-        let ran = Running::start(home.terminal_command(arguments).env(marker, "1"), "y\n").finish();
-        assert!(ran.status == Some(1) && ran.stdout.contains("outside any agent"), "{marker}: {ran:?}");
+        is_refused(home.terminal_command(arguments).env(marker, "1"));
     }
+    // The shell removes its marker, or the agent's program starts the command with none.
+    let program = binary().display().to_string();
+    let unset = ["env", "GEMINI_CLI=1", "sh", "-c", r#"unset GEMINI_CLI; "$0" "$@"; exit $?"#, &program];
+    let agent = "const [program, ...args] = process.argv.slice(2)
+                 process.exit(require('child_process').spawnSync(program, args, {stdio: 'inherit'}).status)";
+    fs::write(home.work.join("gemini"), agent).unwrap();
+    for (parent, arguments) in [&unset[..], &["node", "gemini", &program]].into_iter().zip(commands) {
+        is_refused(&mut home.on_terminal(&[parent, arguments].concat()));
+    }
+    // With a display, the link would go to a program that the agent's variables name.
+    is_refused(home.terminal_command(&["dashboard"]).env("EGO_BROWSER_HEADLESS", "0").env("AI_AGENT", "1"));
     assert_eq!(home.ego(&["spaces", "--json"]).json()[0]["ownership"], "user");
 
     // The call is refused in its result, and the trail does not list it as a success.
@@ -292,4 +318,52 @@ fn control_history_has_the_files_the_requests_and_the_ending() {
         assert!(text.ok().contains(part), "{part}: {text:?}");
     }
     assert!(home.ego(&["spaces", "log"]).ok().lines().any(|line| line.contains("history") && line.contains("closed")));
+}
+
+#[test]
+fn control_stopping_all_ends_a_server_fetch_that_has_no_space() {
+    let home = Home::private();
+    let address = Url::parse(&server().page("")).unwrap().join("/_hang?until-stopped").unwrap();
+    let agent = home.start("run", format!("await serverFetch('{address}', {{timeout: 1000}})"));
+    eventually("the request is under way", || !server().received("until-stopped").is_empty());
+    let link = home.at_terminal(&["dashboard"], "");
+    let _dashboard = through_dashboard(link.ok().lines().next().unwrap(), &[json!({ "do": "stopAll" })]);
+    agent.finish().fails(3, "stopped all agents");
+}
+
+#[test]
+fn control_history_has_what_beacons_sockets_and_workers_send() {
+    let home = Home::shared();
+    let page = Url::parse(&server().page("")).unwrap().join("/background/index.html").unwrap();
+    let script = format!(
+        "await useOrCreateTaskSpace('bystander'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
+         await useOrCreateTaskSpace('background'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
+         await click('text=Send'); await waitForElement('text=Done', {{timeout: 100}})
+         await gotoAndWait('/_echo')"
+    );
+    home.script("run", script).ok();
+    let requests = |space| {
+        let history = home.ego(&["spaces", "log", space, "--json", "--full"]).json();
+        assert!(!history.to_string().contains("qzx"), "{history:#}");
+        let entries = history["requests"].as_array().unwrap().iter();
+        let place = |entry: &Value| entry["url"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+        entries
+            .map(|it| json!([it["method"], place(it), it["sender"], it["fields"], it["messages"]]))
+            .collect::<Value>()
+    };
+    eventually("the server has the last beacon", || !server().received("by-leaving").is_empty());
+    assert_eq!(
+        requests("background"),
+        json!([
+            ["POST", "_echo?by-beacon", "beacon", ["draft"], 0],
+            ["PUT", "_echo?by-page", null, ["note"], 0],
+            ["POST", "_echo?by-service-worker", "worker", ["queued"], 0],
+            ["DELETE", "_echo?by-shared-worker", "worker", ["id"], 0],
+            ["WEBSOCKET", "_socket", null, ["cell", "run"], 2],
+            ["POST", "_echo?by-leaving", "beacon", [], 0],
+        ])
+    );
+    assert_eq!(requests("bystander"), json!([]));
+    assert!(home.ego(&["spaces", "log", "background"]).ok().contains("2 sent"));
+    home.script("run", "await closeTaskSpace('bystander'); await closeTaskSpace('background')").ok();
 }

@@ -5,14 +5,15 @@ use std::io::stdout;
 use ego_daemon::Client;
 use ego_driver::Config;
 
-use crate::{exit::Exit, output::print, terminal};
+use crate::{ancestry::is_under_agent, exit::Exit, output::print, terminal};
 
 /// Opens the dashboard in the person's browser if they have a display. Otherwise it prints the link, if this is their
 /// terminal. The link holds the token, so it is never written to output that a program captures.
 pub async fn dashboard(open: bool) -> Result<i32, Exit> {
     let config = Config::from_env()?;
     let on_terminal = terminal::reaches_person(stdout());
-    let open = open && !config.is_headless();
+    // The caller's variables choose the program that opens the link, so an agent could name one of its own.
+    let open = open && !config.is_headless() && !is_under_agent();
     let refusal = || terminal::refusal("see the dashboard's link");
     if !on_terminal && !open {
         return Err(refusal().into());

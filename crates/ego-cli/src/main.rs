@@ -1,5 +1,6 @@
 //! The `ego-browser` command: arguments, output and exit codes. It holds no browser logic.
 
+mod ancestry;
 mod args;
 mod browse;
 mod call;

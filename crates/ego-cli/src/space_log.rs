@@ -39,17 +39,17 @@ fn listing(spaces: &[SpaceSummary]) -> String {
     let row = |space: &SpaceSummary| {
         [
             space.id.to_string(),
-            space.name.clone(),
             if space.closed { "closed" } else { "open" }.into(),
             format!("{:?}", space.state).to_lowercase(),
             if space.step_count > 0 { time(space.last_at_ms) } else { "-".into() },
             space.file_count.to_string(),
             space.request_count.to_string(),
+            space.name.clone(),
         ]
     };
     match spaces {
         [] => "No task spaces, open or closed.".into(),
-        _ => columns(["ID", "NAME", "SPACE", "AGENT", "LAST STEP", "FILES", "REQUESTS"], spaces.iter().map(row)),
+        _ => columns(["ID", "SPACE", "AGENT", "LAST STEP", "FILES", "REQUESTS", "NAME"], spaces.iter().map(row)),
     }
 }
 
@@ -65,8 +65,18 @@ fn sections(History { summary, files, requests, endings, steps, .. }: &History) 
     }
     if !requests.is_empty() {
         let rows = requests.iter().map(|request| {
-            let status = request.status.map_or("no answer".into(), |status| status.to_string());
-            [time(request.at_ms), request.method.clone(), status, request.url.clone(), request.fields.join(", ")]
+            let status = match request.messages {
+                0 => request.status.map_or("no answer".into(), |status| status.to_string()),
+                count => format!("{count} sent"),
+            };
+            let sender = request.sender.map(|sender| format!(" ({sender:?})").to_lowercase()).unwrap_or_default();
+            [
+                time(request.at_ms),
+                request.method.clone() + &sender,
+                status,
+                request.url.clone(),
+                request.fields.join(", "),
+            ]
         });
         sections.push(columns(["TIME", "REQUEST", "STATUS", "ADDRESS", "FIELDS"], rows));
     }

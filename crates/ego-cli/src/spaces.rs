@@ -79,7 +79,10 @@ pub async fn run(command: SpacesCommand) -> Result<i32, Exit> {
         SpacesCommand::Give { name } => {
             terminal::confirm("give a space back", &format!("Give {name:?} back to its agent?"))?;
             client.give_space(&name).await?;
-            print(&format!("{name:?} is the agent's again."))
+            match client.history(&name).await {
+                Ok(history) if !history.summary.closed => print(&format!("{name:?} is the agent's again.")),
+                _ => print(&format!("{name:?} was a sign-in, so it is closed. Agents get only its logins.")),
+            }
         }
         SpacesCommand::Close { name } => {
             match client.close_unheld_space(&name, terminal::is_person()).await {

@@ -1,21 +1,14 @@
-//! Questions for the person. An agent's shell has no terminal, or has a variable that marks it, so these functions
-//! refuse an agent.
+//! Questions for the person. These functions refuse a caller that has no terminal, or that an agent started.
 
 use std::io::{IsTerminal, Write, stderr, stdin};
 
 use ego_script::Failure;
 
-/// What agents set in the shells that they start. Some of those shells are terminals.
-const AGENT_MARKERS: [&str; 6] =
-    ["AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI"];
-
-fn agent_marker() -> Option<&'static str> {
-    AGENT_MARKERS.into_iter().find(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
-}
+use crate::ancestry::is_under_agent;
 
 /// Whether the person is at the other end of this stream.
 pub fn reaches_person(stream: impl IsTerminal) -> bool {
-    stream.is_terminal() && agent_marker().is_none()
+    stream.is_terminal() && !is_under_agent()
 }
 
 pub fn is_person() -> bool {
@@ -27,9 +20,9 @@ pub fn require(action: &str) -> Result<(), Failure> {
     if is_person() { Ok(()) } else { Err(refusal(action)) }
 }
 
-/// It does not name the marker, which an agent would take for a hint.
+/// It does not say how the agent was known, which it would take for a hint.
 pub fn refusal(action: &str) -> Failure {
-    let place = if agent_marker().is_some() { "a terminal of their own, outside any agent" } else { "a terminal" };
+    let place = if is_under_agent() { "a terminal of their own, outside any agent" } else { "a terminal" };
     let message = format!("Only the person can {action}. Ask them to run this command in {place}.");
     Failure::permanent("needs_terminal", message)
 }

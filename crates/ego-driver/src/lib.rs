@@ -72,7 +72,7 @@ pub use space::labels::OpenedBy;
 pub use space::recording::Video;
 pub use space::traffic::{RequestDetails, Timing};
 pub use space::trail::{
-    AgentState, History, Outcome, ScriptEnding, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
+    AgentState, History, Outcome, ScriptEnding, Sender, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
 };
 pub use space::{BrowserEvent, Download, DownloadStart, Ownership, SpaceInfo, SpaceKey};
 pub use tab::clipboard::Copied;

@@ -92,13 +92,19 @@ impl Home {
 
     /// `ego-browser ARGS…` on a terminal, which gets both of its outputs.
     pub fn terminal_command(&self, args: &[&str]) -> Command {
-        let binary = binary();
-        let words = [&[binary.to_str().unwrap()], args].concat();
-        if cfg!(target_os = "macos") {
-            return self.command_of(Path::new("script"), &[&["-q", "/dev/null"], &words[..]].concat());
-        }
+        self.on_terminal(&[&[binary().to_str().unwrap()], args].concat())
+    }
+
+    /// Any command on the terminal of a person who has logged in over SSH, so that an agent can run the tests.
+    pub fn on_terminal(&self, words: &[&str]) -> Command {
         let quoted: Vec<_> = words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''"))).collect();
-        self.command_of(Path::new("script"), &["-qec", &quoted.join(" "), "/dev/null"])
+        let mut command = match cfg!(target_os = "macos") {
+            true => self.command_of(Path::new("script"), &[&["-q", "/dev/null"], words].concat()),
+            false => self.command_of(Path::new("script"), &["-qec", &quoted.join(" "), "/dev/null"]),
+        };
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::arg0(&mut command, "sshd: person");
+        command
     }
 
     /// Runs `ego-browser ARGS…` to its end as the person, who types `input`.

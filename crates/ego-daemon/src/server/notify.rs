@@ -10,6 +10,17 @@ use tokio::process::Command;
 /// Spaces change with every page, so we look at them only this often.
 const INTERVAL: Duration = Duration::from_millis(250);
 
+/// Windows shows a toast only for a program in the Start menu, so it is sent in PowerShell's name.
+const TOAST: &str = concat!(
+    "$toasts = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications, ContentType = WindowsRuntime];",
+    "$toast = $toasts::GetTemplateContent('ToastText02');",
+    "$lines = $toast.GetElementsByTagName('text');",
+    "$lines.Item(0).InnerText = $env:EGO_TITLE;",
+    "$lines.Item(1).InnerText = $env:EGO_TEXT;",
+    r"$app = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe';",
+    "$toasts::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($toast))",
+);
+
 /// Never returns.
 pub(super) async fn announce_hand_offs(driver: &Driver) {
     let waiting = || driver.spaces().into_iter().filter(|space| space.ownership == Ownership::AgentDelegatedToUser);
@@ -35,12 +46,30 @@ fn show(space: &str, is_headless: bool) {
     let title = format!("An agent needs you: {space}");
     let text =
         if is_headless { "Run ego-browser dashboard to see what it asks." } else { "Its window says what it asks." };
-    let (program, options): (_, &[&str]) = if cfg!(target_os = "macos") {
-        let script = "display notification (item 2 of texts) with title (item 1 of texts)";
-        ("osascript", &["-e", "on run texts", "-e", script, "-e", "end run"])
-    } else {
-        ("notify-send", &["--app-name=ego-browser"])
-    };
+    let mut command = notifier(&title, text);
+    // CREATE_NO_WINDOW: the daemon has no console, so Windows would open one.
+    #[cfg(windows)]
+    command.creation_flags(0x0800_0000);
     // A desktop without the program gets no notification.
-    let _ = Command::new(program).args(options).args([&title, text]).stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+    let _ = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn();
+}
+
+/// The texts are never part of a script, since an agent chooses the space's name.
+fn notifier(title: &str, text: &str) -> Command {
+    let mut command;
+    if cfg!(windows) {
+        command = Command::new("powershell.exe");
+        command
+            .args(["-NoProfile", "-NonInteractive", "-Command", TOAST])
+            .env("EGO_TITLE", title)
+            .env("EGO_TEXT", text);
+    } else if cfg!(target_os = "macos") {
+        let script = "display notification (item 2 of texts) with title (item 1 of texts)";
+        command = Command::new("osascript");
+        command.args(["-e", "on run texts", "-e", script, "-e", "end run", title, text]);
+    } else {
+        command = Command::new("notify-send");
+        command.args(["--app-name=ego-browser", title, text]);
+    }
+    command
 }

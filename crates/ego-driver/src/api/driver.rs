@@ -262,6 +262,7 @@ impl Driver {
             ownership,
             without_stop: None,
             for_login,
+            left_for_person: false,
             message: None,
             profile,
             isolated,

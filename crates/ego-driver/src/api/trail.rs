@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use ego_cdp::protocol::RequestId;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
@@ -72,12 +73,18 @@ impl Agent {
 
     /// Puts a request that the caller's process sent in the chosen space's history.
     #[doc(hidden)]
-    pub fn record_request(&self, method: String, url: &str, status: Option<u16>, body: &str) -> Result<()> {
-        let mut request = SiteRequest::new(None, method, url);
+    pub fn record_request(&self, id: String, method: String, url: &str, body: &str) -> Result<()> {
+        let mut request = SiteRequest::new(Some(RequestId(id)), method, url);
         // A body that is neither JSON nor plainly a form has no names.
         let kind = if body.contains(char::is_whitespace) { "" } else { "urlencoded" };
-        (request.status, request.fields) = (status, worth_keeping(&field_names(kind, body)));
+        request.fields = worth_keeping(&field_names(kind, body));
         self.chosen().map(|space| space.record_request(request))
+    }
+
+    /// The same for the answer to that request.
+    #[doc(hidden)]
+    pub fn record_answer(&self, id: String, status: u16) -> Result<()> {
+        self.chosen().map(|space| space.update_request(&RequestId(id), |it| _ = it.status.get_or_insert(status)))
     }
 
     /// The same for a file that it fetched and wrote.

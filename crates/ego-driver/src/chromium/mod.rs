@@ -118,7 +118,7 @@ impl Browser {
     /// Asks to hear of each new page and each download.
     async fn subscribe(&self) -> Result<()> {
         let pages = json!([{ "type": "page" }]);
-        self.cdp.call(None, &SetDiscoverTargets { discover: true, filter: pages.clone() }).forget();
+        self.cdp.call(None, &SetDiscoverTargets { discover: true, filter: pages }).forget();
         // Attaching to every page would hold up other people's, so in a shared browser we pick out our own.
         if self.is_shared() {
             // Download events are on for the whole connection once any context asks, so the owner's settings stay.
@@ -126,7 +126,7 @@ impl Browser {
             self.cdp.call(None, &DisposeBrowserContext { browser_context_id }).await?;
             return Ok(());
         }
-        let filter = Some(pages);
+        let filter = Some(json!([{ "type": "page" }, { "type": "shared_worker" }]));
         let attach = SetAutoAttach { auto_attach: true, wait_for_debugger_on_start: true, flatten: true, filter };
         self.cdp.call(None, &attach).await?;
         self.direct_downloads(None).await

@@ -27,9 +27,13 @@ pub(crate) struct SavedSpaces {
 impl SavedSpaces {
     pub fn load(home: &Home) -> Result<Self> {
         let mut saved: Self = home.load(FILE)?;
-        // Version 0.2.0 did not note which spaces a stop had taken, and gave all of them back.
-        for space in saved.spaces.iter_mut().filter(|space| saved.all_stopped && space.ownership == Ownership::User) {
-            space.without_stop.get_or_insert(Ownership::Agent);
+        // Version 0.2.0 noted neither which spaces were sign-ins, nor which a stop had taken. It gave all of them back.
+        let is_held_in_old_file =
+            |space: &&mut SavedSpace| space.ownership == Ownership::User && space.without_stop.is_none();
+        for space in saved.spaces.iter_mut().filter(is_held_in_old_file) {
+            let usual = format!("sign in to {}", space.profile);
+            space.for_login |= space.name == usual || space.name == format!("{usual} ({})", space.id);
+            space.without_stop = (saved.all_stopped && !space.for_login).then_some(Ownership::Agent);
         }
         Ok(saved)
     }
@@ -61,6 +65,9 @@ pub(crate) struct SavedSpace {
     pub without_stop: Option<Ownership>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub for_login: bool,
+    /// Its agent completed the task, and kept the pages.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub left_for_person: bool,
     pub message: Option<String>,
     pub profile: String,
     pub isolated: bool,

@@ -71,6 +71,7 @@ impl Space {
         let was_left = std::mem::replace(&mut self.state.lock().is_left_for_person, is_left);
         if was_left != is_left {
             self.pass_on_settings();
+            self.changes.send_replace(());
         }
     }
 

@@ -21,7 +21,7 @@ mod placeholder;
 mod pressed_input;
 pub(crate) mod prompts;
 pub(crate) mod screencast;
-mod sessions;
+pub(crate) mod sessions;
 pub(crate) mod settings;
 pub(crate) mod sign_in;
 pub(crate) mod sockets;

@@ -11,7 +11,7 @@ use super::injected_script::{BINDING, PAGE_WORLD_SOURCE, SOURCE, WINDOWS_SOURCE,
 use super::settings::SessionKind;
 
 /// A request's body up to this size comes with its event, and so outlives its page.
-const MAX_KEPT_BODY: u32 = 8 << 10;
+pub(crate) const MAX_KEPT_BODY: u32 = 8 << 10;
 
 impl Tab {
     /// Sets up a session of the tab, or of a cross-site `frame` in it, before its page may run.

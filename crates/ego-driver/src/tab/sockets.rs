@@ -59,6 +59,10 @@ impl Sockets {
         self.0.values()
     }
 
+    pub fn get(&self, id: &RequestId) -> Option<&Socket> {
+        self.0.get(id)
+    }
+
     pub fn create(&mut self, id: RequestId, url: String) {
         let (created, heard_at) = (Instant::now(), Instant::now());
         let (last_sent, unanswered_since, answer) = Default::default();

@@ -1,6 +1,7 @@
 //! Tells a space's history of what happens in the caller's process: its own requests, and the files that it fetches.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ego_driver::{Agent, Result};
 use schemars::JsonSchema;
@@ -16,7 +17,8 @@ const MAX_BODY_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 enum Entry {
-    Request { method: String, url: String, status: Option<u16>, body: String },
+    Request { id: String, method: String, url: String, body: String },
+    Answer { id: String, status: u16 },
     Download { url: String, path: PathBuf },
 }
 
@@ -28,7 +30,8 @@ struct RecordArgs {
 pub(super) fn helper() -> Helper {
     let record = async |agent: Agent, args: RecordArgs| -> Result<()> {
         match args.entry {
-            Entry::Request { method, url, status, body } => agent.record_request(method, &url, status, &body),
+            Entry::Request { id, method, url, body } => agent.record_request(id, method, &url, &body),
+            Entry::Answer { id, status } => agent.record_answer(id, status),
             Entry::Download { url, path } => agent.record_download(&path, &url),
         }
     };
@@ -42,15 +45,17 @@ async fn record(session: &Session, entry: Entry) {
     }
 }
 
-pub(super) async fn record_request(
-    session: &Session,
-    method: &str,
-    url: &str,
-    status: Option<u16>,
-    body: Option<&str>,
-) {
+/// Gives the id for its answer.
+pub(super) async fn record_request(session: &Session, method: &str, url: &str, body: Option<&str>) -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let id = format!("serverFetch {} {}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
     let body = body.filter(|body| body.len() <= MAX_BODY_BYTES).unwrap_or_default().into();
-    record(session, Entry::Request { method: method.into(), url: url.into(), status, body }).await;
+    record(session, Entry::Request { id: id.clone(), method: method.into(), url: url.into(), body }).await;
+    id
+}
+
+pub(super) async fn record_answer(session: &Session, id: String, status: u16) {
+    record(session, Entry::Answer { id, status }).await;
 }
 
 pub(super) async fn record_download(session: &Session, url: &str, path: PathBuf) {

@@ -18,6 +18,7 @@ use crate::{Effect, Failure, Helper, Seconds, Session, limits::MAX_MESSAGE_BYTES
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const ERROR_BODY_CHARS: usize = 200;
 const STOP_CHECK: &str = "checkNotStopped";
+const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
@@ -41,10 +42,27 @@ struct ServerFetchArgs {
 }
 
 async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failure> {
-    let caller = &session.caller;
-    if caller.is_all_stopped() {
-        session.call(STOP_CHECK, Vec::new()).await?;
+    check_not_stopped(&session).await?;
+    tokio::select! {
+        stopped = wait_for_stop(&session) => stopped,
+        fetched = fetch_body(&session, args) => fetched,
     }
+}
+
+async fn check_not_stopped(session: &Session) -> Result<(), Failure> {
+    if session.caller.is_all_stopped() { session.call(STOP_CHECK, Vec::new()).await.map(drop) } else { Ok(()) }
+}
+
+/// A run with no space may have no connection to the daemon, so nothing tells it of a stop.
+async fn wait_for_stop(session: &Session) -> Result<String, Failure> {
+    loop {
+        tokio::time::sleep(STOP_CHECK_INTERVAL).await;
+        check_not_stopped(session).await?;
+    }
+}
+
+async fn fetch_body(session: &Session, args: ServerFetchArgs) -> Result<String, Failure> {
+    let caller = &session.caller;
     if caller.allowed_folders().is_some() {
         return Err(Failure::permanent("refused", "serverFetch is not available here. Use browserFetch."));
     }
@@ -58,13 +76,16 @@ async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failur
     let method: Method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
     let timeout = timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0);
 
-    let response = send(method.clone(), url, &args, timeout).await;
-    if !method.is_safe() {
-        let status = response.as_ref().ok().map(|response| response.status().as_u16());
-        history::record_request(&session, method.as_str(), &args.url, status, args.body.as_deref()).await;
-    }
-    let response = response.map_err(|error| failure(&place, error))?;
+    // It is recorded first, since a run that is stopped meanwhile can record nothing more.
+    let recorded = match method.is_safe() {
+        true => None,
+        false => Some(history::record_request(session, method.as_str(), &args.url, args.body.as_deref()).await),
+    };
+    let response = send(method, url, &args, timeout).await.map_err(|error| failure(&place, error))?;
     let status = response.status();
+    if let Some(id) = recorded {
+        history::record_answer(session, id, status.as_u16()).await;
+    }
     let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).map(str::to_owned);
     let body = read_body(response).await.map_err(|error| failure(&place, error))?;
     let body = body.ok_or_else(|| Failure::too_large("The response", MAX_MESSAGE_BYTES))?;
@@ -77,7 +98,7 @@ async fn fetch(session: Session, args: ServerFetchArgs) -> Result<String, Failur
     match &args.save_as {
         Some(path) => {
             let path = caller.write(path, &body)?;
-            history::record_download(&session, &args.url, path.clone()).await;
+            history::record_download(session, &args.url, path.clone()).await;
             Ok(path.display().to_string())
         }
         None => text().map_err(|error| Failure::invalid_argument(error.in_answer_from(&place))),

@@ -44,7 +44,7 @@
  * @property {number} stepCount
  *
  * @typedef {{atMs: number, path: string, uploaded: boolean, url: string}} TransferredFile
- * @typedef {{atMs: number, method: string, url: string, status: number | null, fields: string[]}} SiteRequest
+ * @typedef {{atMs: number, method: string, url: string, status: number | null, fields: string[], sender?: string, messages: number}} SiteRequest
  * @typedef {{atMs: number, afterStep: number, outcome: Outcome}} Ending
  * @typedef {Summary & {files: TransferredFile[], requests: SiteRequest[], endings: Ending[], steps: TrailStep[]}} SpaceHistory
  *

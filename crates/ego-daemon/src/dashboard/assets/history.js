@@ -2,7 +2,7 @@
 
 import { byId, setText, showList, textElement } from './dom.js'
 import { fileLink } from './connection.js'
-import { dayOf, details, firstLine, headline, momentOf, shorten, timeOf } from './words.js'
+import { counted, dayOf, details, firstLine, headline, momentOf, shorten, timeOf } from './words.js'
 /** @import { Ending, SiteRequest, SpaceHistory, TrailStep } from './connection.js' */
 
 const LONGEST_ADDRESS = 120
@@ -41,20 +41,22 @@ function fileRow({ href, path, what, atMs }) {
 }
 
 /** @param {SiteRequest & {times: number}} request */
-function requestRow({ atMs, method, url, status, fields, times }) {
+function requestRow({ atMs, method, url, status, fields, sender, messages, times }) {
   const title = textElement('b', `${method} `)
-  title.append(textElement('span', `${status ?? 'no answer'}${times > 1 ? ` · ${times} times` : ''}`, 'status'))
+  const outcome = [messages ? counted(messages, 'message') : (status ?? 'no answer'), times > 1 && `${times} times`]
+  title.append(textElement('span', outcome.filter(Boolean).join(' · '), 'status'))
   const className = status && status >= 400 ? 'failed' : ''
   return row(className, title, momentOf(atMs), [
     shorten(url, LONGEST_ADDRESS),
     fields.length ? `Fields: ${fields.join(', ')}` : '',
+    sender && `Sent in the background, by a ${sender}`,
   ])
 }
 
 /** Equal requests share a row, at the time of the last. @param {SiteRequest[]} requests */
 function foldRepeats(requests) {
-  const groups = Map.groupBy(requests.toReversed(), ({ method, url, status, fields }) =>
-    JSON.stringify([method, url, status, fields]),
+  const groups = Map.groupBy(requests.toReversed(), ({ method, url, status, fields, sender, messages }) =>
+    JSON.stringify([method, url, status, fields, sender, messages]),
   )
   return [...groups.values()].map(group => ({ ...group[0], times: group.length }))
 }

@@ -18,6 +18,7 @@ impl Router {
         if let (Some(notice), Some(tab)) = (&notice, &from_tab) {
             self.record_request(tab, event, notice);
         }
+        self.on_worker_event(event, notice.as_ref());
         match (notice, from_tab) {
             (Some(Notice::Created(created)), None) if self.browser.is_shared() => {
                 self.on_shared_page(created.target_info)
@@ -131,6 +132,9 @@ impl Router {
     fn on_page_attached(self: &Arc<Self>, attached: AttachedToTarget) {
         let info = &attached.target_info;
         self.routes.lock().joining.remove(&info.target_id);
+        if info.r#type == "shared_worker" {
+            return self.watch_worker(None, attached);
+        }
         if info.r#type != "page" {
             return;
         }
@@ -197,6 +201,7 @@ impl Router {
                 self.routes.lock().sessions.insert(attached.session_id.clone(), tab.clone());
                 tab.prepare_worker(&attached.session_id);
             }
+            "service_worker" => self.watch_worker(event.session.as_ref(), attached),
             _ => self.resume_and_detach(event.session.as_ref(), attached.session_id),
         }
     }

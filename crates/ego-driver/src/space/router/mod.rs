@@ -3,6 +3,7 @@
 mod downloads;
 mod events;
 mod requests;
+mod workers;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
@@ -34,6 +35,8 @@ struct Routes {
     sessions: HashMap<SessionId, Arc<Tab>>,
     downloads: HashMap<String, Weak<Space>>,
     status_tabs: HashSet<TargetId>,
+    /// The workers that belong to no one tab, oldest session first.
+    workers: Vec<workers::Worker>,
     /// Popups in a shared browser that we have yet to attach to, with their openers.
     joining: HashMap<TargetId, Arc<Tab>>,
 }

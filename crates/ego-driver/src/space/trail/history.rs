@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ego_cdp::protocol::RequestId;
 use serde::{Deserialize, Serialize};
 
+use super::fields::worth_keeping;
 use super::{MAX_MESSAGE_CHARS, MAX_STEPS, MAX_URL_CHARS, Outcome, TrailStep, now_ms};
 use crate::space::{Ownership, Space};
 use crate::text::clip;
@@ -72,7 +73,8 @@ pub struct TransferredFile {
     pub url: String,
 }
 
-/// A request whose method may change something on a site, such as POST or DELETE.
+/// A request whose method may change something on a site, such as POST or DELETE. The messages that were sent on
+/// one WebSocket are one entry, with the method `WEBSOCKET` and the time of the last.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -84,14 +86,36 @@ pub struct SiteRequest {
     pub status: Option<u16>,
     /// The names in its body. Their values are never kept.
     pub fields: Vec<String>,
+    /// `None` for an ordinary request of a page, or of `serverFetch`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sender: Option<Sender>,
+    /// How many messages were sent, if it is a WebSocket.
+    #[serde(default)]
+    pub messages: u64,
     #[serde(skip)]
     id: Option<RequestId>,
+}
+
+/// What sent a request in the background.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Sender {
+    /// `sendBeacon`, or a link's `ping`.
+    Beacon,
+    /// A service worker or a shared worker.
+    Worker,
 }
 
 impl SiteRequest {
     /// `id` is the browser's, if the browser sent it.
     pub(crate) fn new(id: Option<RequestId>, method: String, url: &str) -> Self {
-        Self { at_ms: now_ms(), method, url: clip(url, MAX_URL_CHARS), status: None, fields: Vec::new(), id }
+        let (at_ms, url) = (now_ms(), clip(url, MAX_URL_CHARS));
+        Self { at_ms, method, url, status: None, fields: Vec::new(), sender: None, messages: 0, id }
+    }
+
+    pub(crate) fn sent_by(self, sender: Option<Sender>) -> Self {
+        Self { sender, ..self }
     }
 }
 
@@ -209,6 +233,17 @@ impl Space {
 
     pub fn record_request(self: &Arc<Self>, request: SiteRequest) {
         self.trail.outcomes.lock().push_request(request);
+        self.trail_changed();
+    }
+
+    /// Counts a message, with these fields, in the entry of its socket, which becomes the newest.
+    pub fn record_message(self: &Arc<Self>, socket: SiteRequest, fields: Vec<String>) {
+        let mut outcomes = self.trail.outcomes.lock();
+        let earlier = outcomes.requests.iter().rposition(|request| request.id == socket.id);
+        let mut entry = earlier.and_then(|at| outcomes.requests.remove(at)).unwrap_or(socket);
+        entry.fields = worth_keeping(&[entry.fields, fields].concat());
+        outcomes.push_request(SiteRequest { at_ms: now_ms(), messages: entry.messages + 1, ..entry });
+        drop(outcomes);
         self.trail_changed();
     }
 

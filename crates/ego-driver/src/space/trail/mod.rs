@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use self::history::Outcomes;
-pub use self::history::{AgentState, History, ScriptEnding, SiteRequest, SpaceSummary, TransferredFile};
+pub use self::history::{AgentState, History, ScriptEnding, Sender, SiteRequest, SpaceSummary, TransferredFile};
 pub(crate) use self::store::TrailStore;
 use crate::Point;
 use crate::policy::{MASK, Secrets};
