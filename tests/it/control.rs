@@ -5,7 +5,6 @@ use std::{fs, sync::Arc};
 use ego_driver::{Config, Driver, Ownership};
 use ego_script::{Caller, LocalBackend, Session, Side, Table};
 use serde_json::{Value, json};
-use url::Url;
 
 use crate::login_by_hand::through_dashboard;
 use crate::support::home::{AGENT_MARKERS, binary};
@@ -323,8 +322,8 @@ fn control_history_has_the_files_the_requests_and_the_ending() {
 #[test]
 fn control_stopping_all_ends_a_server_fetch_that_has_no_space() {
     let home = Home::private();
-    let address = Url::parse(&server().page("")).unwrap().join("/_hang?until-stopped").unwrap();
-    let agent = home.start("run", format!("await serverFetch('{address}', {{timeout: 1000}})"));
+    let address = server().url("_hang?until-stopped");
+    let agent = home.start("run", format!("await serverFetch('{address}', {{timeout: 300}})"));
     eventually("the request is under way", || !server().received("until-stopped").is_empty());
     let link = home.at_terminal(&["dashboard"], "");
     let _dashboard = through_dashboard(link.ok().lines().next().unwrap(), &[json!({ "do": "stopAll" })]);
@@ -333,8 +332,9 @@ fn control_stopping_all_ends_a_server_fetch_that_has_no_space() {
 
 #[test]
 fn control_history_has_what_beacons_sockets_and_workers_send() {
-    let home = Home::shared();
-    let page = Url::parse(&server().page("")).unwrap().join("/background/index.html").unwrap();
+    // A worker's request goes to the space that acted last on its origin, which in the shared home may be any.
+    let home = Home::private();
+    let page = server().url("background/index.html");
     let script = format!(
         "await useOrCreateTaskSpace('bystander'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
          await useOrCreateTaskSpace('background'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
@@ -345,25 +345,28 @@ fn control_history_has_what_beacons_sockets_and_workers_send() {
     let requests = |space| {
         let history = home.ego(&["spaces", "log", space, "--json", "--full"]).json();
         assert!(!history.to_string().contains("qzx"), "{history:#}");
-        let entries = history["requests"].as_array().unwrap().iter();
         let place = |entry: &Value| entry["url"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+        let mut entries = history["requests"].as_array().unwrap().clone();
+        entries.sort_by_key(place);
         entries
+            .iter()
             .map(|it| json!([it["method"], place(it), it["sender"], it["fields"], it["messages"]]))
             .collect::<Value>()
     };
-    eventually("the server has the last beacon", || !server().received("by-leaving").is_empty());
+    eventually("the history has the last beacon", || {
+        requests("background").to_string().contains(r#"by-leaving","beacon"#)
+    });
     assert_eq!(
         requests("background"),
         json!([
             ["POST", "_echo?by-beacon", "beacon", ["draft"], 0],
+            ["POST", "_echo?by-leaving", "beacon", [], 0],
             ["PUT", "_echo?by-page", null, ["note"], 0],
             ["POST", "_echo?by-service-worker", "worker", ["queued"], 0],
             ["DELETE", "_echo?by-shared-worker", "worker", ["id"], 0],
             ["WEBSOCKET", "_socket", null, ["cell", "run"], 2],
-            ["POST", "_echo?by-leaving", "beacon", [], 0],
         ])
     );
     assert_eq!(requests("bystander"), json!([]));
     assert!(home.ego(&["spaces", "log", "background"]).ok().contains("2 sent"));
-    home.script("run", "await closeTaskSpace('bystander'); await closeTaskSpace('background')").ok();
 }

@@ -282,6 +282,92 @@ fn dashboard_does_what_a_browser_would() {
     });
 }
 
+const PICKERS: &str = r#"<title>Pickers</title>
+<style>body { margin: 0 } input, button { display: block; box-sizing: border-box; width: 100%; height: 20vh }</style>
+<button onclick="day.showPicker()">Day</button>
+<input type=color onchange="document.title = 'Colour ' + value">
+<button onclick="fetch('/_echo').then(() => navigator.clipboard.writeText('recovery code'))">Copy</button>
+<button onclick="document.execCommand('copy')">Copy</button>
+<input id=day type=date value=2031-03-07 onchange="document.title = 'Day ' + value">
+<script>
+  document.oncopy = event => (event.clipboardData.setData('text/plain', 'the old way'), event.preventDefault())
+</script>"#;
+
+const TROUBLE: &str = r#"<title>Trouble</title>
+<style>body { margin: 0 } button { display: block; width: 100%; height: 33vh }</style>
+<button onclick="navigator.credentials.get({publicKey: {challenge: new Uint8Array(16)}}).catch(() => document.title = 'Declined')">Passkey</button>
+<button onclick="while (true);">Spin</button>
+<button onclick="const popup = window.open(); setTimeout(() => popup.alert('Are you there?'))">Ask</button>"#;
+
+#[test]
+fn dashboard_shows_what_the_picture_cannot() {
+    let home = Home::private();
+    let page = server().page(PICKERS);
+    home.script("run", format!("await useOrCreateTaskSpace('form'); await gotoAndWait('{page}')")).ok();
+    home.ego(&["stop"]).ok();
+    let chromedriver = Listening::chromedriver(&home.work);
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let person = Person::open(&chromedriver, &link(&home)).await;
+        let title_is = async |words| person.reads(".tab[aria-current=true]", words).await;
+        let run = async |script: &str| person.0.execute(script, Vec::new()).await.unwrap();
+        title_is("Pickers").await;
+        person.reads("#blank", "These tabs are saved").await;
+
+        // No driver can see a notification, or leave the tab, so both are stood in for.
+        run("document.hasFocus = () => false
+             window.Notification = class extends EventTarget {
+               static permission = 'granted'
+               constructor(title, {body}) { super(); document.body.dataset.notified = `${title}: ${body}` }
+               close() {}
+             }")
+        .await;
+        home.script("run", "await useOrCreateTaskSpace('form'); await handOffTaskSpace({message: 'Pick'})").ok();
+        person.sees("[data-notified='An agent needs you: form: Pick']").await;
+
+        for (down, before, value, title) in [(0.1, "2031-03-07", "2031-04-01", "Day"), (0.3, "#000000", "#336699", "Colour")] {
+            person.clicks_page(down).await;
+            person.reads("#picked", before).await;
+            run(&format!("picked.value = '{value}'")).await;
+            person.presses("#picker-accept").await;
+            person.reads(".tab[aria-current=true]", &format!("{title} {value}")).await;
+        }
+
+        run("const write = navigator.clipboard.writeText.bind(navigator.clipboard)
+             navigator.clipboard.writeText = text => write(text).then(() => document.body.dataset.copied = text)")
+        .await;
+        for (down, text) in [(0.5, "recovery code"), (0.7, "the old way")] {
+            person.clicks_page(down).await;
+            person.sees(&format!("[data-copied='{text}']")).await;
+        }
+
+        person.opens(&server().page(TROUBLE).replace("127.0.0.1", "localhost")).await;
+        title_is("Trouble").await;
+        let follows_sign = async |words| {
+            person.reads("#sign", words).await;
+            person.presses("#sign-action").await;
+            person.sees("#sign[hidden]").await;
+        };
+        person.clicks_page(0.2).await;
+        follows_sign("asks for a passkey").await;
+        title_is("Declined").await;
+        person.clicks_page(0.5).await;
+        follows_sign("not responding").await;
+        person.clicks_page(0.8).await;
+        person.reads("#dialog", "Are you there?").await;
+        person.presses(".tab:first-child > :first-child").await;
+        follows_sign("in another tab").await;
+        person.presses("#dialog-accept").await;
+        person.sees("#dialog[hidden]").await;
+        person.opens("chrome://crash").await;
+        follows_sign("crashed").await;
+
+        person.presses("#give").await;
+        let script = "await useOrCreateTaskSpace('form'); await waitForAgentControl(); cliLog(JSON.stringify(await readClipboard()))";
+        assert!(!home.script("run", script).ok().contains("old way"), "what the person copied is theirs");
+        person.0.close().await.unwrap();
+    });
+}
+
 /// The whole answer to a GET on loopback.
 fn get(url: &str) -> String {
     let url = Url::parse(url).unwrap();

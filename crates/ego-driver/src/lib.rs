@@ -59,7 +59,7 @@ pub use page::actions::upload::FileChooser;
 pub use page::geometry::{PageSize, Point, ScrollState};
 pub use page::locate::Target;
 pub use page::navigate::{Arrival, Goto};
-pub use page::person::DropdownOption;
+pub use page::person::{DropdownOption, PickerField};
 pub use page::read::fetch::{Fetch, FetchedResponse, Response};
 pub use page::read::screenshot::{Clip, ImageFormat, Screenshot};
 pub use page::read::{PageInfo, SnapshotOptions};

@@ -6,6 +6,7 @@ use futures_util::{StreamExt, stream::SplitStream};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
 
 use super::access::Keys;
 use super::updates::{self, Signal, Signals, Watching};
@@ -57,7 +58,7 @@ pub(super) async fn serve(socket: WebSocket, driver: &Driver, keys: &Keys) {
     let (signal, signals) = mpsc::unbounded_channel();
     let (queue, mut queued) = mpsc::unbounded_channel();
     let work = async {
-        let mut worker = Worker { driver, signal: &signal, copied: String::new() };
+        let mut worker = Worker { driver, signal: &signal, copied: String::new(), copy_watch: JoinSet::new() };
         while let Some(request) = queued.recv().await {
             report(&signal, worker.perform(request).await);
         }
@@ -96,6 +97,8 @@ struct Worker<'a> {
     driver: &'a Driver,
     signal: &'a Signals,
     copied: String,
+    /// Waits for what the page copies after the last press.
+    copy_watch: JoinSet<()>,
 }
 
 impl Worker<'_> {
@@ -116,13 +119,27 @@ impl Worker<'_> {
         if tab.is_some_and(|tab| !self.driver.is_current_tab(&key, &tab)) {
             return Ok(());
         }
+        if input.is_press() {
+            self.watch_for_copy(space);
+        }
         let Some(reply) = self.driver.person_input(&key, input).await? else { return Ok(()) };
         if let PersonReply::Copied { text: Some(text) } = &reply {
             self.copied.clone_from(text);
         }
-        let _ = self.signal.send(Signal::Send(json!({ "space": space, "reply": reply })));
+        send_reply(self.signal, space, &reply);
         Ok(())
     }
+
+    fn watch_for_copy(&mut self, space: u64) {
+        let (copy, signal) = (self.driver.copy_by_page(&SpaceKey::Id(space)), self.signal.clone());
+        // The watch for the press before this one ends as its set is dropped.
+        self.copy_watch = JoinSet::new();
+        self.copy_watch.spawn(async move { copy.await.iter().for_each(|reply| send_reply(&signal, space, reply)) });
+    }
+}
+
+fn send_reply(signal: &Signals, space: u64, reply: &PersonReply) {
+    let _ = signal.send(Signal::Send(json!({ "space": space, "reply": reply })));
 }
 
 fn report(signal: &Signals, outcome: ego_driver::Result<()>) {

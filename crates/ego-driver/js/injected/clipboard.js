@@ -2,6 +2,7 @@
 
 import { focusedElement, is } from './dom.js'
 import { sendMessage } from './messages.js'
+import { passOnCopy, watchCopy } from './person.js'
 /** @import { Copied, OfferPaste } from './protocol.js' */
 
 /** The driver sets this global while the person uses the page. */
@@ -24,9 +25,9 @@ export function takeClipboard(paste) {
   Reflect.set(globalThis, 'takeClipboard', (/** @type {Copied} */ copied) => readers.shift()?.(copied))
   // `page-world/clipboard.js` sends these. So can the page, so the permission to read is checked here.
   performance.addEventListener('ego-clipboard', event => {
-    if (hasPersonsClipboard()) return
-    event.preventDefault()
     const { copied, reads } = JSON.parse(/** @type {CustomEvent} */ (event).detail)
+    if (hasPersonsClipboard()) return passOnCopy(copied?.text)
+    event.preventDefault()
     if (copied) sendMessage({ copied })
     if (reads) answerRead()
   })
@@ -42,7 +43,8 @@ async function answerRead() {
 
 /** Keys and `execCommand` lead to these events. The page gets one of ours in their place. @param {Event} event */
 export function onClipboardEvent(event) {
-  if (!event.isTrusted || hasPersonsClipboard()) return
+  if (!event.isTrusted) return
+  if (hasPersonsClipboard()) return void (event.type !== 'paste' && watchCopy(event))
   event.preventDefault()
   event.stopImmediatePropagation()
   const target = /** @type {Element} */ (event.composedPath()[0])

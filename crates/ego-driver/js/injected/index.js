@@ -45,7 +45,7 @@ import { sendMessage } from './messages.js'
 import { awaitScrollEnd, prepareWheel, trackMotion } from './motion.js'
 import { trackPageDialogs } from './page-dialogs.js'
 import { extract, layOutDeferred, readLiveState, readPageSize, shownText } from './page-state.js'
-import { chooseFromDropdown, copySelection, readDropdown } from './person.js'
+import { chooseFromDropdown, copySelection, readDropdown, readPicker, setPickedValue } from './person.js'
 import {
   describePoint,
   findCentre,
@@ -161,6 +161,8 @@ const onDocument = {
   readChoice,
   readDrag,
   readDropdown,
+  readPicker,
+  setPickedValue,
   readFocus,
   readList,
   readLiveState,

@@ -53,6 +53,8 @@ export interface FunctionsOnDocument {
   copySelection: OnDocument<CopySelection, string | null>;
   readDropdown: OnDocument<ReadDropdown, Dropdown | null>;
   chooseFromDropdown: OnDocument<ChooseFromDropdown, boolean>;
+  readPicker: OnDocument<ReadPicker, Picker | null>;
+  setPickedValue: OnDocument<SetPickedValue, boolean>;
   describePoint: OnDocument<DescribePoint, PointDescription>;
   findViewportCentre: OnDocument<FindViewportCentre, Point>;
   watchDrag: OnDocument<WatchDrag, void>;
@@ -436,7 +438,7 @@ export type OfferPaste = { text: string | null, html: string | null, };
 
 export type OptionSearch = { "kind": "found", handle: [number, number], label: string, chosen: boolean, leadsOn: boolean, } | { "kind": "missing", shown: Array<string>, isVirtual: boolean, more: boolean, } | { "kind": "disabled" } | { "kind": "ambiguous", options: Array<string>, };
 
-export type PageMessage = "landed" | { "chosen": Array<string> } | "download" | "closing" | { "formSent": Array<string> } | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | "clipboardAsked" | { "inputResult": unknown };
+export type PageMessage = "landed" | { "chosen": Array<string> } | "download" | "closing" | { "formSent": Array<string> } | { "invalid": string } | "passwordRevealed" | { "fieldEdit": FieldEdit } | { "fieldChanged": FieldChange } | { "dialogOpened": string } | { "alertGone": string } | { "prompt": PromptMessage } | { "copied": Copied } | { "copiedForPerson": string } | "clipboardAsked" | { "inputResult": unknown };
 
 export type PageQuery = { "kind": "css", "text": string } | { "kind": "xpath", "text": string } | { "kind": "text", "text": string } | { "kind": "clickText", "text": string } | { "kind": "fieldLabel", "text": string } | { "kind": "listLabel", "text": string } | { "kind": "checkboxLabel", "text": string } | { "kind": "role", "text": [string, string] };
 
@@ -451,6 +453,10 @@ isList: boolean, };
 export type PasteIntoEditor = { text: string, asParagraphs: boolean, };
 
 export type PickEffect = "none" | "changed" | "revealed" | "closed";
+
+export type Picker = { isOpen: boolean, field: PickerField, };
+
+export type PickerField = { type: string, value: string, min: string, max: string, step: string, };
 
 export type PlanParts = { value: string, };
 
@@ -524,6 +530,8 @@ export type ReadParts = Record<symbol, never>;
 
 export type ReadPick = Record<symbol, never>;
 
+export type ReadPicker = Record<symbol, never>;
+
 export type ReadSelected = Record<symbol, never>;
 
 export type ReadSessionStorage = Record<symbol, never>;
@@ -553,6 +561,8 @@ export type ScrollState = { x: number, y: number, viewportHeight: number, scroll
 export type SelectPart = { append: boolean, };
 
 export type Selected = { labels: Array<string>, values: Array<string>, };
+
+export type SetPickedValue = { value: string, };
 
 export type ShownChoice = {
 /**

@@ -1,5 +1,5 @@
 // Stands before `navigator.clipboard`, and passes its calls to `injected/clipboard.js`. This runs in the page's own
-// world, and changes nothing while the person uses the page.
+// world, and only listens while the person uses the page.
 ;(() => {
   const channel = performance
   const { parse, stringify } = JSON
@@ -16,7 +16,10 @@
       apply(original, self, args) {
         // The browser refuses such a frame itself.
         const isForbidden = Reflect.get(document, 'featurePolicy')?.allowsFeature(feature) === false
-        return !isForbidden && offer({}) ? instead(...args) : Reflect.apply(original, self, args)
+        if (!isForbidden && offer({})) return instead(...args)
+        // A person who works through the picture has another clipboard than this browser's.
+        if (!isForbidden && feature === 'clipboard-write') instead(...args).catch(() => {})
+        return Reflect.apply(original, self, args)
       },
     })
   }

@@ -37,8 +37,9 @@
   /** The picture looks like the page, so keys go there unless a button has the focus. @param {KeyboardEvent} event */
   function onKey(event) {
     const { type, key, code, keyCode, altKey, ctrlKey, metaKey, shiftKey } = event
-    const isPaste = (ctrlKey || metaKey) && key.toLowerCase() === 'v'
-    if (!takesKeys || isPaste || event.target instanceof HTMLButtonElement) return
+    // The browser pastes, turns to a tab, or goes to its address bar.
+    const isForBrowser = ((ctrlKey && !altKey) || metaKey) && /^[vl1-9]$/i.test(key)
+    if (!takesKeys || isForBrowser || event.target instanceof HTMLButtonElement) return
     event.preventDefault()
     if (shiftKey && key === 'Escape') return part('give').focus()
     command({ input: { kind: 'press', type, key, code, keyCode, altKey, ctrlKey, metaKey, shiftKey } })

@@ -86,6 +86,8 @@ pub(crate) struct TabState {
     /// The method and parameters of each call that changed a lasting setting, such as the viewport, in order.
     pub settings: Vec<(String, serde_json::Value)>,
     pub crashed: bool,
+    /// What the page last put on the clipboard while the person used it, and when.
+    pub copied_for_person: Option<(Instant, String)>,
     pub ended: bool,
 }
 
@@ -157,6 +159,7 @@ pub(crate) enum PageMessage {
     AlertGone(String),
     Prompt(PromptMessage),
     Copied(Copied),
+    CopiedForPerson(String),
     ClipboardAsked,
     InputResult(#[cfg_attr(test, ts(type = "unknown"))] serde_json::Value),
 }
@@ -204,6 +207,7 @@ impl TabState {
             placeholder: None,
             restoring: false,
             settings: Vec::new(),
+            copied_for_person: None,
             crashed: false,
             ended: false,
         }
@@ -258,6 +262,7 @@ impl TabState {
             PageMessage::AlertGone(text) => self.miss_alert(text),
             PageMessage::Prompt(message) => self.prompts.apply(message),
             PageMessage::PasswordRevealed => self.has_revealed_password = true,
+            PageMessage::CopiedForPerson(text) => self.copied_for_person = Some((Instant::now(), text)),
             // The tab's owner keeps these.
             PageMessage::FieldEdit(_) | PageMessage::Copied(_) | PageMessage::ClipboardAsked => {}
         }

@@ -4,13 +4,15 @@ import { byId, control, fromTemplate, setText, showList } from './dom.js'
 import { sendToSpace, sendToTab } from './input.js'
 /** @import { Condition, Space } from './connection.js' */
 
+const USE_A_WINDOW = 'That needs a real window: use this space’s, or run “ego-browser login” on a desktop.'
+
 /** For each condition: its sign, its button, and the input that the button sends. @type {Record<string, string[]>} */
 const SIGNS = {
   crashed: ['This page crashed.', 'Reload', 'reload'],
   stuck: ['This page is not responding.', 'Stop its script', 'stopScript'],
   blocked: ['This page waits for your answer to a question in another tab.', 'Go to that tab', 'tab'],
-  passkey: ['This page asks for a passkey, which works only in a real window.', 'Decline', 'decline'],
-  certificate: ['This site asks for a certificate, which you can choose only in a real window.', 'Decline', 'decline'],
+  passkey: [`This page asks for a passkey. ${USE_A_WINDOW}`, 'Decline', 'decline'],
+  certificate: [`This site asks for a certificate. ${USE_A_WINDOW}`, 'Decline', 'decline'],
   openApp: ['This page wants to open another program, and takes no input until then.', 'Decline', 'decline'],
 }
 
@@ -32,7 +34,7 @@ export function showChrome({ tabs }, condition) {
     element.ariaCurrent = String(tab.active)
     setText(element.firstElementChild, element.title)
   })
-  const url = tabs.find(tab => tab.active)?.url ?? ''
+  const url = condition.url ?? tabs.find(tab => tab.active)?.url ?? ''
   if (document.activeElement !== byId('address')) control('address').value = url === 'about:blank' ? '' : url
 
   const isLoading = condition.kind === 'loading'

@@ -49,8 +49,9 @@
  * @typedef {Summary & {files: TransferredFile[], requests: SiteRequest[], endings: Ending[], steps: TrailStep[]}} SpaceHistory
  *
  * @typedef {{label: string, group: string | null, selected: boolean, disabled: boolean}} DropdownOption
- * @typedef {{kind: 'copied', text: string | null} | {kind: 'dropdown', options: DropdownOption[]} | {kind: 'wouldResend' | 'repeatAction'}} Reply
- * @typedef {{kind: string, tab?: string, origin?: string, realm?: string | null}} Condition
+ * @typedef {{type: string, value: string, min: string, max: string, step: string}} PickerField
+ * @typedef {{kind: 'copied', text: string | null} | {kind: 'dropdown', options: DropdownOption[]} | {kind: 'picker', field: PickerField} | {kind: 'copiedByPage', text: string} | {kind: 'wouldResend' | 'repeatAction'}} Reply
+ * @typedef {{kind: string, tab?: string, url?: string | null, origin?: string, realm?: string | null}} Condition
  * @typedef {'live' | 'stalled' | 'lost'} Link
  * @typedef {{jpeg: string, width: number, height: number}} Picture
  * @typedef {{spaces: Space[], closed: Summary[], allStopped: boolean, history?: SpaceHistory | null}} Overview

@@ -2,7 +2,7 @@
 
 import { byId, setText, showList, textElement } from './dom.js'
 import { fileLink } from './connection.js'
-import { counted, dayOf, details, firstLine, headline, momentOf, shorten, timeOf } from './words.js'
+import { counted, dayOf, details, headline, momentOf, reasonOf, shorten, timeOf } from './words.js'
 /** @import { Ending, SiteRequest, SpaceHistory, TrailStep } from './connection.js' */
 
 const LONGEST_ADDRESS = 120
@@ -64,15 +64,19 @@ function foldRepeats(requests) {
 /** @param {TrailStep} step */
 function stepRow(step) {
   const { state, message } = step.outcome
-  const ending = { running: 'Running…', done: '', failed: firstLine(message), cancelled: 'Cancelled' }[state]
-  const title = Object.assign(textElement('b', headline(step)), { title: `${step.helper}, ${step.tookMs} ms` })
-  return row(step.byPerson ? 'person' : state, title, timeOf(step.atMs), [details(step), ending])
+  const ending = { running: 'Running…', done: '', failed: reasonOf(step.outcome), cancelled: 'Cancelled' }[state]
+  const item = row(step.byPerson ? 'person' : state, textElement('b', headline(step)), timeOf(step.atMs), [
+    details(step),
+    ending,
+  ])
+  return Object.assign(item, { title: `${step.helper}, ${step.tookMs} ms\n${message ?? ''}`.trim() })
 }
 
 /** @param {Ending} ending */
-function endingRow({ atMs, outcome: { state, message } }) {
+function endingRow({ atMs, outcome }) {
+  const { state } = outcome
   const how = state === 'failed' ? 'failed' : state === 'cancelled' ? 'was stopped' : 'ended'
-  return row(`ending ${state}`, textElement('b', `The script ${how}`), timeOf(atMs), [firstLine(message)])
+  return row(`ending ${state}`, textElement('b', `The script ${how}`), timeOf(atMs), [reasonOf(outcome)])
 }
 
 /** The steps and the endings between them, newest first, under their days. @param {SpaceHistory} history */
@@ -100,7 +104,7 @@ export function showHistory(history, ownDownloads) {
     typeof entry === 'string' ? textElement('li', entry, 'day') : 'number' in entry ? stepRow(entry) : endingRow(entry),
   )
   byId('failure').hidden = history.state !== 'failed'
-  setText(byId('failure-text'), firstLine(endings.at(-1)?.outcome.message))
+  setText(byId('failure-text'), reasonOf(endings.at(-1)?.outcome))
   byId('no-steps').hidden = steps.length > 0
   byId('earlier').hidden =
     history.stepCount === steps.length && history.requestCount === requests.length && history.fileCount === files.length

@@ -137,8 +137,8 @@ function onText(event) {
   keys.value = ''
 }
 
-/** The person may be about to copy something elsewhere. */
-function forgetCopy() {
+/** Something else has been copied, or may be about to be. */
+export function forgetCopy() {
   isCopyAhead = false
   copiesUnanswered = 0
 }

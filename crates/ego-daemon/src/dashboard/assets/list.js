@@ -1,7 +1,7 @@
 // The list of open and closed spaces.
 
 import { byId, fromTemplate, setText, showList } from './dom.js'
-import { badgeOf, counted, headline, momentOf, shorten } from './words.js'
+import { badgeOf, counted, headline, momentOf, reasonOf, shorten } from './words.js'
 /** @import { Overview, Picture, Space, Summary } from './connection.js' */
 
 const LONGEST_NAME = 44
@@ -42,7 +42,8 @@ export function showSpaces({ spaces, closed }, chosen, choose) {
 
 /** @param {Space | Summary} space */
 function latest(space) {
-  if ('tabs' in space) return space.message ?? space.steps.map(headline).at(-1) ?? ''
+  if ('tabs' in space)
+    return space.message ?? space.steps.map(step => reasonOf(step.outcome) || headline(step)).at(-1) ?? ''
   const files = space.fileCount && counted(space.fileCount, 'file')
   const requests = space.requestCount && counted(space.requestCount, 'request')
   return [files, requests, counted(space.stepCount, 'step')].filter(Boolean).join(' · ')

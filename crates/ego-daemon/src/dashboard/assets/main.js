@@ -74,7 +74,8 @@ function showHeader({ spaces, allStopped }) {
   byId('resume-all').hidden = !allStopped
   const others = waiting.filter(space => space.id !== chosen)
   byId('waiting').hidden = !others.length
-  setText(byId('waiting'), `${counted(others.length, 'space')} ${others.length === 1 ? 'needs' : 'need'} you`)
+  const noun = others.length < waiting.length ? 'more space' : 'space'
+  setText(byId('waiting'), `${counted(others.length, noun)} ${others.length === 1 ? 'needs' : 'need'} you`)
   byId('waiting').onclick = () => choose(others[0].id)
   callPerson(waiting, choose)
 }

@@ -3,7 +3,7 @@
 import { byId, control, setText, toast } from './dom.js'
 import { showChrome } from './chrome.js'
 import { sendInputTo, sendToSpace, setViewport, takeCopied } from './input.js'
-import { askToResend, dropQuestions, showDropdown, showSheets } from './sheets.js'
+import { askToResend, dropQuestions, showDropdown, showPicker, showSheets, takePageCopy } from './sheets.js'
 /** @import { Condition, Picture, Reply, Space, TrailStep } from './connection.js' */
 
 const HIGHLIGHT_MS = 4000
@@ -73,6 +73,8 @@ function whyBlank({ tabs, unloaded, ownership, forLogin }) {
 export function showReply(reply) {
   if (reply.kind === 'copied') takeCopied(reply.text)
   if (reply.kind === 'dropdown') showDropdown(reply.options)
+  if (reply.kind === 'picker') showPicker(reply.field)
+  if (reply.kind === 'copiedByPage') takePageCopy(reply.text)
   if (reply.kind === 'wouldResend') askToResend()
   if (reply.kind === 'repeatAction') toast('The site now has your sign-in. Do again what asked for it.')
 }

@@ -1,10 +1,16 @@
-// What a browser would show over the page: dialogs, the file chooser, an HTTP sign-in and a dropdown's list.
+// What a browser would show over the page: dialogs, the file chooser, an HTTP sign-in, lists and pickers.
 
-import { byId, control, setText, textElement } from './dom.js'
-import { sendToTab } from './input.js'
-/** @import { Condition, DropdownOption, Space } from './connection.js' */
+import { byId, control, setText, textElement, toast } from './dom.js'
+import { forgetCopy, sendToTab } from './input.js'
+/** @import { Condition, DropdownOption, PickerField, Space } from './connection.js' */
 
 const MAX_FILE_BYTES = 32 << 20
+
+/** @type {Record<string, string>} */
+const PICKED = { color: 'colour', 'datetime-local': 'date and time' }
+
+/** What the page copied last. */
+let pageCopy = ''
 
 const returnToPage = () => byId('keys').focus({ preventScroll: true })
 
@@ -55,7 +61,7 @@ export function showSheets({ id, dialog, defaultAnswer, wantsManyFiles }, condit
 
 /** Closes what was opened for a page that is no longer shown. */
 export function dropQuestions() {
-  byId('resend').hidden = byId('dropdown').hidden = true
+  for (const id of ['resend', 'dropdown', 'picker', 'copy']) byId(id).hidden = true
 }
 
 export function askToResend() {
@@ -77,6 +83,32 @@ export function showDropdown(options) {
   byId('dropdown').hidden = false
   list.focus()
 }
+
+/** @param {PickerField} field */
+export function showPicker({ type, value, min, max, step }) {
+  // A browser without that kind of field shows a text field, which takes the same value.
+  control('picked').setAttribute('type', type)
+  Object.assign(control('picked'), { min, max, step, value })
+  setText(byId('picker-title'), `Choose a ${PICKED[type] ?? type}`)
+  byId('picker').hidden = false
+  byId('picked').focus()
+  if (navigator.userActivation?.isActive) control('picked').showPicker()
+}
+
+/** @param {string} text */
+export async function takePageCopy(text) {
+  pageCopy = text
+  try {
+    await navigator.clipboard.writeText(text)
+    forgetCopy()
+  } catch {
+    byId('copy').hidden = false
+    byId('copy-accept').focus()
+  }
+}
+
+const copyByClick = () =>
+  navigator.clipboard.writeText(pageCopy).then(forgetCopy, () => toast('Your browser kept that from your clipboard.'))
 
 /**
  * @param {File} file
@@ -141,6 +173,8 @@ onAnswer('chooser', sendFiles, () => sendToTab('files', { files: [] }))
 onAnswer('sign-in', signIn, () => sendToTab('decline'))
 onAnswer('resend', () => sendToTab('resend'))
 onAnswer('dropdown', chooseOption)
+onAnswer('picker', () => sendToTab('pick', { value: control('picked').value }))
+onAnswer('copy', copyByClick)
 byId('chosen-files').addEventListener('change', sendFiles)
 byId('options').addEventListener(
   'click',

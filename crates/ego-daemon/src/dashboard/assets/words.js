@@ -1,6 +1,6 @@
 // Spaces, steps and times, in a person's words.
 
-/** @import { AgentState, Space, Summary, TrailStep } from './connection.js' */
+/** @import { AgentState, Outcome, Space, Summary, TrailStep } from './connection.js' */
 
 const LONGEST_DETAIL = 160
 
@@ -35,6 +35,24 @@ const HELPERS = {
   elementEval: 'Run code in the page',
   cdp: 'Command the browser',
   browserFetch: 'Send a request',
+}
+
+/** The errors whose messages are written for an agent. @type {Record<string, string>} */
+const FAILURES = {
+  not_found: 'The agent did not find what it was looking for.',
+  ambiguous: 'Several things on the page matched, so nothing was done.',
+  unknown_ref: 'The page had changed since the agent looked.',
+  invalid_selector: 'The agent named an element in a way that is not valid.',
+  covered: 'Something covered what the agent wanted to use.',
+  dialog_open: 'The page was waiting for an answer to its question.',
+  page_reloaded: 'The page had been reloaded, so nothing was done.',
+  page_crashed: 'The page crashed.',
+  browser_gone: 'The browser ended.',
+  tab_in_use: 'Another script was using the tab.',
+  no_tab: 'No page was open.',
+  handed_off: 'It was your turn, so nothing was done.',
+  user_in_control: 'You had the space, so nothing was done.',
+  skipped: 'You had the space, so nothing was done.',
 }
 
 /**
@@ -90,8 +108,8 @@ export function headline(step) {
   return words.charAt(0).toUpperCase() + words.slice(1)
 }
 
-/** The lines after an error's first are advice for the agent. @param {string} [message] */
-export const firstLine = message => message?.split('\n')[0] ?? ''
+/** The lines after an error's first are advice for the agent. @param {Outcome} [outcome] */
+export const reasonOf = outcome => FAILURES[outcome?.code ?? ''] ?? outcome?.message?.split('\n')[0] ?? ''
 
 /** An element is named by its words alone, if it has any. @param {TrailStep} step */
 export function details(step) {

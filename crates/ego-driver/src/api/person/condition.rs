@@ -19,7 +19,10 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(1);
 #[non_exhaustive]
 pub enum PageCondition {
     Ready,
-    Loading,
+    /// With the address that it is going to, until that has answered.
+    Loading {
+        url: Option<String>,
+    },
     Crashed,
     /// Its script does not return.
     Stuck,
@@ -69,7 +72,10 @@ impl Driver {
         }
         let state = tab.state();
         let is_new_tab = state.top().arrivals == 0 && state.top().navigation.is_none();
-        if is_new_tab || state.has_reached(Stage::Loaded) { PageCondition::Ready } else { PageCondition::Loading }
+        if is_new_tab || state.has_reached(Stage::Loaded) {
+            return PageCondition::Ready;
+        }
+        PageCondition::Loading { url: state.top().navigation.as_ref().map(|next| space.secrets.mask(next.url.clone())) }
     }
 }
 

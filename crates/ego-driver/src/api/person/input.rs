@@ -16,12 +16,14 @@ use crate::page::actions::handle_dialog;
 use crate::page::{ACTION_TIMEOUT, Op, person};
 use crate::space::Space;
 use crate::tab::{Tab, TabOwner};
-use crate::{Driver, DropdownOption, Error, Ownership, PageOptions, Result, SpaceKey};
+use crate::{Driver, DropdownOption, Error, Ownership, PageOptions, PickerField, Result, SpaceKey};
 
 /// A busy page does not hold up the person's next input for longer.
 const INPUT_TIMEOUT: Duration = Duration::from_millis(500);
 /// How long a page gets to say what an input has opened.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(2);
+/// A page may copy for as long as the browser counts a press as its cause.
+const COPY_TIMEOUT: Duration = Duration::from_secs(5);
 const SIGN_IN_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
@@ -49,6 +51,10 @@ pub enum PersonInput {
     /// Chooses from the last [`PersonReply::Dropdown`].
     Choose {
         index: usize,
+    },
+    /// Answers the last [`PersonReply::Picker`], with a value as that kind of `<input>` has it.
+    Pick {
+        value: String,
     },
     /// Answers an HTTP sign-in, if it is still this origin that asks.
     SignIn {
@@ -89,6 +95,17 @@ pub enum PersonInput {
     Wake,
 }
 
+impl PersonInput {
+    /// Whether it presses a key or a mouse button, after which a page may copy.
+    pub fn is_press(&self) -> bool {
+        match self {
+            Self::Mouse { event } => event.get("type").is_some_and(|kind| kind != "mouseMoved" && kind != "mouseWheel"),
+            Self::Press(_) => true,
+            _ => false,
+        }
+    }
+}
+
 /// What the person must be shown after an input.
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -101,6 +118,14 @@ pub enum PersonReply {
     /// The list of a native dropdown, which is not in the picture.
     Dropdown {
         options: Vec<DropdownOption>,
+    },
+    /// A field whose date, time or colour picker is not in the picture.
+    Picker {
+        field: PickerField,
+    },
+    /// The page has copied this, as for its own Copy button.
+    CopiedByPage {
+        text: String,
     },
     WouldResend,
     /// The sign-in was for a request of the page, which has ended. The person must do again what made it.
@@ -144,6 +169,17 @@ impl Driver {
         self.find(key).ok().and_then(|space| space.current_tab()).is_some_and(|tab| tab.id.0 == id)
     }
 
+    /// Call it before a press is passed on. It gives what the page then copies, if it does so within a few seconds.
+    pub fn copy_by_page(&self, key: &SpaceKey) -> impl Future<Output = Option<PersonReply>> + Send + use<> {
+        let (tab, asked) = (self.find(key).ok().and_then(|space| space.current_tab()), Instant::now());
+        async move {
+            let tab = tab?;
+            let copy = tab.until(|state| state.copied_for_person.clone().filter(|(at, _)| *at >= asked));
+            let (_, text) = tokio::time::timeout(COPY_TIMEOUT, copy).await.ok()?.ok()?;
+            Some(PersonReply::CopiedByPage { text })
+        }
+    }
+
     /// An operation for the person, which goes into no trail.
     pub(super) fn person_op(&self, space: &Arc<Space>, tab: &Arc<Tab>, timeout: Duration) -> Op {
         self.agent().page(PageOptions::default()).op(space.clone(), tab.clone(), timeout).without_grace()
@@ -156,20 +192,30 @@ impl Driver {
         input: PersonInput,
     ) -> Result<Option<PersonReply>> {
         let op = |timeout| self.person_op(space, &tab, timeout);
-        let dropdown = async |may_open: bool, by_pointer| {
-            let options = if may_open { person::take_dropdown(&op(ANSWER_TIMEOUT), by_pointer).await } else { None };
-            Ok(options.map(|options| PersonReply::Dropdown { options }))
+        let dropdown = async |by_pointer| {
+            person::take_dropdown(&op(ANSWER_TIMEOUT), by_pointer)
+                .await
+                .map(|options| PersonReply::Dropdown { options })
         };
+        let picker = async || person::take_picker(&op(ANSWER_TIMEOUT)).await.map(|field| PersonReply::Picker { field });
         match input {
             PersonInput::Mouse { event } => {
                 let is = |name: &str, value: &str| event.get(name).is_some_and(|found| found == value);
-                let may_open = is("type", "mousePressed") && is("button", "left");
+                let (is_left, is_press, is_release) =
+                    (is("button", "left"), is("type", "mousePressed"), is("type", "mouseReleased"));
                 dispatch(&tab, DispatchMouseEvent::METHOD, event).await;
-                return dropdown(may_open, true).await;
+                if is_left && is_press {
+                    return Ok(dropdown(true).await);
+                } else if is_left && is_release {
+                    return Ok(picker().await);
+                }
             }
             PersonInput::Press(press) => {
                 dispatch(&tab, DispatchKeyEvent::METHOD, press.to_event()).await;
-                return dropdown(press.opens_dropdown(), false).await;
+                if press.may_open_popup() {
+                    let list = if press.is_down() { dropdown(false).await } else { None };
+                    return Ok(if list.is_some() { list } else { picker().await });
+                }
             }
             PersonInput::Key { event } => dispatch(&tab, DispatchKeyEvent::METHOD, event).await,
             PersonInput::Text { text } => {
@@ -180,6 +226,11 @@ impl Driver {
             }
             PersonInput::Choose { index } if !person::choose(&op(ACTION_TIMEOUT), index).await => {
                 return Err(Error::Refused("The list changed, so nothing was chosen. Open it again.".into()));
+            }
+            PersonInput::Pick { value } => {
+                if !person::pick(&op(ACTION_TIMEOUT), value).await {
+                    return Err(Error::Refused("The field changed, so nothing was entered. Open it again.".into()));
+                }
             }
             PersonInput::SignIn { origin, username, password } => {
                 if !matches!(open_prompt(&tab), Some(PageCondition::SignIn { origin: asking, .. }) if asking == origin)

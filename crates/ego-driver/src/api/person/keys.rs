@@ -19,7 +19,7 @@ pub struct KeyPress {
 }
 
 impl KeyPress {
-    fn is_down(&self) -> bool {
+    pub(super) fn is_down(&self) -> bool {
         self.r#type == "keydown"
     }
 
@@ -51,8 +51,9 @@ impl KeyPress {
         fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
 
-    pub(super) fn opens_dropdown(&self) -> bool {
+    /// Space presses a button only as it comes up, so that counts too.
+    pub(super) fn may_open_popup(&self) -> bool {
         let is_arrow = matches!(self.key.as_str(), "ArrowDown" | "ArrowUp");
-        self.is_down() && (matches!(self.key.as_str(), " " | "Enter" | "F4") || (is_arrow && self.alt_key))
+        self.key == " " || self.is_down() && (matches!(self.key.as_str(), "Enter" | "F4") || (is_arrow && self.alt_key))
     }
 }

@@ -37,6 +37,7 @@ struct Routes {
     status_tabs: HashSet<TargetId>,
     /// The workers that belong to no one tab, oldest session first.
     workers: Vec<workers::Worker>,
+    unpaired: Vec<workers::Report>,
     /// Popups in a shared browser that we have yet to attach to, with their openers.
     joining: HashMap<TargetId, Arc<Tab>>,
 }

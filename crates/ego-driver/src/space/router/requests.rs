@@ -44,8 +44,9 @@ impl Router {
         if tab.state().requests.get(&id.0).is_some_and(|asked| may_change(&asked.summary.method)) {
             self.space_of(tab).iter().for_each(|space| record_answer(space, id, event));
         }
-        if let Notice::RequestSent(sent) = notice
-            && may_change(&sent.request.method)
+        let Notice::RequestSent(sent) = notice else { return };
+        if may_change(&sent.request.method)
+            && !self.pair(sent, false)
             && sent.r#type != POLICY_REPORT
             && !tab.is_private_request(&id.0)
             && let Some(space) = space_of_agent()

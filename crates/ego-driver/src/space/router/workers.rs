@@ -2,8 +2,8 @@
 //! page of its origin, and the browser does not say for which it acts.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
 
 use ego_cdp::Event;
 use ego_cdp::protocol::*;
@@ -20,6 +20,8 @@ use crate::tab::{Tab, TabOwner};
 const RESTARTED: &str = "Inspector.targetReloadedAfterCrash";
 /// While the person has a page of the same origin, a request can be the agent's only this soon after its action.
 const AFTER_ACTION: Duration = Duration::from_secs(10);
+/// The two reports of one request come within this time.
+const PAIR_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Worker {
     session: SessionId,
@@ -29,6 +31,15 @@ pub(super) struct Worker {
     origin: Origin,
     context: Option<BrowserContextId>,
     sockets: HashMap<RequestId, String>,
+}
+
+/// One report of a request that may change something.
+pub(super) struct Report {
+    id: RequestId,
+    /// Its method and address.
+    request: (String, String),
+    by_service_worker: bool,
+    at: Instant,
 }
 
 fn origin_of(url: &str) -> Origin {
@@ -70,17 +81,30 @@ impl Router {
             Some(Notice::SocketSent(sent)) => worker.sockets.get(&sent.request_id).cloned(),
             _ => None,
         };
-        let (origin, context) = (worker.origin.clone(), worker.context.clone());
+        let (origin, context, is_service_worker) =
+            (worker.origin.clone(), worker.context.clone(), worker.parent.is_some());
         drop(routes);
         let pages = || self.pages_of(&origin, context.as_ref());
+        let answered = match notice {
+            Some(Notice::RequestSent(sent)) => Some(&sent.request_id),
+            Some(Notice::ResponseReceived(received)) => Some(&received.request_id),
+            _ => None,
+        };
+        if let Some(id) = answered.filter(|_| !is_repeat) {
+            pages()
+                .iter()
+                .filter(|(space, _)| space.has_request(id))
+                .for_each(|(space, _)| record_answer(space, id, event));
+        }
         match (notice, socket) {
             _ if event.method == RESTARTED => {
                 self.browser.cdp.call(event.session.as_ref(), &RunIfWaitingForDebugger {}).forget()
             }
             _ if is_repeat => {}
-            (Some(Notice::RequestSent(sent)), _) => record_request(&pages(), event, sent),
-            (Some(Notice::ResponseReceived(received)), _) => {
-                pages().iter().for_each(|(space, _)| record_answer(space, &received.request_id, event))
+            (Some(Notice::RequestSent(sent)), _) if may_change(&sent.request.method) => {
+                if !self.pair(sent, is_service_worker) {
+                    record_request(&pages(), event, sent);
+                }
             }
             (Some(Notice::SocketSent(sent)), Some(url)) => {
                 if let Some((space, _, is_private)) = likely_sender(&pages()) {
@@ -90,6 +114,30 @@ impl Router {
             }
             _ => {}
         }
+    }
+
+    /// A request that a service worker passes on is reported twice, in no fixed order. Only its first sender's report
+    /// is kept. True if this is the service worker's, and the other has come.
+    pub(super) fn pair(&self, sent: &RequestWillBeSent, by_service_worker: bool) -> bool {
+        let mut routes = self.routes.lock();
+        if routes.workers.is_empty() {
+            return false;
+        }
+        let (id, request) = (sent.request_id.clone(), (sent.request.method.clone(), sent.request.url.clone()));
+        routes.unpaired.retain(|report| report.at.elapsed() < PAIR_TIMEOUT);
+        let is_other_half =
+            |report: &Report| report.by_service_worker != by_service_worker && report.request == request;
+        let Some(at) = routes.unpaired.iter().position(is_other_half) else {
+            routes.unpaired.push(Report { id, request, by_service_worker, at: Instant::now() });
+            return false;
+        };
+        let other = routes.unpaired.remove(at);
+        let spaces: Vec<_> = routes.spaces.values().filter_map(Weak::upgrade).collect();
+        drop(routes);
+        if other.by_service_worker {
+            spaces.iter().for_each(|space| space.forget_request(&other.id));
+        }
+        by_service_worker
     }
 
     /// The tabs that a worker may serve.
@@ -104,17 +152,7 @@ impl Router {
 }
 
 fn record_request(pages: &[(Arc<Space>, Arc<Tab>)], event: &Event, sent: &RequestWillBeSent) {
-    pages.iter().for_each(|(space, _)| record_answer(space, &sent.request_id, event));
     let Request { method, url, .. } = &sent.request;
-    let passes_on = |tab: &Tab| {
-        let state = tab.state();
-        let mut open = state.requests.iter().filter(|it| it.ended.is_none() && it.summary.status.is_none());
-        open.any(|it| it.summary.method == *method && it.summary.url == *url)
-    };
-    // A request that the worker only passes on is in the history already, as its page's.
-    if !may_change(method) || pages.iter().any(|(_, tab)| passes_on(tab)) {
-        return;
-    }
     let Some((space, tab, is_private)) = likely_sender(pages) else { return };
     if is_private {
         let site = origin_of(url).ascii_serialization();

@@ -247,6 +247,17 @@ impl Space {
         self.trail_changed();
     }
 
+    pub fn has_request(&self, id: &RequestId) -> bool {
+        self.trail.outcomes.lock().requests.iter().any(|request| request.id.as_ref() == Some(id))
+    }
+
+    pub fn forget_request(self: &Arc<Self>, id: &RequestId) {
+        if self.has_request(id) {
+            self.trail.outcomes.lock().requests.retain(|request| request.id.as_ref() != Some(id));
+            self.trail_changed();
+        }
+    }
+
     /// Adds to a request, if it was recorded. One that a redirect repeated has several entries.
     pub fn update_request(self: &Arc<Self>, id: &RequestId, change: impl Fn(&mut SiteRequest)) {
         let mut outcomes = self.trail.outcomes.lock();

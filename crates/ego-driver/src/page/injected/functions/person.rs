@@ -5,6 +5,9 @@ functions! {
     /// The native dropdown that the last press or key was meant to open.
     OnDocument "readDropdown" ReadDropdown { by_pointer: bool } -> Option<Dropdown>;
     OnDocument "chooseFromDropdown" ChooseFromDropdown { index: usize } -> bool;
+    /// The date, time or colour picker that the last click or key was meant to open.
+    OnDocument "readPicker" ReadPicker {} -> Option<Picker>;
+    OnDocument "setPickedValue" SetPickedValue { value: String } -> bool;
 }
 
 data! {
@@ -12,6 +15,20 @@ data! {
         /// The browser shows its own list, which is not in the picture and takes all input.
         pub is_open: bool,
         pub options: Vec<DropdownOption>,
+    }
+
+    pub(crate) struct Picker {
+        pub is_open: bool,
+        pub field: PickerField,
+    }
+
+    /// The attributes of an `<input>` that has a picker.
+    pub struct PickerField {
+        pub r#type: String,
+        pub value: String,
+        pub min: String,
+        pub max: String,
+        pub step: String,
     }
 
     /// One line of a native dropdown's list.
