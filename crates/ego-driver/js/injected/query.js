@@ -13,7 +13,9 @@ export function queryAll({ kind, text }) {
   try {
     return kind === 'css' ? queryCss(text) : evaluateXPath(text)
   } catch {
-    const notCss = 'not CSS. For text use text=…, for a role loc=role:button[name="…"]'
+    const notCss = /:(has-text|text-is)\(/.test(text)
+      ? ':has-text("…") and :text-is("…") come last. To go on inside, write tr:has-text("Ada") >> button'
+      : 'not CSS. For text use text=…, for a role loc=role:button[name="…"]'
     throw new Refused({ invalidSelector: kind === 'css' ? notCss : 'not an XPath that gives elements' })
   }
 }
