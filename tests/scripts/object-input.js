@@ -129,6 +129,17 @@ test('text and keys reach the field, also through a wrapper', async () => {
   assert.ok((await taken()).includes('go'))
 })
 
+test("Playwright's key names reach the page with their place", async () => {
+  const { page, taken } = await open(`<input autofocus><script>listen('keydown', e => [e.key, e.code, e.location].join())</script>`)
+  await page.focus('input')
+  for (const key of ['Numpad7', 'numpadadd', 'keyb', 'NumpadEnter', 'ShiftRight', 'ArrowRight', 'ScrollLock'])
+    await page.keyboard.press(key)
+  assert.deepEqual(await taken(), [
+    '7,Numpad7,3', '+,NumpadAdd,3', 'b,KeyB,0', 'Enter,NumpadEnter,3', 'Shift,ShiftRight,2', 'ArrowRight,ArrowRight,0', 'ScrollLock,ScrollLock,0',
+  ])
+  assert.equal(await page.evaluate('document.activeElement.value'), '7+b')
+})
+
 test('options are chosen by value, label or index, and boxes are ticked', async () => {
   const { page } =
     await open(`<select id=one style="opacity:0"><option value=b>a<option value=c>b<option value=c>Twin</select>

@@ -17,6 +17,7 @@ calls! {
     "Fetch.disable" DisableFetch {}
     "Fetch.continueWithAuth" ContinueWithAuth { request_id: RequestId, auth_challenge_response: Value }
     "Fetch.continueRequest" ContinueRequest { request_id: RequestId }
+    "Fetch.continueRequest" ContinueWithHeaders { request_id: RequestId, headers: Vec<Value> }
     "Fetch.failRequest" FailRequest { request_id: RequestId, error_reason: &'static str }
     "Fetch.fulfillRequest" FulfillRequest {
         request_id: RequestId, response_code: u16, response_phrase: &'static str, response_headers: Vec<Value>, body: String
@@ -31,6 +32,7 @@ calls! {
         auto_attach: bool, wait_for_debugger_on_start: bool, flatten: bool; filter: Value
     }
     "Target.attachToTarget" AttachToTarget { target_id: TargetId, flatten: bool } -> Attachment { session_id: SessionId }
+    "Target.attachToBrowserTarget" AttachToBrowser {} -> BrowserAttachment { session_id: SessionId }
     "Target.detachFromTarget" DetachFromTarget { session_id: SessionId }
     "Target.createTarget" CreateTarget {
         url: String, new_window: bool, background: bool; browser_context_id: BrowserContextId,
@@ -117,7 +119,7 @@ calls! {
     }
     "Input.dispatchKeyEvent" DispatchKeyEvent {
         r#type: &'static str, modifiers: u8, key: String, code: String, windows_virtual_key_code: u32, location: u8;
-        text: String, commands: Vec<&'static str>, auto_repeat: bool
+        text: String, commands: Vec<&'static str>, auto_repeat: bool, is_keypad: bool
     }
     "Input.dispatchTouchEvent" DispatchTouchEvent { r#type: &'static str, touch_points: Vec<Value>, modifiers: u8 }
     "Input.insertText" InsertText { text: String }

@@ -79,6 +79,27 @@ const NAMED: &[(&str, u32, &[&str])] = &[
     ("Delete", 46, &["del"]),
     ("Meta", 91, &["cmd", "command"]),
     ("ContextMenu", 93, &[]),
+    ("PrintScreen", 44, &[]),
+    ("NumLock", 144, &[]),
+    ("ScrollLock", 145, &[]),
+    ("AudioVolumeMute", 173, &[]),
+    ("AudioVolumeDown", 174, &[]),
+    ("AudioVolumeUp", 175, &[]),
+    ("MediaTrackNext", 176, &[]),
+    ("MediaTrackPrevious", 177, &[]),
+    ("MediaStop", 178, &[]),
+    ("MediaPlayPause", 179, &[]),
+    ("AltGraph", 225, &[]),
+];
+
+/// The number pad's keys other than digits: what follows `Numpad` in the code, the key value and the key code.
+const NUMPAD: &[(&str, &str, u32)] = &[
+    ("Enter", "Enter", 13),
+    ("Multiply", "*", 106),
+    ("Add", "+", 107),
+    ("Subtract", "-", 109),
+    ("Decimal", ".", 110),
+    ("Divide", "/", 111),
 ];
 
 /// Plain character, shifted character, code and key code.
@@ -164,9 +185,15 @@ impl Key {
     }
 
     fn named(name: &str) -> Option<Self> {
-        // `ShiftLeft` and `ControlOrMeta` name a modifier's key too.
-        let side = name.len().checked_sub(4).and_then(|at| name.split_at_checked(at));
-        let plain = side.filter(|(_, side)| side.eq_ignore_ascii_case("left")).map_or(name, |(plain, _)| plain);
+        // `ShiftRight` and `ControlOrMeta` name a modifier's key too.
+        let lower = name.to_lowercase();
+        if let Some(name) = lower.strip_prefix("numpad") {
+            return Self::on_numpad(name);
+        }
+        let (plain, side) = match lower.strip_suffix("right") {
+            Some(plain) => (plain, "Right"),
+            None => (lower.strip_suffix("left").unwrap_or(&lower), "Left"),
+        };
         let modifier =
             Modifiers::from_name(plain).ok().and_then(|it| Modifiers::KEYS.into_iter().find(|(key, _)| *key == it));
         let name = modifier.map_or(name, |(_, name)| name);
@@ -182,15 +209,20 @@ impl Key {
                 .find(|(key, _, others)| key.eq_ignore_ascii_case(name) || others.contains(&lower.as_str()))
                 .map(|(key, code, _)| ((*key).to_owned(), *code))?,
         };
-        let code = if Modifiers::from_name(&key).is_ok() { format!("{key}Left") } else { key.clone() };
-        Some(Self {
-            key,
-            code,
-            key_code,
-            modifiers: Modifiers::default(),
-            held: Modifiers::default(),
-            down: Modifiers::default(),
-        })
+        let code = if Modifiers::from_name(&key).is_ok() { format!("{key}{side}") } else { key.clone() };
+        Some(Self::alone(key, code, key_code))
+    }
+
+    /// As with Num Lock on.
+    fn on_numpad(name: &str) -> Option<Self> {
+        let digit = name.parse::<char>().ok().and_then(|digit| Some((name, name, 96 + digit.to_digit(10)?)));
+        let other = || NUMPAD.iter().copied().find(|(code, ..)| code.eq_ignore_ascii_case(name));
+        digit.or_else(other).map(|(code, key, key_code)| Self::alone(key.into(), format!("Numpad{code}"), key_code))
+    }
+
+    fn alone(key: String, code: String, key_code: u32) -> Self {
+        let none = Modifiers::default();
+        Self { key, code, key_code, modifiers: none, held: none, down: none }
     }
 
     /// The key that types a character.
@@ -248,7 +280,8 @@ impl Key {
             key: self.key.clone(),
             code: self.code.clone(),
             windows_virtual_key_code: self.key_code,
-            location: u8::from(self.code != self.key && self.code.ends_with("Left") && self.key.len() > 1),
+            location: if own == 0 { 0 } else { 1 + u8::from(self.code.ends_with("Right")) },
+            is_keypad: self.code.starts_with("Numpad").then_some(true),
             ..DispatchKeyEvent::default()
         }
     }
@@ -276,9 +309,10 @@ impl Key {
 /// A character given as itself, or by its key's code.
 fn character_named(name: &str) -> Option<char> {
     let only = |text: &str| text.parse::<char>().ok().filter(|character| !character.is_control());
-    only(name).or_else(|| only(&name.strip_prefix("Key").or(name.strip_prefix("Digit"))?.to_lowercase())).or_else(
-        || PUNCTUATION.iter().find(|(_, _, code, _)| code.eq_ignore_ascii_case(name)).map(|(plain, ..)| *plain),
-    )
+    let lower = name.to_lowercase();
+    only(name).or_else(|| only(lower.strip_prefix("key").or(lower.strip_prefix("digit"))?)).or_else(|| {
+        PUNCTUATION.iter().find(|(_, _, code, _)| code.eq_ignore_ascii_case(name)).map(|(plain, ..)| *plain)
+    })
 }
 
 #[cfg(test)]
