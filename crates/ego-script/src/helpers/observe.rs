@@ -1,6 +1,6 @@
 //! Reading the page.
 
-use ego_driver::{Page, Point, RefInfo, RequestSummary, Result, SnapshotOptions, Target};
+use ego_driver::{Error, Page, Point, RefInfo, RequestSummary, Result, SnapshotOptions, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -46,16 +46,17 @@ pub(super) fn helpers() -> Vec<Helper> {
 
 #[derive(Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
-enum Scope {
+pub(super) enum Scope {
     FullPage,
     OnlyWithinViewport,
+    Subtree,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct SnapshotArgs {
-    /// Default full_page.
-    scope: Option<Scope>,
+pub(super) struct SnapshotArgs {
+    /// Default full_page, but only_within_viewport for a `page.snapshot` with no `root`, `find` or `diff`.
+    pub scope: Option<Scope>,
     /// Only this element and what is in it.
     #[schemars(transform = ArgumentKind::Target)]
     root: Option<String>,
@@ -76,18 +77,21 @@ struct SnapshotArgs {
     include_stable_locator: Option<bool>,
 }
 
-impl From<SnapshotArgs> for SnapshotOptions {
-    fn from(args: SnapshotArgs) -> Self {
-        Self {
-            viewport_only: args.scope == Some(Scope::OnlyWithinViewport),
-            root: args.root.map(Target::from),
-            interactive: args.interactive.unwrap_or(false),
-            find: args.find.map(words_to_find),
-            diff: args.diff.unwrap_or(false),
-            max_tokens: args.max_tokens,
-            all_locators: args.include_stable_locator.unwrap_or(false),
-            keep_refs: false,
+impl SnapshotArgs {
+    pub fn into_options(self) -> Result<SnapshotOptions> {
+        if self.scope == Some(Scope::Subtree) && self.root.is_none() {
+            return Err(Error::InvalidArgument("The scope subtree needs a root, such as {root: '@21'}.".into()));
         }
+        Ok(SnapshotOptions {
+            viewport_only: self.scope == Some(Scope::OnlyWithinViewport),
+            root: self.root.map(Target::from),
+            interactive: self.interactive.unwrap_or(false),
+            find: self.find.map(words_to_find),
+            diff: self.diff.unwrap_or(false),
+            max_tokens: self.max_tokens,
+            all_locators: self.include_stable_locator.unwrap_or(false),
+            keep_refs: false,
+        })
     }
 }
 
@@ -105,12 +109,12 @@ async fn look(page: Page, args: LookArgs) -> Result<()> {
 }
 
 /// The driver takes the alternatives as lines.
-pub(super) fn words_to_find(any: OneOrMany<String>) -> String {
+fn words_to_find(any: OneOrMany<String>) -> String {
     any.into_vec().iter().map(|words| words.replace('\n', " ")).collect::<Vec<_>>().join("\n")
 }
 
 async fn snapshot_text(page: Page, args: SnapshotArgs) -> Result<String> {
-    Ok(page.snapshot(args.into()).await?.content)
+    Ok(page.snapshot(args.into_options()?).await?.content)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -133,7 +137,7 @@ struct Ref {
 }
 
 async fn snapshot(page: Page, args: SnapshotArgs) -> Result<Snapshot> {
-    let taken = page.snapshot(args.into()).await?;
+    let taken = page.snapshot(args.into_options()?).await?;
     let listed = |RefInfo { number, backend_node_id, role, name, loc, url, .. }| Ref {
         r#ref: number,
         backend_node_id,

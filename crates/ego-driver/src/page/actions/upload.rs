@@ -87,13 +87,12 @@ pub(crate) async fn answer_chooser(op: &Op, id: Option<i64>, paths: &[PathBuf]) 
         let (tab, label) = (op.tab(), "The file chooser");
         tab.comes_true(op.deadline(), |state| id.is_some() || state.open_chooser.is_some()).await?;
         let open = tab.state().open_chooser.clone().map(|(_, chooser)| chooser);
-        let unsuitable = |reason: String| Error::Unsuitable { element: label.into(), reason, nearest: Vec::new() };
         let (node, chooser) = open
             .and_then(|chooser| Some((chooser.backend_node_id?, chooser)))
             .filter(|(node, _)| id.is_none_or(|id| id == *node))
-            .ok_or_else(|| unsuitable("is not open: it was answered, or the page has moved on.".into()))?;
+            .ok_or_else(|| Error::unsuitable(label, "is not open: it was answered, or the page has moved on."))?;
         if paths.len() > 1 && chooser.mode == "selectSingle" {
-            return Err(unsuitable(format!("takes one file, not {}.", paths.len())));
+            return Err(Error::unsuitable(label, format!("takes one file, not {}.", paths.len())));
         }
         tab.update(|state| state.open_chooser = None);
         Ok(Receipt::on(label).with_value(&files.give(op, &chooser.frame_id, node).await?, false))

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ego_driver::{
-    Arrival, Clip, Error, Fetch, Goto, LoadState, OpenedBy, Page, PageInfo, Result, Screenshot, SnapshotOptions, Target,
-};
+use ego_driver::{Arrival, Clip, Error, Fetch, Goto, LoadState, OpenedBy, Page, PageInfo, Result, Screenshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
@@ -15,9 +13,8 @@ use serde_json::{Map, Value, json};
 use super::{local, script_types};
 use crate::helpers::NoArgs;
 use crate::helpers::evaluate::{FetchArgs, cdp, is_not_get};
-use crate::helpers::observe::{read_page, read_table};
+use crate::helpers::observe::{SnapshotArgs, read_page, read_table};
 use crate::helpers::pictures::{format_for, save_screenshot};
-use crate::helpers::targets::OneOrMany;
 use crate::{Args, ArgumentKind, Caller, Code, Effect, Failure, Helper, Next};
 
 pub(super) const NETWORK_QUIET: Duration = Duration::from_millis(500);
@@ -133,57 +130,11 @@ async fn url_and_title(page: Page) -> Result<(String, String)> {
     }
 }
 
-#[derive(Deserialize, JsonSchema, PartialEq, Eq)]
-#[serde(rename_all = "snake_case")]
-enum Scope {
-    OnlyWithinViewport,
-    FullPage,
-    Subtree,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct SnapshotArgs {
-    /// Default only_within_viewport, unless there is a `root`, `find` or `diff`.
-    scope: Option<Scope>,
-    /// Only this element and what is in it.
-    #[schemars(transform = ArgumentKind::Target)]
-    root: Option<String>,
-    /// Only what can be used.
-    interactive: Option<bool>,
-    /// Only the lines that hold this text, or any of these, with their context.
-    #[schemars(transform = ArgumentKind::Text)]
-    find: Option<OneOrMany<String>>,
-    /// Only what changed since the last snapshot.
-    #[schemars(transform = ArgumentKind::NotSaved)]
-    diff: Option<bool>,
-    /// Cuts at a line, and says how to get the rest.
-    max_tokens: Option<usize>,
-    /// Has no effect: refs are always there.
-    #[serde(rename = "includeActionMarks")]
-    _marks: Option<bool>,
-    /// Prints every `loc=`, also where it adds nothing to the role and name.
-    include_stable_locator: Option<bool>,
-}
-
 async fn snapshot(page: Page, args: SnapshotArgs) -> Result<String> {
-    if args.scope == Some(Scope::Subtree) && args.root.is_none() {
-        return Err(Error::InvalidArgument(
-            "page.snapshot: the scope subtree needs a root, such as {root: '@21'}.".into(),
-        ));
-    }
-    let (diff, is_narrowed) = (args.diff.unwrap_or(false), args.root.is_some() || args.find.is_some());
-    let viewport_only = args.scope.map_or(!is_narrowed && !diff, |scope| scope == Scope::OnlyWithinViewport);
-    let options = SnapshotOptions {
-        viewport_only,
-        keep_refs: viewport_only || args.root.is_some(),
-        root: args.root.map(Target::from),
-        interactive: args.interactive.unwrap_or(false),
-        find: args.find.map(crate::helpers::observe::words_to_find),
-        diff,
-        max_tokens: args.max_tokens,
-        all_locators: args.include_stable_locator.unwrap_or(false),
-    };
+    let has_scope = args.scope.is_some();
+    let mut options = args.into_options()?;
+    options.viewport_only |= !has_scope && options.root.is_none() && options.find.is_none() && !options.diff;
+    options.keep_refs = options.viewport_only || options.root.is_some();
     Ok(page.snapshot(options).await?.content)
 }
 
