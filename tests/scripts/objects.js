@@ -255,6 +255,16 @@ test('waits end when the page changes, and throw when it does not', async () => 
   assert.ok(Date.now() - began >= 29)
 })
 
+test('a wait knows a URL that holds a secret, and does not give the secret', async () => {
+  const { page } = await open('<input type=password>')
+  await page.fill('input', 'Zq81-token')
+  await page.evaluate(`history.pushState(null, '', '/in/Zq81-token?password=k9')`)
+  const shown = `${base}in/(hidden)?password=(hidden)`
+  const exact = `${base}in/Zq81-token?password=k9`
+  for (const matcher of [exact, shown, '**/Zq81-*', /=k9$/, found => found.searchParams.get('password') === 'k9'])
+    assert.equal(await page.waitForURL(matcher), shown)
+})
+
 test('a popup gets the next label, and a wait for it listens from its call', async () => {
   const bill = await serveHtml('<title>Bill</title>')
   const { task, page } = await open(`<a href="${bill}" target=_blank>Bill</a>`)
@@ -330,4 +340,25 @@ test('the selector forms work in methods and in flat helpers', async () => {
   for (const selector of ['text="Save"', 'text="SAVE CHANGES"', 'button:text-is("Save")', 'li >> nth=-4']) {
     await assert.rejects(page.click(selector, { timeout: 0 }), { code: 'not_found' })
   }
+})
+
+test(':has-text and :text-is go by the words that a person sees', async () => {
+  const { page } = await open(`<body onclick="window.hit = event.target.closest('[id]').id"><ul>
+    <li>One <span hidden>Paid</span><span style="visibility:hidden">Paid</span><span style="opacity:0">Paid</span>
+    <li>Two <div style="height:0;overflow:hidden">Paid</div><select><option>Due<option>Paid</select>
+    <li><details><summary>Three</summary>Paid</details><li id=paid>Four <b style="display:contents">Paid</b></ul>
+    <button id=save><b>Sa</b>ve<i hidden>Saving</i></button><p hidden>Later</p>
+    <button id=close><span style="position:absolute;clip:rect(0,0,0,0)">Close</span></button>`)
+  for (const [selector, id] of [
+    ['li:has-text("Paid")', 'paid'],
+    ['button:text-is("Save")', 'save'],
+    ['button:has-text("Close")', 'close'],
+  ]) {
+    await page.click(selector)
+    assert.equal(await page.evaluate('hit'), id, selector)
+  }
+  await assert.rejects(page.waitForSelector('button:has-text("Saving")', { timeout: 30 }), { code: 'timeout' })
+  await assert.rejects(page.click('li:has-text("Four") b'), { code: 'invalid_selector', message: / >> / })
+  await page.waitForSelector('li:has-text("Due")')
+  await page.waitForSelector('p:has-text("Later")', { state: 'attached' })
 })

@@ -41,6 +41,7 @@ pub use api::driver::Driver;
 pub use api::login::{Login, LoginRequest};
 pub use api::page::labels::{Finished, Keep, LabelledTab, TabHandle};
 pub use api::page::tabs::TabInfo;
+pub use api::page::waits::MatchedUrl;
 pub use api::page::{Page, PageOptions};
 pub use api::person::{
     ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, SpaceOverview, TabOverview, View,

@@ -78,7 +78,8 @@ function defineObjects(call, methods, flatHelpers) {
   }
 
   /**
-   * A pattern or a predicate is tried here. The daemon gives each URL that has not been turned down yet.
+   * A pattern or a predicate is tried here. The daemon gives each URL that has not been turned down yet, and
+   * also the form of it that may be shown.
    * @type {(of: Receiver, matcher: RegExp | ((url: URL) => unknown), rest: unknown[]) => Promise<string>}
    */
   const waitForMatch = async (of, matcher, rest) => {
@@ -86,10 +87,10 @@ function defineObjects(call, methods, flatHelpers) {
     const pattern = { pattern: matcher instanceof RegExp ? String(matcher) : 'the predicate' }
     for (const refused = /** @type {string[]} */ ([]); ;) {
       const handle = { refused, spent: Date.now() - began }
-      const found = await send('page.waitForURL', { ...of, handle }, [pattern, ...rest], site)
-      const url = found.url ?? found
-      if (!(matcher instanceof RegExp ? url.search(matcher) >= 0 : await matcher(new URL(url)))) refused.push(url)
-      else if (found.failure) throw Object.assign(site, found.failure)
+      const { candidate, url, failure } = await send('page.waitForURL', { ...of, handle }, [pattern, ...rest], site)
+      const matches = matcher instanceof RegExp ? candidate.search(matcher) >= 0 : await matcher(new URL(candidate))
+      if (!matches) refused.push(candidate)
+      else if (failure) throw Object.assign(site, failure)
       else return url
     }
   }

@@ -14,7 +14,7 @@ mod reading;
 pub(crate) mod tabs;
 mod testing;
 mod unseen;
-mod waits;
+pub(crate) mod waits;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -15,6 +15,16 @@ const LOAD_TIMEOUT: Duration = Duration::from_secs(15);
 pub(super) const WAIT_TIMEOUT: Duration = Duration::from_secs(10);
 pub(super) const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// A URL that was waited for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchedUrl {
+    /// The form that passed the test. It may hold secrets.
+    pub passed: String,
+    /// The form to show.
+    pub masked: String,
+}
+
 impl Page {
     /// True once the load event has come, false on a timeout.
     pub async fn wait_for_load(&self) -> Result<bool> {
@@ -34,14 +44,19 @@ impl Page {
     }
 
     /// The first URL that passes the test: that of this tab, or else of a popup that its last action opened, which is
-    /// then given too. `None` on a timeout. The test sees each URL with its secrets hidden, as results show it.
+    /// then given too. `None` on a timeout. A URL may pass as it is, or with its secrets hidden, as results show it.
     pub async fn wait_for_matching_url(
         &self,
         test: impl Fn(&str) -> bool,
-    ) -> Result<Option<(String, Option<TabHandle>)>> {
+    ) -> Result<Option<(MatchedUrl, Option<TabHandle>)>> {
         let (space, mut changes) = (self.agent.space_for_pages()?, self.agent.driver.changes());
         let wait = |op: Op| async move {
-            let passing = |tab: &crate::tab::Tab| Some(space.secrets.mask(tab.url())).filter(|url| test(url));
+            let passing = |tab: &crate::tab::Tab| {
+                let exact = tab.url();
+                let masked = space.secrets.mask(exact.clone());
+                let passed = [exact, masked.clone()].into_iter().find(|url| test(url))?;
+                Some(MatchedUrl { passed, masked })
+            };
             loop {
                 let popups: Vec<_> =
                     op.tab().state().effects.popups.iter().filter_map(std::sync::Weak::upgrade).collect();

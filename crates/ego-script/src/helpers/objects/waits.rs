@@ -134,13 +134,14 @@ async fn url(page: Page, UrlArgs { matcher, limit, tried }: UrlArgs) -> Result<F
         Matcher::InScript { .. } => !tried.refused.iter().any(|refused| refused == url),
     };
     match page.timeout(limit.get().saturating_sub(tried.spent.0)).wait_for_matching_url(test).await? {
-        Some((url, None)) => Ok(FoundUrl(url.into())),
-        Some((url, Some(popup))) => {
-            let failure = Failure::from(Error::OpenedInPopup { url: url.clone(), label: popup.name().into() });
-            if matches!(matcher, Matcher::Glob(_)) {
-                Err(failure)
-            } else {
-                Ok(FoundUrl(json!({ "url": url, "failure": failure })))
+        Some((url, popup)) => {
+            let in_popup = |label: &str| Error::OpenedInPopup { url: url.masked.clone(), label: label.into() };
+            let failure = popup.map(|popup| Failure::from(in_popup(popup.name())));
+            match matcher {
+                Matcher::Glob(_) => failure.map_or(Ok(FoundUrl(url.masked.into())), Err),
+                Matcher::InScript { .. } => {
+                    Ok(FoundUrl(json!({ "candidate": url.passed, "url": url.masked, "failure": failure })))
+                }
             }
         }
         None => {
