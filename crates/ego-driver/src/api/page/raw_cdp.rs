@@ -9,6 +9,7 @@ use super::Page;
 use super::access::Access;
 use super::mask::Verbatim;
 use crate::page::Op;
+use crate::page::actions::clipboard;
 use crate::page::read::evaluate::{is_forbidden_change, prepare_for};
 use crate::policy::raw_cdp::{self, Route};
 use crate::space::Space;
@@ -99,6 +100,9 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
     tab.browser.allowed_sites.iter().try_for_each(|allowed| raw_cdp::check_sites(allowed, method, params))?;
     if params["requestId"].as_str().is_some_and(|id| tab.is_private_request(id)) {
         return Err(Error::Refused(format!("cdp refuses {method}: the person made that request.")));
+    }
+    if method.starts_with("Input.") {
+        clipboard::guard_raw_input(op, params).await?;
     }
     if method == "WebAuthn.enable" {
         tab.leave_passkeys_to_browser();

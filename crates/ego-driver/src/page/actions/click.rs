@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{held, input, lifecycle, touch};
+use super::{clipboard, held, input, lifecycle, touch};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::functions::document::TwoFrames;
@@ -40,6 +40,7 @@ pub(crate) async fn run(op: &Op, spot: &Spot, click: Click) -> Result<Receipt> {
         )));
     }
     let action = async {
+        clipboard::guard_button(op, click.button).await?;
         touch::await_fresh_tap(op).await;
         match spot {
             _ if click.clicks == 0 && op.tab().held_buttons() != 0 => held::drag_to(op, spot).await,

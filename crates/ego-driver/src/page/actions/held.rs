@@ -7,7 +7,7 @@ use super::keyboard::read_focus;
 use super::keys::{Key, Modifiers};
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{input, lifecycle};
+use super::{clipboard, input, lifecycle};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::locate::position::describe_point;
@@ -65,6 +65,7 @@ pub(crate) async fn set_button(op: &Op, button: Button, count: u32, down: bool) 
         }
         let (receipt, mouse) = (Receipt::on(describe_point(op, at).await?), Click { button, ..Click::default() });
         if down {
+            clipboard::guard_button(op, button).await?;
             input::send_mouse(op, &[mouse.pressed(at, count)]).await?;
             op.tab().hold_pressed_input();
         } else {
@@ -88,6 +89,7 @@ pub(crate) async fn set_key(op: &Op, key: &Key, down: bool) -> Result<Receipt> {
         let releases = strokes.split_off(strokes.len() / 2);
         input::begin(op);
         if down {
+            clipboard::guard_key(op, &key).await?;
             strokes.iter_mut().for_each(|stroke| stroke.auto_repeat = op.tab().holds_key(&stroke.code).then_some(true));
             input::send_keys(op, &strokes).await?;
             op.tab().hold_pressed_input();

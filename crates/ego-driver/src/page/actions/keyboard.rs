@@ -8,7 +8,7 @@ use super::fill::meaning::letters;
 use super::fill::text::has_many_lines;
 use super::keys::{Key, Modifiers};
 use super::receipt::Receipt;
-use super::{held, input, lifecycle};
+use super::{clipboard, held, input, lifecycle};
 use crate::page::injected::functions::fields::{
     DispatchKey, Focus, FocusElement, InsertLines, KeyInit, OfferPaste, ReadFocus,
 };
@@ -24,8 +24,10 @@ pub(crate) async fn press_key(op: &Op, key: &Key, delay: Duration) -> Result<Rec
     let action = async {
         let (element, focus) = read_focus(op).await?;
         op.observer().on_key(focus.facts.is_sensitive());
+        let key = key.under(held::modifiers(op));
+        clipboard::guard_key(op, &key).await?;
         input::begin(op);
-        let strokes = key.under(held::modifiers(op)).strokes();
+        let strokes = key.strokes();
         let (presses, releases) = strokes.split_at(if delay.is_zero() { strokes.len() } else { strokes.len() / 2 });
         input::send_keys(op, presses).await?;
         if !releases.is_empty() {

@@ -4,6 +4,7 @@
 
 pub(crate) mod check;
 pub(crate) mod click;
+pub(crate) mod clipboard;
 pub(crate) mod drag;
 mod editor;
 pub(crate) mod fill;
