@@ -88,13 +88,13 @@ declare function look(words?: string[] | string | null, options?: {tab?: string 
 declare function look(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
 
 /** Give what a person can see and use, as text with refs. A ref holds until the next snapshot of the tab; a `loc=` also survives a reload. `find`, `diff` and `maxTokens` narrow what is printed, not which refs work. */
-declare function snapshotText(options?: {scope?: 'full_page' | 'only_within_viewport', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
+declare function snapshotText(options?: {scope?: 'full_page' | 'only_within_viewport' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
 /** Give the snapshot's text together with its refs as data. */
-declare function snapshot(options?: {scope?: 'full_page' | 'only_within_viewport', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<Snapshot>
+declare function snapshot(options?: {scope?: 'full_page' | 'only_within_viewport' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<Snapshot>
 
 /** The same as snapshot. */
-declare function snapshotRaw(options?: {scope?: 'full_page' | 'only_within_viewport', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<Snapshot>
+declare function snapshotRaw(options?: {scope?: 'full_page' | 'only_within_viewport' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<Snapshot>
 
 /** Give the main content as Markdown. */
 declare function readPage(options?: {root?: string, tab?: string | {targetId: string}, timeout?: number}): Promise<string>
@@ -237,10 +237,10 @@ declare function unmockRequests(options?: {tab?: string | {targetId: string}, ti
 /** Give the headers, bodies and timing of the space's latest request whose URL holds this. Credentials read `(hidden)`. */
 declare function requestDetails(urlPart: string, options?: {method?: string, maxChars?: number, reveal?: string[], tab?: string | {targetId: string}, timeout?: number}): Promise<RequestDetails>
 
-/** Save the space's recent traffic as an HTTP Archive, and give its path. Credentials read `(hidden)`. Responses have their bodies while their page is open. */
+/** Save the space's recent traffic as an HTTP Archive, and give its path. Credentials, unusual headers and all that looks like a token read `(hidden)`. Responses have their bodies while their page is open. */
 declare function saveHar(path: string, options?: {reveal?: string[], tab?: string | {targetId: string}, timeout?: number}): Promise<string>
 
-/** Start a video of the space's current tab. It goes on across rounds and follows the current tab, for at most 30 minutes. It leaves out the time that the person drives. */
+/** Start a video of the space's current tab. It goes on across rounds and follows the current tab, for at most 30 minutes. It leaves out the time that the person drives. If the task or ego-browser ends first, the file is written then. */
 declare function startRecording(path: string, options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<void>
 
 /** End the video, save it, and give its path. */
@@ -360,7 +360,7 @@ interface Page {
   /** Give the URL, title, viewport and page size, or the open dialog. */
   info(options?: {timeout?: number}): Promise<PageInfo>
   /** Give what a person can see and use, as text with refs. A snapshot of the viewport or of a `root` leaves the refs of earlier ones working. */
-  snapshot(options?: {scope?: 'only_within_viewport' | 'full_page' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, timeout?: number}): Promise<string>
+  snapshot(options?: {scope?: 'full_page' | 'only_within_viewport' | 'subtree', root?: string, interactive?: boolean, find?: string[] | string, diff?: boolean, maxTokens?: number, includeActionMarks?: boolean, includeStableLocator?: boolean, timeout?: number}): Promise<string>
   /** Give the main content as Markdown. */
   readPage(options?: {root?: string, timeout?: number}): Promise<string>
   /** Give a table or grid as one object a row, scrolling a virtual one to its end. */

@@ -79,7 +79,7 @@ fn files_with(folder: &Path, text: &str) -> Vec<PathBuf> {
 
 /// A program that runs some shell lines, and then the browser with more flags.
 #[cfg(unix)]
-fn wrapped_browser(home: &Home, name: &str, first: &str, flags: &str) -> String {
+pub fn wrapped_browser(home: &Home, name: &str, first: &str, flags: &str) -> String {
     let (path, browser) = (home.work.join(name), ego_driver::Config::from_env().unwrap().find_browser().unwrap());
     fs::write(&path, format!("#!/bin/sh\n{first}\nexec '{}' \"$@\" {flags}\n", browser.display())).unwrap();
     fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();

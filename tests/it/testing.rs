@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{HOSTS, Home, browsers::Listening, eventually, is_alive, server};
+use serde_json::json;
+
+use crate::support::{HOSTS, Home, browsers::Listening, eventually, is_alive, javascript, process::signal, server};
 
 #[test]
 fn testing_accepts_one_hosts_certificate_for_one_space() {
@@ -79,6 +81,93 @@ fn testing_mocks_and_traffic_leave_out_the_time_that_the_person_drives() {
     assert_eq!(status, "418");
     // Only a request that straddles the change of control can be both real and recorded.
     assert!(real_answers.parse::<usize>().unwrap() < server().received("while-person-drives").len(), "{printed}");
+}
+
+#[test]
+fn testing_video_goes_on_beside_the_live_view_and_is_finished_by_whatever_ends_it() {
+    let (home, page) = (Home::private(), server().page("<body style='background: red'>"));
+    let record = |name: &str| {
+        let steps = format!(
+            "await useOrCreateTaskSpace('{name}'); await gotoAndWait('{page}')
+             await startRecording('{name}.mp4'); await captureScreenshot('drawn.png')"
+        );
+        home.script("run", steps).ok();
+    };
+    // The other home's browser plays the person.
+    let watch = |steps: &str| Home::shared().script("run", format!("await useOrCreateTaskSpace('viewer'); {steps}"));
+    let sees = |channel: usize| {
+        let steps = format!(
+            "await (await taskSpace('viewer')).page('p1').waitForFunction(() => {{
+               const [picture, canvas] = [document.querySelector('#picture'), new OffscreenCanvas(1, 1).getContext('2d')]
+               if (!picture?.checkVisibility() || !picture.width) return false
+               canvas.drawImage(picture, 100, 100, 1, 1, 0, 0, 1, 1)
+               return canvas.getImageData(0, 0, 1, 1).data.slice(0, 3).every((value, at) => value > 128 === (at === {channel}))
+             }}, null, {{ timeout: 100000 }})"
+        );
+        watch(&steps).ok();
+    };
+    record("closed");
+    let printed = home.at_terminal(&["dashboard"], "");
+    let link = printed.ok().split_whitespace().find(|word| word.starts_with("http")).unwrap();
+    watch(&format!("await gotoAndWait('{link}')")).ok();
+    sees(0);
+    home.script("run", "await useOrCreateTaskSpace('closed'); await js(`document.body.style.background = 'blue'`)")
+        .ok();
+    sees(2);
+    home.ego(&["spaces", "close", "closed"]).ok();
+
+    record("stopped");
+    home.ego(&["stop"]).ok();
+    record("terminated");
+    let daemon = home.daemon_pid();
+    signal(daemon, "TERM");
+    eventually("the daemon ends", || !is_alive(daemon));
+
+    let files = json!(["closed", "stopped", "terminated"].map(|name| home.work.join(name).with_extension("mp4")));
+    let play = format!(
+        "await gotoAndWait('{}'); const seen = []
+         for (const file of {files}) await uploadFile('input', file), seen.push((await js('play()')).colours)
+         await closeTaskSpace('viewer'); return seen",
+        server().url("video-player/index.html")
+    );
+    assert_eq!(watch(&play).json(), json!([["red", "blue"], ["red", "red"], ["red", "red"]]));
+}
+
+#[test]
+fn testing_time_zone_stays_in_its_space_on_a_machine_with_room_for_few_processes() {
+    let mut home = Home::private();
+    let small = crate::logins::wrapped_browser(&home, "small", r#"set -- --renderer-process-limit=1 "$@""#, "");
+    home.set("EGO_BROWSER_CHROMIUM", small);
+    let script = format!(
+        "for (const timezone of ['Asia/Tokyo', 'Europe/Paris']) {{
+           await useOrCreateTaskSpace(timezone); await emulate({{ timezone }}); await gotoAndWait('{}')
+           cliLog(await js('new Date(0).getHours()'))
+         }}",
+        server().page("Clock")
+    );
+    assert_eq!(home.script("run", script).ok(), "9\n1");
+}
+
+#[test]
+fn testing_in_a_shared_browser_works_or_says_why_not() {
+    let mut home = Home::private();
+    let browser = Listening::chromium(&home.work.join("their browser"), &["about:blank"]);
+    home.set("EGO_BROWSER_CDP_URL", browser.url());
+    let clock = server().page("Clock");
+    let script = format!(
+        "await useOrCreateTaskSpace('guest'); await gotoAndWait('{clock}')
+         cliLog(await emulate({{ timezone: 'Asia/Tokyo' }}).catch(error => error.message.includes('isolated: true')))
+         await mockRequests('/_echo', {{ body: 'made up' }})
+         await useOrCreateTaskSpace('apart', {{ isolated: true }}); await emulate({{ timezone: 'Asia/Tokyo' }})
+         await gotoAndWait('{clock}'); cliLog(await js('new Date(0).getHours()'))"
+    );
+    assert_eq!(home.script("run", script).ok(), "true\n9");
+    browser.ask("PUT", &format!("/json/new?{}", server().url("_echo?owners-own-tab")));
+    eventually("the owner's new tab reaches the server", || !server().received("owners-own-tab").is_empty());
+    home.script("run", "await closeTaskSpace('guest'); await closeTaskSpace('apart')").ok();
+    for part in ["its very first request", "a video follows", "each way of copying", "HAR file has no"] {
+        javascript::run_script_in(&home, "testing", part);
+    }
 }
 
 #[test]

@@ -189,6 +189,34 @@ test('a mock answers pages, popups and frames of its own space, and says that it
   assert.equal((await pageInfo()).settings, undefined)
 })
 
+test('a popup has the mocks for its very first request, however it is opened', async () => {
+  const path = `/_echo?${unique()}`
+  await openHtml(`<a href="${path}" target="_blank">Link</a> <a href="${path}">Plain</a>
+    <button onclick="window.open('${path}')">Script</button>
+    <form method="post" action="${path}" target="_blank"><button>Form</button></form>`)
+  await mockRequests(path, { body: '<h1>Made up</h1>' })
+  for (const [words, modifiers] of [['Link'], ['Script'], ['Form'], ['Plain', ['ControlOrMeta']]]) {
+    const { newTab: tab } = await click(`text=${words}`, { modifiers })
+    await waitForLoad({ tab })
+    assert.equal(await js('document.body.innerText', { tab }), 'Made up', words)
+  }
+  assert.deepEqual(await received(path), [])
+
+  await unmockRequests()
+  await emulate({ offline: true })
+  await waitForLoad({ tab: (await click('text=Plain', { modifiers: ['ControlOrMeta'] })).newTab })
+  assert.deepEqual(await received(path), [])
+})
+
+test('a tab from a middle click asks as the emulated device, in its language', async () => {
+  const path = `/_echo?${unique()}`
+  await emulate({ device: 'iPhone 15', locale: 'de-DE' })
+  await openHtml(`<a href="${path}">Plain</a>`)
+  await waitForLoad({ tab: (await click('a', { button: 'middle' })).newTab })
+  const [{ headers }] = await received(path)
+  assert.match(`${headers['accept-language']} ${headers['user-agent']}`, /^de-DE.*iPhone/)
+})
+
 test('a mock can choose a method, cross origins, abort, delay and be a page', async () => {
   const mark = unique()
   await openHtml('Page')
@@ -303,6 +331,31 @@ test('a request can be read in full and saved as HAR, without credentials unless
   await assert.rejects(requestDetails(mark), /No such request/)
 })
 
+test('a HAR file has no credential, whatever its name', async () => {
+  const [cookie, token, odd] = ['k7-4410-a', 'Vq3x8LmT0aZr52KpWd9c', 'open sesame']
+  await useOrCreateTaskSpace(`${space} isolated`, { isolated: true })
+  await openHtml(`<script>state = { v: '${token}' }</script>`)
+  await js(`document.cookie = 'z=${cookie}; path=/'`)
+  const headers = { 'x-shop': odd, 'x-copy': cookie, 'content-type': 'application/json' }
+  const body = JSON.stringify({ a: cookie, b: token, tea: 'Sencha' })
+  await js(fetched(`/_slow?ms=0&c=${cookie}&d=${token}`, { method: 'POST', headers, body }))
+  await mockRequests('/by/', { body: `${cookie} and ${token}`, headers: { 'x-next': odd } })
+  await js(fetched(`/by/${token}/orders`))
+
+  const text = await readFile(await saveHar('odd.har'))
+  for (const secret of [cookie, token, odd]) assert.ok(!text.includes(secret), secret)
+  const [posted, mocked] = JSON.parse(text).log.entries.filter(entry => entry._resourceType === 'fetch')
+  assert.deepEqual(JSON.parse(posted.request.postData.text), { a: '(hidden)', b: '(hidden)', tea: 'Sencha' })
+  assert.deepEqual(
+    [posted.request.postData.mimeType, mocked.request.url],
+    ['application/json', `${base}by/(hidden)/orders`],
+  )
+  assert.ok((await readFile(await saveHar('named.har', { reveal: ['X-Shop'] }))).includes(odd))
+  // An id looks like a token, and the developer needs it.
+  assert.equal((await requestDetails('/by/')).responseBody, `(hidden) and ${token}`)
+  await closeTaskSpace(`${space} isolated`)
+})
+
 test('each way of copying reaches the clipboard of the space, and no other', async () => {
   const page = await serveHtml(`<input id="from" value="Selected"><input id="to">
     <button id="text" onclick="navigator.clipboard.writeText('https://a.example/1').then(() => this.append(' done'))">Link</button>
@@ -335,38 +388,75 @@ test('each way of copying reaches the clipboard of the space, and no other', asy
   assert.deepEqual([await js('from.value'), await pasted()], ['', 'Selected'])
 })
 
+test("neither a PDF nor a frame without scripts reaches the system's clipboard", async () => {
+  const frame = await serveHtml('<input id=to style="width:100%;height:200px">')
+  const presses = [
+    () => pressKey('ControlOrMeta+v'),
+    () => cdp('Input.dispatchKeyEvent', { type: 'keyDown', commands: ['paste'] }),
+  ]
+  // Nothing reads the frame before the paste, and the focus cannot be followed into a closed root.
+  for (const [press, url] of presses.flatMap(press => [frame, onOtherSite(frame)].map(url => [press, url]))) {
+    await openHtml(`<div id=host></div><script>host.attachShadow({ mode: 'closed' }).innerHTML =
+      '<iframe sandbox=allow-same-origin src="${url}"></iframe>'</script>`)
+    await js(`navigator.clipboard.writeText('Ours')`)
+    await pressKey('Tab')
+    await press()
+    await pressKey('!')
+    assert.match(await snapshotText(), /Ours!/)
+  }
+  await pressKey('ControlOrMeta+a')
+  await pressKey('ControlOrMeta+x')
+  assert.equal(await readClipboard(), 'Ours!')
+  assert.doesNotMatch(await snapshotText(), /Ours/)
+
+  const bill = `${base}pdf-in-viewer/bill`
+  for (const url of [bill, await serveHtml(`<embed src="${bill}" width=600 height=400>`)]) {
+    await gotoAndWait(url)
+    assert.match(await snapshotText(), /Amount due/)
+    await click([300, 300])
+    await assert.rejects(pressKey('ControlOrMeta+c'), { code: 'refused', message: /readPage/ })
+    await assert.rejects(click([300, 300], { button: 'middle' }), /person's selection/)
+  }
+})
+
+const filled = colour => serveHtml(`<body style="background: ${colour}">`)
+
 test('a video follows the current tab, and plays', async () => {
-  const filled = colour => serveHtml(`<body style="background: ${colour}">`)
   await assert.rejects(stopRecording(), /not recording/)
   await assert.rejects(startRecording('film.webm'), /film\.mp4/)
+  await writeFile('plain', '')
+  await assert.rejects(startRecording('plain/film.mp4'), { code: 'file_error' })
   await gotoAndWait(await filled('red'))
+  const began = Date.now()
   await startRecording('out/film.mp4')
   assert.match((await pageInfo()).settings.recording, /film\.mp4$/)
   await assert.rejects(startRecording('other.mp4'), /stopRecording/)
-  await assert.rejects(closeTaskSpace(space), /stopRecording/)
   const first = await currentTab()
   await captureScreenshot('drawn.png')
   await newTab(await filled('blue'))
   await closeTab(first)
   const path = await stopRecording()
+  const lasted = (Date.now() - began) / 1000
   assert.match(path, /out.film\.mp4$/)
   assert.equal((await pageInfo()).settings, undefined)
-
-  await openHtml('<input type="file"><video muted></video>')
-  await uploadFile('input', path)
-  const colours = await js(`const video = document.querySelector('video')
-    const happens = type => new Promise((resolve, reject) => { video['on' + type] = resolve; video.onerror = () => reject(video.error.message) })
-    const strongest = () => {
-      const canvas = new OffscreenCanvas(1, 1).getContext('2d')
-      canvas.drawImage(video, video.videoWidth / 2, video.videoHeight / 2, 1, 1, 0, 0, 1, 1)
-      const [red, , blue] = canvas.getImageData(0, 0, 1, 1).data
-      return red > blue + 100 ? 'red' : blue > red + 100 ? 'blue' : 'neither'
-    }
-    const shown = new Promise(resolve => video.requestVideoFrameCallback(resolve))
-    video.src = URL.createObjectURL(document.querySelector('input').files[0])
-    await Promise.all([shown, happens('loadeddata')])
-    const start = strongest()
-    await Promise.all([video.play(), happens('ended')])
-    return [start, strongest()]`)
+  const { colours, duration } = await play(path)
   assert.deepEqual(colours, ['red', 'blue'])
+  assert.ok(duration > 0 && duration < lasted + 0.2, `${duration} s of ${lasted} s`)
 })
+
+test('the end of a task finishes its video', async () => {
+  const task = await taskSpace(`${space} filmed`)
+  await task.page('p1').goto(await filled('red'))
+  await startRecording('ended.mp4')
+  await captureScreenshot('drawn.png')
+  assert.equal((await task.finish({ keep: [] })).closedSpace, true)
+  await useOrCreateTaskSpace(space)
+  assert.deepEqual((await play('ended.mp4')).colours, ['red', 'red'])
+})
+
+async function play(path) {
+  await newTab(`${base}video-player/index.html`)
+  await waitForLoad()
+  await uploadFile('input', path)
+  return js('play()')
+}

@@ -24,7 +24,8 @@ impl Sessions {
 
     pub(crate) fn observe(&mut self, session: Option<&SessionId>, notice: &Notice) {
         match (notice, session) {
-            (Notice::Attached(attached), _) => {
+            // A page's own session is attached by the connection, and not by another session.
+            (Notice::Attached(attached), parent) if parent.is_none() || attached.target_info.r#type != "page" => {
                 let target = attached.target_info.target_id.clone();
                 self.by_target.entry(target).or_insert_with(|| (attached.session_id.clone(), Instant::now()));
             }

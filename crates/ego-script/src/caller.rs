@@ -98,6 +98,20 @@ impl Caller {
         Ok(path)
     }
 
+    /// The absolute form of `path`, once it is shown that the caller can write it. That makes only its folders.
+    pub(crate) fn writable(&self, path: &Path) -> Result<PathBuf, Failure> {
+        let path = self.absolute(path)?;
+        let probe = || {
+            if path.symlink_metadata().is_ok() {
+                return fs::File::options().append(true).open(&path).map(drop);
+            }
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::File::create_new(&path).map(drop).and_then(|()| fs::remove_file(&path))
+        };
+        probe().map_err(|error| file_failure("write", &path, &error))?;
+        Ok(path)
+    }
+
     /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read_text(&self, path: impl AsRef<Path>) -> Result<String, Failure> {
         let path = self.readable(path)?;

@@ -18,7 +18,8 @@ events! {
     "Browser.downloadProgress" DownloadProgress DownloadProgress { guid: String, state: String, file_path: Option<String> }
 
     "Fetch.requestPaused" RequestPaused RequestPaused {
-        request_id: RequestId, request: Request, response_status_code: Option<u16>, response_error_reason: Option<String>
+        request_id: RequestId, request: Request, frame_id: FrameId, network_id: Option<String>,
+        response_status_code: Option<u16>, response_error_reason: Option<String>
     }
     "Fetch.authRequired" AuthRequired AuthRequired { request_id: RequestId, auth_challenge: AuthChallenge }
     "Security.certificateError" CertificateError CertificateError { event_id: i64, error_type: String, request_u_r_l: String }

@@ -262,11 +262,11 @@ impl Agent {
         if space.ownership() == Ownership::User {
             return self.skip(&space);
         }
+        self.save_video(&space).await;
         if keep {
             self.show_own_tab(&space);
             space.set_left_for_person(true);
         } else {
-            space.check_not_recording()?;
             // What the page answered to the last action would be lost with it.
             if self.run.lock().used_pages {
                 self.in_space(Some(space.id))
@@ -277,6 +277,11 @@ impl Agent {
             self.driver.remove(&space).await?;
         }
         Ok(DONE)
+    }
+
+    /// The end of a task is the end of its video.
+    pub(super) async fn save_video(&self, space: &Space) {
+        space.save_video().await.into_iter().for_each(|outcome| self.note(outcome));
     }
 
     fn skip(&self, space: &Space) -> Result<Completion> {
@@ -369,8 +374,6 @@ impl Agent {
     pub async fn finish(&self) -> Vec<String> {
         let temporary_spaces = std::mem::take(&mut self.run.lock().temporary_spaces);
         for id in temporary_spaces {
-            // Nobody is left to ask for its video.
-            self.driver.all_spaces().iter().filter(|space| space.id == id).for_each(|space| space.drop_recording());
             let _ = self.complete(&SpaceKey::Id(id), false).await;
         }
         let (used_pages, needs_overview) = {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
@@ -20,6 +21,8 @@ use crate::{Agent, Config, Error, Ownership, Result, SpaceInfo, SpaceKey, SpaceO
 /// Changes of tabs that come together are saved together. Changes of owner are saved at once.
 const SAVE_BATCH: Duration = Duration::from_millis(100);
 const TRAIL_SAVE_BATCH: Duration = Duration::from_secs(3);
+/// At shutdown, a browser that does not finish its video must leave time for the rest.
+const VIDEO_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_NAME_CHARS: usize = 200;
 /// An agent that is between rounds when the person closes its space is told so for this long.
 const CLOSURE_KEPT_MS: u64 = 3_600_000;
@@ -151,8 +154,10 @@ impl Driver {
         self.0.home.is_lost()
     }
 
-    /// Saves the spaces, closes the browsers that we started, and gives up the home.
+    /// Saves the spaces and their videos, closes the browsers that we started, and gives up the home.
     pub async fn shutdown(&self) {
+        let spaces = self.all_spaces();
+        let _ = tokio::time::timeout(VIDEO_TIMEOUT, join_all(spaces.iter().map(|space| space.save_video()))).await;
         if self.has_lost_home() {
             self.0.shut_down.store(true, Ordering::SeqCst);
             self.kill_own_browsers();
@@ -291,6 +296,7 @@ impl Driver {
         let driver = self.clone();
         let closing = tokio::spawn(async move {
             space.close().await;
+            space.save_video().await;
             driver.close_private_browser(&space).await;
             driver.delete_if_temporary(&space.profile).await
         });

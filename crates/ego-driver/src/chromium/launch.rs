@@ -37,6 +37,8 @@ const FLAGS: &[&str] = &[
     "--allow-pre-commit-input",
     // DisableProcessReuse keeps the frames of different spaces out of one process, which has one time zone and locale.
     "--enable-features=CDPScreenshotNewSurface,DisableProcessReuse",
+    // Past its limit, which depends on the machine's memory, the browser would share processes all the same.
+    "--renderer-process-limit=10000",
     // The WebUI ones draw parts of each window's toolbar as web pages, which doubles the cost of a window.
     // RenderDocument builds a new frame and compositor for each page of one site.
     "--disable-features=BackForwardCache,RenderDocument,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\

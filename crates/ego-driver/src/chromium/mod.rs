@@ -7,6 +7,7 @@ mod key_store;
 pub(crate) mod launch;
 mod memory_key;
 mod notes;
+mod page_hold;
 pub(crate) mod page_records;
 pub(crate) mod plain;
 mod preferences;
@@ -46,6 +47,7 @@ pub(crate) struct Browser {
     /// The origins to which a space has connected, in the profile's own context, although their certificates are bad.
     pub untrusted_origins: parking_lot::Mutex<BTreeSet<String>>,
     major_version: OnceLock<String>,
+    page_hold: page_hold::PageHold,
     kind: BrowserKind,
 }
 
@@ -92,6 +94,7 @@ impl Browser {
             incoming_downloads,
             untrusted_origins: Default::default(),
             major_version: OnceLock::new(),
+            page_hold: Default::default(),
             kind,
         }
     }
@@ -100,7 +103,7 @@ impl Browser {
     /// [`Refused`](crate::Error::Refused) means that it lacked the key to its cookies, which are then as they were.
     pub async fn prepare(&self) -> Result<()> {
         let version = self.cdp.call(None, &GetVersion {});
-        if let Err(error) = self.subscribe().await {
+        if let (Err(error), ()) = tokio::join!(self.subscribe(), self.prepare_page_hold()) {
             return Err(self.kind.abandon(&self.cdp, error).await);
         }
         // The product reads `Chrome/156.0.1.2`.

@@ -9,5 +9,5 @@ mod sites;
 
 pub use self::folders::AllowedFolders;
 pub use self::secrets::redact;
-pub(crate) use self::secrets::{Entered, MASK, Secrets, is_secret_header};
+pub(crate) use self::secrets::{Entered, MASK, Secrets, archive, is_secret_header};
 pub use self::sites::Sites;

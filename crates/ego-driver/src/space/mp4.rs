@@ -2,37 +2,43 @@
 
 use std::ops::Range;
 
-/// The boxes of a header that hold its length, each with the place of that number in its 64-bit form.
-const DURATIONS: [(&[&str], usize); 3] =
-    [(&["moov", "mvhd"], 24), (&["moov", "trak", "tkhd"], 28), (&["moov", "trak", "mdia", "mdhd"], 24)];
+const MOVIE: &[&str] = &["moov", "mvhd"];
+const TRACK: &[&str] = &["moov", "trak", "tkhd"];
+const MEDIA: &[&str] = &["moov", "trak", "mdia", "mdhd"];
+/// The boxes of a header that hold its length. Each has the place of that number in its 64-bit form, and the box that
+/// says how many of its units make a second.
+const DURATIONS: [(&[&str], usize, &[&str]); 3] = [(MOVIE, 24, MOVIE), (TRACK, 28, MOVIE), (MEDIA, 24, MEDIA)];
+const TIMESCALE: usize = 20;
 const BOX_HEADER: usize = 8;
 
 /// Plays the videos one after another. Those that hold no frame are passed over, and `None` means that all were.
 pub(super) fn join(videos: &[&[u8]]) -> Option<Vec<u8>> {
-    let videos: Vec<_> = videos.iter().filter(|video| find(video, &["moof"]).is_some()).collect();
-    let first = videos.first()?;
+    let first = videos.iter().find(|video| fragments(video).next().is_some())?;
     let mut joined = first[..find(first, &["moov"])?.end].to_vec();
-    for (path, place) in DURATIONS {
-        let duration = |video: &[u8]| read::<8>(video, find(video, path)?.start + place);
-        let (total, at) = (videos.iter().filter_map(|video| duration(video)).sum::<u64>(), find(&joined, path)?.start);
-        write(&mut joined, at + place, &total.to_be_bytes())?;
+    let mut time = 0u64;
+    for (fragment, count) in videos.iter().flat_map(|video| fragments(video)).zip(1u32..) {
+        let start = joined.len();
+        joined.extend(fragment);
+        let fragment = &mut joined[start..];
+        write(fragment, find(fragment, &["moof", "mfhd"])?.start + 4, &count.to_be_bytes())?;
+        write(fragment, find(fragment, &["moof", "traf", "tfdt"])?.start + 4, &time.to_be_bytes())?;
+        time += duration_of_run(&fragment[find(fragment, &["moof", "traf", "trun"])?])?;
     }
-    let (mut time, mut count) = (0u64, 0u32);
-    for video in videos {
-        // The index at the end of each file is left out, since its places are wrong now. Players need none.
-        for (kind, whole) in boxes(video).filter(|(kind, _)| matches!(*kind, b"moof" | b"mdat")) {
-            let start = joined.len();
-            joined.extend(&video[whole]);
-            if kind == b"moof" {
-                let fragment = &mut joined[start..];
-                count += 1;
-                write(fragment, find(fragment, &["moof", "mfhd"])?.start + 4, &count.to_be_bytes())?;
-                write(fragment, find(fragment, &["moof", "traf", "tfdt"])?.start + 4, &time.to_be_bytes())?;
-                time += duration_of_run(&fragment[find(fragment, &["moof", "traf", "trun"])?])?;
-            }
-        }
+    // The browser writes a header with the first fragment, so a longer video's header has no length.
+    let timescale = |path| read::<4>(first, find(first, path)?.start + TIMESCALE);
+    for (path, place, unit) in DURATIONS {
+        let duration = (time * timescale(unit)?).checked_div(timescale(MEDIA)?)?;
+        write(&mut joined, find(first, path)?.start + place, &duration.to_be_bytes())?;
     }
     Some(joined)
+}
+
+/// Each whole fragment: a list of frames, and their data. That leaves out the index at the end of a file, whose places
+/// would be wrong. Players need none.
+fn fragments(video: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let pairs = boxes(video).zip(boxes(video).skip(1));
+    let whole = pairs.filter(|((list, _), (data, _))| *list == b"moof" && *data == b"mdat");
+    whole.map(|((_, list), (_, data))| &video[list.start..data.end])
 }
 
 /// The browser gives each frame a duration of its own, as the first of its fields.

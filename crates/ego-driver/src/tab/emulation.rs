@@ -127,6 +127,12 @@ impl Emulation {
         Ok(self)
     }
 
+    /// The headers by which a server tells the device and the language.
+    pub(super) fn headers(&self, browser_version: &str) -> Vec<(&'static str, String)> {
+        let device = self.known_device().map(|device| ("User-Agent", device.user_agent(browser_version)));
+        device.into_iter().chain(self.locale.clone().map(|locale| ("Accept-Language", locale))).collect()
+    }
+
     fn known_device(&self) -> Option<Device> {
         Device::named(self.device.as_ref()?).ok()
     }

@@ -93,6 +93,10 @@ impl Tab {
         state.raw_interception.clone().filter(|_| state.session.as_ref() == Some(session))
     }
 
+    pub(super) fn lets_pass(&self, session: &SessionId, paused: &RequestPaused) -> bool {
+        matches!(self.decide(session, paused), Decision::Continue)
+    }
+
     pub(super) fn answer_paused_request(&self, session: &SessionId, paused: &RequestPaused) {
         let (cdp, to, request_id) = (&self.browser.cdp, Some(session), paused.request_id.clone());
         match self.decide(session, paused) {

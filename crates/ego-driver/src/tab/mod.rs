@@ -12,6 +12,7 @@ mod dialogs;
 pub(crate) mod emulation;
 pub(crate) mod field_edits;
 mod file_access;
+mod first_request;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
 mod interception;
@@ -280,6 +281,7 @@ impl Tab {
 
     pub fn end(&self) {
         self.update(|state| state.ended = true);
+        self.browser.hold_popups_of(&self.id, false);
     }
 
     /// Closes the tab after letting its page ask whether to leave, and says yes. True if it did ask.

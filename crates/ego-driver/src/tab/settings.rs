@@ -69,6 +69,10 @@ impl Settings {
         }
     }
 
+    fn changes_pages(&self) -> bool {
+        self.emulation != Emulation::default() || !self.mocks.is_empty() || !self.accepted_certificates.is_empty()
+    }
+
     pub(super) fn changes_network(&self) -> bool {
         !self.mocks.is_empty() || self.emulation.offline || self.emulation.network.is_some()
     }
@@ -128,6 +132,9 @@ impl Change<'_> {
         }
         if self.affects(|settings| settings.mocks.is_empty()) {
             self.send(&SetCacheDisabled { cache_disabled: !self.new.mocks.is_empty() });
+        }
+        if self.kind == SessionKind::Tab && !self.tab.state().ended {
+            self.tab.browser.hold_popups_of(&self.tab.id, self.new.changes_pages());
         }
         self.decide_on_certificates();
         self.choose_clipboard();

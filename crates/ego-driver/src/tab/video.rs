@@ -1,10 +1,12 @@
 //! Films one tab. The browser encodes the video, as AV1 in fragmented MP4.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ego_cdp::Connection;
 use ego_cdp::protocol::*;
 use futures_util::future::{BoxFuture, FutureExt, Shared};
+use tokio_util::sync::CancellationToken;
 
 use super::Tab;
 use crate::chromium::stream::read_chunk;
@@ -12,9 +14,19 @@ use crate::{Error, Result};
 
 const LONGEST_SIDE: u32 = 1280;
 const FRAMES_A_SECOND: u32 = 15;
+/// The browser drops what we have not read when the tab goes.
+const READ_INTERVAL: Duration = Duration::from_secs(1);
 
-/// A video that is being made. Awaiting it ends it, and gives `None` if its tab went first.
-pub(crate) type Film = Shared<BoxFuture<'static, Option<Arc<Vec<u8>>>>>;
+/// A video that is being made. Awaiting it ends it.
+pub(crate) type Film = Shared<BoxFuture<'static, Arc<Take>>>;
+
+/// What was filmed of one tab.
+#[derive(Default)]
+pub(crate) struct Take {
+    pub mp4: Vec<u8>,
+    /// False if the tab went first, with the last seconds.
+    pub is_whole: bool,
+}
 
 impl Tab {
     /// It takes a session of its own, since one session cannot also give the dashboard its pictures.
@@ -30,10 +42,17 @@ impl Tab {
                 return Err(explain(error, self.browser.major_version()));
             }
         };
-        let film = async move {
-            let video = finish(&cdp, &session, &stream).await;
+        let stop = CancellationToken::new();
+        let stopped = stop.clone();
+        let filming = tokio::spawn(async move {
+            let mut mp4 = Vec::new();
+            let is_whole = collect(&cdp, &session, &stream, &stopped, &mut mp4).await.is_ok();
             cdp.call(None, &DetachFromTarget { session_id: session }).forget();
-            video.ok().map(Arc::new)
+            Take { mp4, is_whole }
+        });
+        let film = async move {
+            stop.cancel();
+            Arc::new(filming.await.unwrap_or_default())
         };
         Ok(self.film.lock().insert(film.boxed().shared()).clone())
     }
@@ -47,14 +66,29 @@ impl Tab {
     }
 }
 
-async fn finish(cdp: &Connection, session: &SessionId, stream: &str) -> Result<Vec<u8>> {
-    cdp.call(Some(session), &StopScreenRecording {}).await?;
-    let mut video = Vec::new();
+async fn collect(
+    cdp: &Connection,
+    session: &SessionId,
+    stream: &str,
+    stop: &CancellationToken,
+    mp4: &mut Vec<u8>,
+) -> Result<()> {
     loop {
-        let (bytes, is_last) = read_chunk(cdp, session, stream).await?;
-        video.extend(bytes);
-        if is_last {
-            return Ok(video);
+        let is_stopped = tokio::time::timeout(READ_INTERVAL, stop.cancelled()).await.is_ok();
+        if is_stopped {
+            cdp.call(Some(session), &StopScreenRecording {}).await?;
+        }
+        // While the browser films, the stream ends wherever it has come to.
+        loop {
+            let (bytes, is_last) = read_chunk(cdp, session, stream).await?;
+            let has_no_more = is_last || (bytes.is_empty() && !is_stopped);
+            mp4.extend(bytes);
+            if has_no_more {
+                break;
+            }
+        }
+        if is_stopped {
+            return Ok(());
         }
     }
 }

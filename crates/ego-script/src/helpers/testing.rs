@@ -32,12 +32,12 @@ pub(super) fn helpers() -> Vec<Helper> {
             .example("const { requestBody, responseBody } = await requestDetails('/api/prices')"),
         Helper::page("saveHar", &["path"], "Save the space's recent traffic as an HTTP Archive, and give its path.", har)
             .with_effect(Effect::None)
-            .details("Credentials read `(hidden)`. Responses have their bodies while their page is open.")
+            .details("Credentials, unusual headers and all that looks like a token read `(hidden)`. Responses have their bodies while their page is open.")
             .around(save_har)
             .example("await saveHar('traffic.har')"),
         Helper::page("startRecording", &["path"], "Start a video of the space's current tab.", start_recording)
             .with_effect(Effect::None)
-            .details("It goes on across rounds and follows the current tab, for at most 30 minutes. It leaves out the time that the person drives.")
+            .details("It goes on across rounds and follows the current tab, for at most 30 minutes. It leaves out the time that the person drives. If the task or ego-browser ends first, the file is written then.")
             .around(check_video_path)
             .example("await startRecording('checkout.mp4')"),
         Helper::page("stopRecording", &["path"], "End the video, save it, and give its path.", stop_recording)
@@ -215,7 +215,7 @@ async fn unmock(page: Page, args: UnmockArgs) -> Result<usize> {
 
 #[derive(Deserialize, JsonSchema)]
 struct Reveal {
-    /// The names of headers to give although they hold credentials, such as `authorization`.
+    /// The names of headers to give although they may hold credentials, such as `authorization`.
     reveal: Option<Vec<String>>,
 }
 
@@ -269,7 +269,7 @@ fn path_in(args: &Args) -> Option<PathBuf> {
 
 #[derive(Deserialize, JsonSchema)]
 struct StartArgs {
-    /// It ends in `.mp4`. The file is written by stopRecording.
+    /// It ends in `.mp4`.
     path: PathBuf,
 }
 
@@ -277,10 +277,11 @@ async fn start_recording(page: Page, args: StartArgs) -> Result<()> {
     page.start_recording(args.path).await
 }
 
-/// The path is made absolute now, since the round that stops the video may run in another directory.
+/// The path is made absolute now, since the round that stops the video may run in another directory. And the
+/// caller shows now that it may write there, since the daemon does so if the space ends first.
 async fn check_video_path(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
     if let Some(path) = path_in(&args) {
-        args.insert("path".into(), json!(video_path(&caller, path)?));
+        args.insert("path".into(), json!(caller.writable(&video_path(&caller, path)?)?));
     }
     next.run(args).await
 }

@@ -164,6 +164,7 @@ impl Page {
                 Keep::All => space.tabs(),
                 Keep::Labels(labels) => labels.iter().map(|label| space.tab_named(label)).collect::<Result<_>>()?,
             };
+            self.agent.save_video(&space).await;
             let (mut finished, mut closing) = (Finished { space_id: space.id, ..Finished::default() }, Vec::new());
             for tab in space.tabs() {
                 let (TabMark { label, opened_by }, is_kept) =

@@ -11,7 +11,7 @@ use super::Page;
 use super::mask::{Content, Verbatim};
 use crate::page::{ACTION_TIMEOUT, emulation, read};
 use crate::space::Space;
-use crate::space::traffic::to_har;
+use crate::space::traffic::{Redaction, to_har};
 use crate::tab::{Tab, TabOwner, certificates};
 use crate::text::clip;
 use crate::{Copied, Emulation, Error, Mock, RequestDetails, Result, Video};
@@ -39,6 +39,7 @@ impl Page {
             let mut new = new.checked()?;
             let has_region = new.locale.is_some() || new.timezone.is_some();
             if has_region && (&old.locale, &old.timezone) != (&new.locale, &new.timezone) {
+                self.check_own_processes(&space).await?;
                 self.resolve_region(&space, &mut new).await?;
             }
             space.change_settings(|settings| Ok(std::mem::replace(&mut settings.emulation, new.clone()))).await?;
@@ -48,6 +49,19 @@ impl Page {
             Ok(Verbatim(new))
         });
         Ok(emulate.await?.0)
+    }
+
+    /// A locale and a time zone hold for a whole process. Only in a browser of our own, or in a context of the space's
+    /// own, do no other pages share one.
+    async fn check_own_processes(&self, space: &Space) -> Result<()> {
+        if space.isolated || !self.agent.driver.router(space).await?.browser.is_shared() {
+            return Ok(());
+        }
+        Err(Error::Refused(
+            "In this shared browser, a locale or a timezone would reach other tabs. Set it in a new, isolated space, which \
+             starts signed out: useOrCreateTaskSpace(name, {isolated: true})."
+                .into(),
+        ))
     }
 
     /// Any tab can tell. A space that has none free gets one for the moment.
@@ -73,6 +87,10 @@ impl Page {
             if mock.pattern.starts_with("http") && mock.pattern.contains("://") {
                 let origin: Vec<_> = mock.pattern.splitn(4, '/').take(3).collect();
                 self.check_site(&space, &origin.join("/")).await?;
+            }
+            if !self.agent.driver.router(&space).await?.browser.can_hold_popups() {
+                self.agent
+                    .note("This browser cannot hold a popup back, so its first request may reach the real server.");
             }
             let changed = space.change_settings(|settings| {
                 settings.mocks.retain(|old| old.label() != mock.label());
@@ -124,9 +142,11 @@ impl Page {
         sites.map_or(Ok(()), |sites| sites.check_url(origin))
     }
 
-    /// Starts a video of the space's current tab, whichever that is at the time. `path` comes back with the video.
+    /// Starts a video of the space's current tab, whichever that is at the time. `path` comes back with the video. If
+    /// the task or the driver ends before [`Page::stop_recording`], the driver writes the video there.
     pub async fn start_recording(&self, path: impl Into<PathBuf>) -> Result<()> {
         let path = path.into();
+        let path = std::path::absolute(&path).map_err(|error| Error::storage(&path, error))?;
         self.in_space(|space| async move {
             let _opening = space.opening.lock().await;
             let tab = match space.current_tab() {
@@ -163,12 +183,14 @@ impl Page {
             let missing = format!("No such request has {part:?} in its URL. networkRequests() lists the tab's.");
             let tab = space.current_tab();
             let cdp = tab.as_ref().map(|tab| &tab.browser.cdp);
-            Ok(Verbatim(found.ok_or(Error::InvalidArgument(missing))?.details(cdp, &space.secrets, reveal).await))
+            let redaction = Redaction::of(&all, &space.secrets, reveal);
+            Ok(Verbatim(found.ok_or(Error::InvalidArgument(missing))?.details(cdp, &redaction).await))
         });
         Ok(details.await?.0)
     }
 
-    /// The space's recent traffic as an HTTP Archive. `reveal` is as for [`Page::request_details`].
+    /// The space's recent traffic as an HTTP Archive, without anything that might be a credential. `reveal` is as for
+    /// [`Page::request_details`].
     pub async fn har(&self, reveal: &[String]) -> Result<Value> {
         let har = self.in_space(|space| async move {
             self.await_last_action(&space).await;
@@ -178,9 +200,10 @@ impl Page {
             }
             let tab = space.current_tab();
             let cdp = tab.as_ref().map(|tab| &tab.browser.cdp);
-            let asked: Vec<_> = all.iter().map(|exchange| exchange.details(cdp, &space.secrets, reveal)).collect();
+            let redaction = Redaction::of(&all, &space.secrets, reveal);
+            let asked: Vec<_> = all.iter().map(|exchange| exchange.details(cdp, &redaction)).collect();
             let details: Vec<_> = stream::iter(asked).buffered(BODIES_AT_ONCE).collect().await;
-            Ok(Verbatim(to_har(all.iter().zip(details))))
+            Ok(Verbatim(to_har(all.iter().zip(details.into_iter().map(|details| redaction.for_file(details))))))
         });
         Ok(har.await?.0)
     }

@@ -3,6 +3,7 @@
 //! A secret is found in two ways. We know the values that were entered into sensitive fields of the space, and pages
 //! echo those into URLs, titles and logs. Other secrets give themselves away by their place, as in `?access_token=…`.
 
+pub(crate) mod archive;
 mod fingerprint;
 mod known;
 mod patterns;

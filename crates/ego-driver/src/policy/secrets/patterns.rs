@@ -14,7 +14,7 @@ const DOUBTFUL_ENDINGS: [&str; 11] =
     ["auth", "code", "credential", "hash", "jwt", "key", "session", "sid", "sig", "signature", "ticket"];
 /// A parameter with one of these in its name holds a session's id or a signed answer.
 const DOUBTFUL_PARTS: [&str; 3] = ["sessionid", "session_id", "saml"];
-const MIN_TOKEN_LENGTH: usize = 16;
+pub(super) const MIN_TOKEN_LENGTH: usize = 16;
 
 pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")

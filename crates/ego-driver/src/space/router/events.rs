@@ -11,6 +11,9 @@ use crate::tab::{Tab, TabOwner};
 
 impl Router {
     pub(super) fn route(self: &Arc<Self>, event: &Event, notice: Option<Notice>) {
+        if self.browser.is_page_hold(event.session.as_ref()) {
+            return self.on_held(event.session.clone().unwrap_or_default(), notice);
+        }
         let from_tab = event.session.as_ref().and_then(|session| self.routes.lock().sessions.get(session).cloned());
         if let (Some(Notice::Navigated(navigated)), Some(tab)) = (&notice, &from_tab) {
             self.enforce_confinement(tab, &navigated.frame);
@@ -180,7 +183,7 @@ impl Router {
         }
     }
 
-    async fn opener_by_window(&self, id: &TargetId) -> Option<Arc<Tab>> {
+    pub(super) async fn opener_by_window(&self, id: &TargetId) -> Option<Arc<Tab>> {
         let mut tabs = self.tabs();
         // A shared browser also puts other people's new tabs in our windows.
         tabs.retain(|tab| !self.browser.is_shared() || tab.expects_popup());
@@ -206,7 +209,7 @@ impl Router {
         }
     }
 
-    fn resume_and_detach(&self, parent: Option<&SessionId>, session: SessionId) {
+    pub(super) fn resume_and_detach(&self, parent: Option<&SessionId>, session: SessionId) {
         let (cdp, parent) = (self.browser.cdp.clone(), parent.cloned());
         let resumed = cdp.call(Some(&session), &RunIfWaitingForDebugger {});
         tokio::spawn(async move {

@@ -2,6 +2,7 @@
 
 mod downloads;
 mod events;
+mod held_pages;
 mod requests;
 mod workers;
 
@@ -80,6 +81,7 @@ impl Router {
 
     /// Closes the browser and waits until it has gone. In a shared browser, it closes only our tabs.
     pub async fn close(&self) {
+        join_all(self.tabs().iter().map(|tab| tab.end_film())).await;
         if self.browser.is_shared() {
             join_all(self.tabs().iter().map(|tab| tab.close())).await;
         }

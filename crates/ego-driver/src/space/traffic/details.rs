@@ -12,7 +12,8 @@ use tokio::time::Instant;
 
 use super::{Exchange, headers};
 use crate::RequestSummary;
-use crate::policy::Secrets;
+use crate::policy::archive::{Credentials, hide_random_text, is_harmless_header};
+use crate::policy::{MASK, Secrets};
 use crate::tab::mocks;
 
 /// A page behind a dialog gives no bodies.
@@ -56,11 +57,71 @@ pub struct Timing {
     pub total_ms: Option<f64>,
 }
 
+/// What to hide in some exchanges.
+pub(crate) struct Redaction<'a> {
+    secrets: &'a Secrets,
+    credentials: Credentials,
+    /// The names of the headers to leave as they are.
+    reveal: &'a [String],
+}
+
+impl<'a> Redaction<'a> {
+    pub fn of(all: &[Exchange], secrets: &'a Secrets, reveal: &'a [String]) -> Self {
+        Self { secrets, credentials: Credentials::in_headers(all.iter().flat_map(Exchange::headers)), reveal }
+    }
+
+    fn url(&self, url: &str) -> String {
+        self.credentials.hide(&self.secrets.redact(&url.to_owned()))
+    }
+
+    fn body(&self, body: String) -> String {
+        self.credentials.hide(&self.secrets.redact_body(body))
+    }
+
+    fn unrevealed<'b>(
+        &self,
+        headers: &'b mut BTreeMap<String, String>,
+    ) -> impl Iterator<Item = (&'b String, &'b mut String)> {
+        headers.iter_mut().filter(|(name, _)| !self.reveal.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    }
+
+    fn headers(&self, headers: &mut BTreeMap<String, String>) {
+        self.secrets.redact_headers(headers, self.reveal);
+        for (name, value) in self.unrevealed(headers) {
+            let known = self.credentials.hide(value);
+            *value = if is_harmless_header(name) { known } else { hide_random_text(&known) };
+        }
+    }
+
+    /// A file gets passed on, so it also loses what only might be a credential.
+    pub fn for_file(&self, mut details: RequestDetails) -> RequestDetails {
+        for headers in [&mut details.request_headers, &mut details.response_headers] {
+            for (name, value) in self.unrevealed(headers) {
+                *value = if is_harmless_header(name) { hide_random_text(value) } else { MASK.into() };
+            }
+        }
+        let kind = details.response_headers.get("content-type").and_then(|it| it.split('/').next());
+        if details.base64 && !matches!(kind, Some("image" | "font" | "audio" | "video")) {
+            (details.response_body, details.base64) = (Some(MASK.into()), false);
+        }
+        let response_text = details.response_body.iter_mut().filter(|_| !details.base64);
+        for text in response_text.chain(&mut details.request_body).chain([&mut details.request.url]) {
+            *text = hide_random_text(text);
+        }
+        details
+    }
+}
+
 impl Exchange {
-    /// `cdp` is the browser that may have its bodies. `reveal` names the secret headers to leave as they are.
-    pub async fn details(&self, cdp: Option<&Connection>, secrets: &Secrets, reveal: &[String]) -> RequestDetails {
-        let mut request_headers = headers([&self.wire_request, &self.sent["request"]["headers"]]);
-        let mut response_headers = headers([&self.wire_response, &self.response["headers"]]);
+    /// Those of the request, and those of the response.
+    fn headers(&self) -> [BTreeMap<String, String>; 2] {
+        [[&self.wire_request, &self.sent["request"]["headers"]], [&self.wire_response, &self.response["headers"]]]
+            .map(headers)
+    }
+
+    /// `cdp` is the browser that may have its bodies.
+    pub async fn details(&self, cdp: Option<&Connection>, redaction: &Redaction<'_>) -> RequestDetails {
+        let [mut request_headers, mut response_headers] = self.headers();
         let cdp = cdp.filter(|_| !self.is_redirected);
         let (sent, received) = tokio::join!(self.request_body(cdp), self.response_body(cdp));
         let base64 = received.as_ref().is_some_and(|(_, is_base64)| *is_base64);
@@ -68,20 +129,20 @@ impl Exchange {
         let error = self.error.clone().filter(|_| !matches!(status, Some(204 | 205)));
         let request = RequestSummary {
             method: self.method().to_owned(),
-            url: secrets.redact(&self.url().to_owned()),
+            url: redaction.url(self.url()),
             resource: self.sent["type"].as_str().unwrap_or("other").to_lowercase(),
             mocked: response_headers.contains_key(mocks::HEADER) || error.as_deref().is_some_and(mocks::is_abort),
             status,
             error,
         };
-        secrets.redact_headers(&mut request_headers, reveal);
-        secrets.redact_headers(&mut response_headers, reveal);
+        redaction.headers(&mut request_headers);
+        redaction.headers(&mut response_headers);
         RequestDetails {
             request,
             request_headers,
-            request_body: sent.map(|body| secrets.redact_body(body)),
+            request_body: sent.map(|body| redaction.body(body)),
             response_headers,
-            response_body: received.map(|(body, _)| if base64 { body } else { secrets.redact_body(body) }),
+            response_body: received.map(|(body, _)| if base64 { body } else { redaction.body(body) }),
             base64,
             timing: self.timing(),
         }

@@ -9,6 +9,7 @@ use ego_cdp::protocol::SessionId;
 use ego_cdp::{Event, EventBuffer};
 use serde_json::Value;
 
+pub(crate) use self::details::Redaction;
 pub use self::details::{RequestDetails, Timing};
 pub(crate) use self::har::to_har;
 
