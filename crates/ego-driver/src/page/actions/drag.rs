@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::click::{point_under, prepare_pointer};
 use super::mouse::{Button, Click, Spot};
 use super::receipt::Receipt;
-use super::{input, lifecycle, touch};
+use super::{clipboard, input, lifecycle, touch};
 use crate::page::Op;
 use crate::page::geometry::Point;
 use crate::page::injected::World;
@@ -44,6 +44,7 @@ pub(crate) async fn run(op: &Op, path: &[Spot], drag: Drag) -> Result<Receipt> {
     if rest.is_empty() {
         return Err(too_short());
     }
+    clipboard::guard_button(op, drag.button).await?;
     lifecycle::perform(op, ActionKind::Pointer, drag_along(op, from, rest, drag)).await
 }
 
