@@ -1,5 +1,5 @@
-//! Keeps input from the system's clipboard where the injected script would not take it over by itself. A frame whose
-//! scripts are turned off gets that script only when we ask, and a PDF never does.
+//! Keeps input from the system's clipboard where the injected script would not take it over by itself. A document that
+//! was there before we listened gets that script only when we ask, and a PDF never does.
 
 use futures_util::future::join_all;
 use serde_json::Value;
