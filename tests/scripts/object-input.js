@@ -130,12 +130,20 @@ test('text and keys reach the field, also through a wrapper', async () => {
 })
 
 test("Playwright's key names reach the page with their place", async () => {
-  const { page, taken } = await open(`<input autofocus><script>listen('keydown', e => [e.key, e.code, e.location].join())</script>`)
+  const { page, taken } = await open(
+    `<input autofocus><script>listen('keydown', e => [e.key, e.code, e.location].join())</script>`,
+  )
   await page.focus('input')
   for (const key of ['Numpad7', 'numpadadd', 'keyb', 'NumpadEnter', 'ShiftRight', 'ArrowRight', 'ScrollLock'])
     await page.keyboard.press(key)
   assert.deepEqual(await taken(), [
-    '7,Numpad7,3', '+,NumpadAdd,3', 'b,KeyB,0', 'Enter,NumpadEnter,3', 'Shift,ShiftRight,2', 'ArrowRight,ArrowRight,0', 'ScrollLock,ScrollLock,0',
+    '7,Numpad7,3',
+    '+,NumpadAdd,3',
+    'b,KeyB,0',
+    'Enter,NumpadEnter,3',
+    'Shift,ShiftRight,2',
+    'ArrowRight,ArrowRight,0',
+    'ScrollLock,ScrollLock,0',
   ])
   assert.equal(await page.evaluate('document.activeElement.value'), '7+b')
 })
