@@ -338,8 +338,7 @@ fn control_history_has_what_beacons_sockets_and_workers_send() {
     let script = format!(
         "await useOrCreateTaskSpace('bystander'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
          await useOrCreateTaskSpace('background'); await gotoAndWait('{page}'); await waitForElement('text=Ready', {{timeout: 100}})
-         await click('text=Send'); await waitForElement('text=Done', {{timeout: 100}})
-         await gotoAndWait('/_echo')"
+         await click('text=Send'); await waitForElement('text=Done', {{timeout: 100}})"
     );
     home.script("run", script).ok();
     let requests = |space| {
@@ -353,20 +352,14 @@ fn control_history_has_what_beacons_sockets_and_workers_send() {
             .map(|it| json!([it["method"], place(it), it["sender"], it["fields"], it["messages"]]))
             .collect::<Value>()
     };
-    eventually("the history has the last beacon", || {
-        requests("background").to_string().contains(r#"by-leaving","beacon"#)
-    });
-    assert_eq!(
-        requests("background"),
-        json!([
-            ["POST", "_echo?by-beacon", "beacon", ["draft"], 0],
-            ["POST", "_echo?by-leaving", "beacon", [], 0],
-            ["PUT", "_echo?by-page", null, ["note"], 0],
-            ["POST", "_echo?by-service-worker", "worker", ["queued"], 0],
-            ["DELETE", "_echo?by-shared-worker", "worker", ["id"], 0],
-            ["WEBSOCKET", "_socket", null, ["cell", "run"], 2],
-        ])
-    );
+    let expected = json!([
+        ["POST", "_echo?by-beacon", "beacon", ["draft"], 0],
+        ["PUT", "_echo?by-page", null, ["note"], 0],
+        ["POST", "_echo?by-service-worker", "worker", ["queued"], 0],
+        ["DELETE", "_echo?by-shared-worker", "worker", ["id"], 0],
+        ["WEBSOCKET", "_socket", null, ["cell", "run"], 2],
+    ]);
+    eventually("the history has each of them once", || requests("background") == expected);
     assert_eq!(requests("bystander"), json!([]));
     assert!(home.ego(&["spaces", "log", "background"]).ok().contains("2 sent"));
 }

@@ -282,6 +282,9 @@ fn dashboard_does_what_a_browser_would() {
     });
 }
 
+/// A page takes no input until it has been drawn.
+const SAYS_WHEN_DRAWN: &str = "<script>onload = () => requestAnimationFrame(() => requestAnimationFrame(() => fetch('/_echo?page-is-drawn')))</script>";
+
 const PICKERS: &str = r#"<title>Pickers</title>
 <style>body { margin: 0 } input, button { display: block; box-sizing: border-box; width: 100%; height: 20vh }</style>
 <button onclick="day.showPicker()">Day</button>
@@ -302,9 +305,10 @@ const TROUBLE: &str = r#"<title>Trouble</title>
 #[test]
 fn dashboard_shows_what_the_picture_cannot() {
     let home = Home::private();
-    let page = server().page(PICKERS);
+    let page = server().page(&format!("{PICKERS}{SAYS_WHEN_DRAWN}"));
     home.script("run", format!("await useOrCreateTaskSpace('form'); await gotoAndWait('{page}')")).ok();
     home.ego(&["stop"]).ok();
+    let drawn = || server().received("page-is-drawn").len();
     let chromedriver = Listening::chromedriver(&home.work);
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let person = Person::open(&chromedriver, &link(&home)).await;
@@ -321,8 +325,10 @@ fn dashboard_shows_what_the_picture_cannot() {
                close() {}
              }")
         .await;
+        let drawn_before = drawn();
         home.script("run", "await useOrCreateTaskSpace('form'); await handOffTaskSpace({message: 'Pick'})").ok();
         person.sees("[data-notified='An agent needs you: form: Pick']").await;
+        eventually("the saved tab has loaded", || drawn() > drawn_before);
 
         for (down, before, value, title) in [(0.1, "2031-03-07", "2031-04-01", "Day"), (0.3, "#000000", "#336699", "Colour")] {
             person.clicks_page(down).await;
@@ -340,8 +346,8 @@ fn dashboard_shows_what_the_picture_cannot() {
             person.sees(&format!("[data-copied='{text}']")).await;
         }
 
-        person.opens(&server().page(TROUBLE).replace("127.0.0.1", "localhost")).await;
-        title_is("Trouble").await;
+        person.opens(&server().page(&format!("{TROUBLE}{SAYS_WHEN_DRAWN}")).replace("127.0.0.1", "localhost")).await;
+        eventually("the next page has loaded", || drawn() > drawn_before + 1);
         let follows_sign = async |words| {
             person.reads("#sign", words).await;
             person.presses("#sign-action").await;

@@ -165,5 +165,18 @@ fn desktop_hand_off_calls_the_person_takes_their_keys_and_ends_with_its_window()
     desktop.xdotool(&["key", "alt+F4"]);
     eventually("the space has closed", || desktop.home.ego(&["spaces", "--json"]).json() == serde_json::json!([]));
     desktop.home.script("run", "await useOrCreateTaskSpace('bank')").fails(3, "The person closed");
+
+    // Closing the window of a finished job blocks neither its profile nor its name.
+    let script = format!(
+        "await useOrCreateTaskSpace('next job'); await gotoAndWait('{page}', {{timeout: 100}})
+         await completeTaskSpace('next job', {{keep: true}})"
+    );
+    desktop.home.script("run", script).ok();
+    eventually("its window is in front", || {
+        desktop.xdotool(&["search", "--name", "^next job .* finished", "windowactivate"]);
+        desktop.front().contains("has finished")
+    });
+    desktop.xdotool(&["key", "alt+F4"]);
+    eventually("that space has closed", || desktop.home.ego(&["spaces", "--json"]).json() == serde_json::json!([]));
     desktop.home.script("run", "await useOrCreateTaskSpace('next job')").ok();
 }

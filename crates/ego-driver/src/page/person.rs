@@ -58,8 +58,8 @@ pub(crate) async fn choose(op: &Op, index: usize) -> bool {
 }
 
 /// False if the field has gone since its picker was shown.
-pub(crate) async fn pick(op: &Op, value: String) -> bool {
-    is_taken(op, &SetPickedValue { value }).await
+pub(crate) async fn pick(op: &Op, value: &str) -> bool {
+    is_taken(op, &SetPickedValue { value: value.into() }).await
 }
 
 async fn is_taken(op: &Op, choice: &impl Function<On = OnDocument, Reply = bool>) -> bool {

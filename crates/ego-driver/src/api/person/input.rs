@@ -227,10 +227,8 @@ impl Driver {
             PersonInput::Choose { index } if !person::choose(&op(ACTION_TIMEOUT), index).await => {
                 return Err(Error::Refused("The list changed, so nothing was chosen. Open it again.".into()));
             }
-            PersonInput::Pick { value } => {
-                if !person::pick(&op(ACTION_TIMEOUT), value).await {
-                    return Err(Error::Refused("The field changed, so nothing was entered. Open it again.".into()));
-                }
+            PersonInput::Pick { value } if !person::pick(&op(ACTION_TIMEOUT), &value).await => {
+                return Err(Error::Refused("The field changed, so nothing was entered. Open it again.".into()));
             }
             PersonInput::SignIn { origin, username, password } => {
                 if !matches!(open_prompt(&tab), Some(PageCondition::SignIn { origin: asking, .. }) if asking == origin)

@@ -101,10 +101,10 @@ impl Router {
                 self.browser.cdp.call(event.session.as_ref(), &RunIfWaitingForDebugger {}).forget()
             }
             _ if is_repeat => {}
-            (Some(Notice::RequestSent(sent)), _) if may_change(&sent.request.method) => {
-                if !self.pair(sent, is_service_worker) {
-                    record_request(&pages(), event, sent);
-                }
+            (Some(Notice::RequestSent(sent)), _)
+                if may_change(&sent.request.method) && !self.pair(sent, is_service_worker) =>
+            {
+                record_request(&pages(), event, sent)
             }
             (Some(Notice::SocketSent(sent)), Some(url)) => {
                 if let Some((space, _, is_private)) = likely_sender(&pages()) {
