@@ -45,6 +45,7 @@ mod spaces;
 mod support;
 mod testing;
 mod view;
+mod widgets;
 mod zoom;
 
 use std::process::ExitCode;

@@ -173,10 +173,16 @@ test('a calendar that fades in, opens late or opens again is closed all the same
 })
 
 test('a field commits without closing the panel around it, which closes when it loses the focus', async () => {
-  await open(`<div id="panel" tabindex="-1" onfocusout="hidden = !contains(event.relatedTarget)">
-    <input id="a" onblur="seen.push(value)"><button>Apply</button></div>`)
-  await fillInput('#a', '65')
-  assert.deepEqual(await js('[seen, panel.hidden]'), [['65'], false])
+  for (const [attributes, rest] of [
+    ['tabindex="-1"', '<button>Apply</button>'],
+    ['', '<button>Apply</button>'],
+    ['', '<p><input></p>'],
+  ]) {
+    await open(`<div id="panel" ${attributes} onfocusout="hidden = !contains(event.relatedTarget)">
+      <input id="a" onblur="seen.push(value)">${rest}</div>`)
+    await fillInput('#a', '65')
+    assert.deepEqual(await js('[seen, panel.hidden]'), [['65'], false])
+  }
 })
 
 test('a slider whose value only counts steps is set to the amount that it shows', async () => {
@@ -196,4 +202,19 @@ test('a calendar with no arrows is turned by its lists', async () => {
     <p onclick="a.value = [event.target.textContent, m.value, y.value].join(' '); popup.hidden = true">
     ${Array.from({ length: 30 }, (_, at) => `<span>${at + 1}</span>`).join(' ')}</div>`)
   assert.equal((await fillInput('#a', '2031-03-07')).value, '7 Mar 2031')
+})
+
+test('a mask with slashes and no hint gets the order that it, the page or the language shows', async () => {
+  const mask = `value = value.replace(/\\D/g, '').replace(/^(..)(..)(.{1,4}).*/, '$1/$2/$3')`
+  const monthsOnly = `${mask}; if (value.includes('/') && value.slice(0, 2) > 12) value = 12 + value.slice(2)`
+  for (const [around, script, iso, shown] of [
+    ['<div>', monthsOnly, '2031-03-07', '03/07/2031'],
+    ['<div lang="en-US">Booked on 25/12/2030', mask, '2031-03-07', '07/03/2031'],
+    ['<div lang="en-US">', mask, '2031-03-07', '03/07/2031'],
+    ['<div>Postcode', mask, '2031-03-27', '27/03/2031'],
+  ]) {
+    await open(`${around}<p><input id="a" oninput="${script}">`)
+    await fillInput('#a', iso)
+    assert.equal(await js('a.value'), shown, around)
+  }
 })

@@ -2,6 +2,7 @@
 const values = { Mouse: 33, Pixels: 7, Role: 41, Tooltip: 8, Counted: 8, German: 1125, Guests: 4 }
 for (const [words, value] of Object.entries(values)) await fillInput(`text=${words}`, value)
 await assert.rejects(fillInput('text=Unscaled', 9), /does not show its value/)
+await assert.rejects(fillInput('text=Moves', 9), /does not show its value/)
 assert.deepEqual(await js('state'), {
   mouse: 33,
   pixels: 7,
@@ -11,4 +12,5 @@ assert.deepEqual(await js('state'), {
   german: 9,
   stepper: 4,
   unscaled: 0,
+  moves: 0,
 })

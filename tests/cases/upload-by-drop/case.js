@@ -7,3 +7,5 @@ assert.deepEqual(await js('dropped[0].text().then(text => [dropped.length, dropp
   'Seven',
   false,
 ])
+await assert.rejects(uploadFile('text=Drop scans here', 'quote.txt'), /the page says ".*Only PDF files are allowed/)
+await assert.rejects(uploadFile('text=Drop photos here', 'quote.txt'), /the page ignored it/)

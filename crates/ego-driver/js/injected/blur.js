@@ -1,7 +1,8 @@
 // Takes the focus from a widget without closing the popup that it lies in.
 
-import { CONTROLS } from './controls.js'
+import { CONTROLS, TEXT_FIELD } from './controls.js'
 import { encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { boxOf, isShown } from './shown.js'
 
 /**
  * @param {Element} widget @param {HTMLElement} focus The part of the widget that has the focus.
@@ -13,10 +14,21 @@ export function blurWidget(widget, focus) {
   return standIn
 }
 
-/** A box in the page's flow that can hold the focus or be folded, and has a button such as Apply. @param {Element} box */
-const isPanel = box =>
-  is(box, ':is([tabindex], details, [role=dialog]):not(html, body, main, [role=main])') &&
-  queryDeep(box, 'button, [role=button]').some(button => /\p{L}{2}/u.test(textOf(button)))
+/**
+ * Whether a box in the page's flow is more than the widget's own: it has a button such as Apply, or a field on another
+ * line. No markup tells a panel that closes from any other box, so the nearest such box is taken for one.
+ * @param {Element} box @param {Element} widget
+ */
+function mayBePanel(box, widget) {
+  const isButton = (/** @type {Element} */ each) => /\p{L}{2}/u.test(textOf(each) || (each.getAttribute('value') ?? ''))
+  const isApart = (/** @type {Element} */ each) => Math.abs(boxOf(each).top - boxOf(widget).top) >= boxOf(widget).height
+  const has = (/** @type {string} */ selector, /** @type {typeof isApart} */ counts) =>
+    queryDeep(box, selector).some(each => !encloses(widget, each) && isShown(each) && counts(each))
+  return (
+    !is(box, 'html, body') &&
+    (has('button, [role=button], [type=submit]', isButton) || has(`${TEXT_FIELD}, select, [type=checkbox]`, isApart))
+  )
+}
 
 /**
  * Many popups close when the focus leaves them, so a widget in one hands it to the box around the popup's controls.
@@ -24,7 +36,7 @@ const isPanel = box =>
  */
 function focusPopupAround(widget) {
   const ancestors = selfAndAncestors(widget).slice(1)
-  const popup = ancestors.find(isFloating) ?? ancestors.find(isPanel)
+  const popup = ancestors.find(isFloating) ?? ancestors.find(box => mayBePanel(box, widget))
   if (!popup) return undefined
   const controls = queryDeep(popup, CONTROLS).filter(control => control.ariaHidden !== 'true')
   const box = ancestors.find(each => controls.every(control => encloses(each, control)))

@@ -2,11 +2,15 @@
 
 import { clickTargetsOf, controlFor } from './controls.js'
 import { closestDeep, elementAt, encloses, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
-import { dataState, drawnState, knobState, soleToggleIn } from './drawn-toggles.js'
+import { describe } from './describe.js'
+import { dataState, drawnState, knobState, soleToggleIn, wordPairIn } from './drawn-toggles.js'
 import { hold } from './handles.js'
+import { groupOf } from './list-widget.js'
 import { finiteAnimations } from './motion.js'
 import { unsuitable } from './refusal.js'
+import { watchValue } from './reported.js'
 import { TICK, boxOf, isClippedAway, isShown } from './shown.js'
+import { follow } from './successors.js'
 import { nextFrame } from './timers.js'
 import { isRendered } from './visibility.js'
 
@@ -16,6 +20,8 @@ const OPTION_OF_SEVERAL = '[aria-multiselectable=true] [role=option][aria-select
 /** A box with its words is no taller than this. */
 const TALLEST_BOX_ROW = 100
 
+/** @type {Record<string, string>} */
+const STATE_NAMES = { true: 'checked', false: 'unchecked', mixed: 'mixed' }
 /** How long a drawing may take to come to rest. */
 const REST_TIMEOUT_MS = 1000
 
@@ -25,14 +31,42 @@ export async function readChecked(element) {
   if (!marked || !marked.checkVisibility() || !is(marked, 'input, [aria-checked]')) await awaitRest(marked ?? element)
   const box = marked ?? drawnBoxFor(element)
   if (!box) throw unsuitable('is not a checkbox, radio button or switch, and does not hold exactly one. Use click.')
-  const state = marked ? stateOf(marked) : String(drawnState(box))
+  const stateNow = (/** @type {Element} */ present) => (marked ? stateOf(present) : String(drawnState(present)))
+  const state = stateNow(box)
+  if (state === 'null') throw unsuitable('is a switch that does not show clearly whether it is on. Use click.')
+  const radio = is(box, '[type=radio], [role=radio], [role=menuitemradio]') || box.localName.endsWith('-radio')
+  watchBox(box, radio, stateNow)
+  const drawn = wordPairIn(box)?.[state === 'true' ? 'off' : 'on'] ?? box
   return {
     ownBox: hold([box]),
-    pressable: hold([marked ? (pressableFor(box) ?? element) : box]),
+    pressable: hold([marked ? (pressableFor(box) ?? element) : drawn]),
     checked: state === 'mixed' ? null : state === 'true',
-    radio: is(box, '[type=radio], [role=radio], [role=menuitemradio]') || box.localName.endsWith('-radio'),
+    radio,
   }
 }
+
+/** Has the driver told if the page changes the box later. @param {Element} box @param {boolean} isRadio @param {(box: Element) => string} stateNow */
+function watchBox(box, isRadio, stateNow) {
+  const present = follow(box)
+  const rowOf = (/** @type {Element} */ each) => rowsAround(each).find(row => wordsIn(row)) ?? each
+  const words = wordsIn(rowOf(box))
+  // A page may give the box, or its place, to another record.
+  const read = () => {
+    const now = present()
+    return now.isConnected && wordsIn(rowOf(now)).includes(words) ? STATE_NAMES[stateNow(now)] : undefined
+  }
+  const scope = () =>
+    isRadio ? groupOf(present()) : (rowsAround(present()).findLast(isRowOfOneBox) ?? rowOf(present()))
+  const label = describe(describe(box).includes('"') && is(box, CHECKABLE) ? box : rowOf(box))
+  watchValue(box, { was: read() ?? '', read, scope, label })
+}
+
+/** The words that stay the same whatever the state. @param {Element} row */
+const wordsIn = row =>
+  textOf(row)
+    .replace(TICK, '')
+    .replace(/\b((turn|switch) )?(on|off)\b|\b(en|dis)abled?\b/gi, '')
+    .trim()
 
 /** The boxes around an element that are low enough to be one box with its words. @param {Element} element */
 const rowsAround = element =>
@@ -99,12 +133,15 @@ function stateOf(box) {
   if (box instanceof HTMLInputElement) {
     // A page that draws its own switch may never tick the input that it has hidden.
     const row = box.checkVisibility() ? undefined : rowsAround(box).slice(1).find(isRowOfOneBox)
-    return box.indeterminate ? 'mixed' : String((row && knobIn(row)) ?? box.checked)
+    const drawn = row && box.checked === box.defaultChecked ? knobIn(row) : undefined
+    return box.indeterminate ? 'mixed' : String(drawn ?? box.checked)
   }
   const stated = box.ariaChecked ?? box.ariaPressed ?? (is(box, OPTION_OF_SEVERAL) ? box.ariaSelected : null)
   if (stated) return stated
   const inner = queryDeep(box, CHECKABLE)[0]
-  return inner ? stateOf(inner) : String(is(box, ':state(checked), [checked]') || !!(dataState(box) ?? knobIn(box)))
+  if (inner) return stateOf(inner)
+  const drawn = is(box, ':state(checked), [checked]') || (dataState(box) ?? knobIn(box))
+  return String(drawn === undefined ? false : drawn)
 }
 
 /** What a person presses: the box or its label, or else the drawing that lies over it or in its place. @param {Element} box */

@@ -7,8 +7,9 @@ import { dateFormatOf, maskFormat, parseIso, showsMoment, writeFor } from './dat
 import { closestDeep, encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { leaveField, noteReported } from './edit.js'
 import { hold } from './handles.js'
+import { keepClosed } from './late-popups.js'
 import { findMonth, monthCellsIn } from './month-grid.js'
-import { closePopups, noteLayers, popupsOf } from './popups.js'
+import { closePopups, isPopup, noteLayers, popupsOf } from './popups.js'
 import { unsuitable } from './refusal.js'
 import { timeStepsIn } from './time-picker.js'
 import { isRendered } from './visibility.js'
@@ -75,12 +76,12 @@ export function dateTextFor(field) {
   return writeFor(entry.iso, entry.moment, input, entry.format)
 }
 
-/** @param {Element} field @param {RewriteDate} args */
+/** @param {Element} field @param {RewriteDate} args @returns {[string, string] | null} */
 export function rewriteDate(field, { held }) {
   if (entry.format || !entry.moment.day || entry.moment.hour !== undefined) return null
   if (showsMoment(held, entry.moment, field)) return null
   entry.format = maskFormat(held, entry.moment, field)
-  return entry.format ? dateTextFor(field) : null
+  return entry.format ? [dateTextFor(field), entry.format.map(({ word, after }) => word + after).join('')] : null
 }
 
 export const readOldDate = () => entry.oldText
@@ -180,6 +181,7 @@ export async function leaveDateField(field) {
   await leaveField(field)
   const isClosed = await closePopups(field)
   if (isTextControl(field)) noteReported(field)
+  keepClosed(field, isPopup)
   return isClosed
 }
 

@@ -118,16 +118,46 @@ export function dateFormatOf(field, beside) {
 }
 
 /**
- * The format of a mask that has regrouped an ISO date, if the order of its day and month is sure or makes no difference.
- * Pages in any English say "en" or "en-US", so those tell nothing.
+ * Whether a mask shows by what it made of the year's digits that it wants the day first. A century is a day, but no month.
+ * @param {string[]} groups @param {Moment} moment
+ */
+function maskWantsDayFirst([first, second], { year }) {
+  const [century, rest] = [padded(year, 4).slice(0, 2), padded(year, 4).slice(2)]
+  if (first !== century) return /^\d\d$/.test(first) ? false : undefined
+  return second === rest ? undefined : true
+}
+
+/** Whether the rest of the page writes the day first. @param {Element} field */
+function pageWantsDayFirst(field) {
+  const others = [...document.querySelectorAll('input')].filter(other => other !== field && other.type === 'text')
+  const text = [document.body.innerText, ...others.flatMap(hintsOf)].join('\n')
+  const dates = text.match(/(?<![\d\p{L}/])(\d\d?|dd|mm)\/(\d\d?|dd|mm)\/(\d{4}|yyyy)/giu) ?? []
+  const firsts = new Set(dates.flatMap(date => (spelledFormat(date) ?? exampleFormat(date))?.[0].unit ?? []))
+  if (firsts.size) return firsts.size === 1 ? firsts.has('day') : undefined
+  const [isBritish, isAmerican] = [/£|\bpostcode\b/i, /\b(zip|ssn)\b/i].map(sign => sign.test(text))
+  return isBritish === isAmerican ? undefined : isBritish
+}
+
+/** @param {string} language */
+const writesDayFirst = language => new Intl.DateTimeFormat(language).formatToParts(0)[0].type === 'day'
+
+/**
+ * The format of a mask that has regrouped an ISO date. Nothing, if no sign tells the order of its day and month, and the
+ * wrong one would make another date. Pages in any English say "en", and many say "en-US".
  * @param {string} held @param {Moment} moment @param {Element} field
  */
-export function maskFormat(held, { day, month }, field) {
-  const [, separator, year] = /^[\d_]{2}([/.-])[\d_]{2}\1([\d_]{4}|[\d_]{2})$/.exec(held) ?? []
+export function maskFormat(held, moment, field) {
+  const [, first, separator, second, year] = /^([\d_]{2})([/.-])([\d_]{2})\2([\d_]{1,4})$/.exec(held) ?? []
+  if (!separator) return undefined
+  const { day = 0, month } = moment
   const language = languageOf(field) ?? 'en'
-  const isDayFirst = new Intl.DateTimeFormat(language).formatToParts(0)[0].type === 'day'
-  if (!separator || !(separator === '.' || isDayFirst || day === month)) return undefined
-  return spelledFormat(['dd', 'mm', 'y'.repeat(year.length)].join(separator))
+  const isDayFirst =
+    (separator === '.' || maskWantsDayFirst([first, second], moment)) ??
+    (writesDayFirst(language) || pageWantsDayFirst(field)) ??
+    (language !== 'en' ? false : day > 12 || day === month ? writesDayFirst(navigator.language) : undefined)
+  if (isDayFirst === undefined) return undefined
+  const units = isDayFirst ? ['dd', 'mm'] : ['mm', 'dd']
+  return spelledFormat([...units, year.length === 2 ? 'yy' : 'yyyy'].join(separator))
 }
 
 /**

@@ -17,7 +17,9 @@ import { blocked, unsuitable } from './refusal.js'
 import { isOneSegment, segmentsFor } from './segments.js'
 import { factsOf } from './sensitive.js'
 import { announceRelease, isPlainSlider, isStepper, moveNextTo, prepareSlider, sliderFor } from './sliders.js'
+import { beginStepper } from './steppers.js'
 import { watchChanges } from './stillness.js'
+import { selfOrSuccessor } from './successors.js'
 import { isRendered } from './visibility.js'
 /** @import { TextControl } from './controls.js' */
 /** @import { CommitField, FieldKind, FieldState, FillPlan, InputResult, PrepareFill, ReadField } from './protocol.js' */
@@ -74,11 +76,12 @@ function checkFits(field, value) {
 }
 
 /** @param {Element} element */
-function refuseAsField(element) {
-  if (is(element, '[contenteditable=false]')) return blocked('readOnly')
+function planWithoutField(element) {
+  if (is(element, '[contenteditable=false]:not([onclick], [ondblclick])')) throw blocked('readOnly')
   const helpers = { select: 'selectOption', '[type=file]': 'uploadFile', '[type=checkbox], [type=radio]': 'check' }
   const helper = Object.entries(helpers).find(([selector]) => is(element, selector))?.[1]
-  return unsuitable(`is not a text field, and does not hold exactly one.${helper ? ` Use ${helper}.` : ''}`)
+  if (helper) throw unsuitable(`is not a text field. Use ${helper}.`)
+  return planFor(element, 'inline')
 }
 
 /** @param {Element} field */
@@ -103,7 +106,7 @@ export function prepareFill(element, args) {
   const isNew = mode === 'whole' && !append
   const widget = isNew ? prepareWidget(element, field, value) : undefined
   if (widget) return widget
-  if (!field) throw refuseAsField(element)
+  if (!field) return planWithoutField(element)
   if (field instanceof HTMLIFrameElement) return planFor(field, 'frame')
   checkReachable(field)
   const takesDate = isNew && is(field, 'input') && !is(field, NEVER_A_DATE) && !!parseIso(value)
@@ -146,6 +149,8 @@ function prepareWidget(element, field, value) {
     if (slider instanceof HTMLInputElement) moveNextTo(slider, Number(value))
     return planFor(slider, 'slider')
   }
+  const stepper = isDate ? undefined : beginStepper(element, field)
+  if (stepper) return planFor(stepper, 'stepper')
   const segments = isDate ? (segmentsFor(element) ?? (field && segmentsFor(field))) : undefined
   const box = field ?? firstBoxIn(element)
   const overflows = box instanceof HTMLInputElement && (!field || (box.maxLength > 0 && value.length > box.maxLength))
@@ -200,9 +205,7 @@ function finishFill(field) {
 /** The value, once the page has answered the edit. @param {Element} field */
 async function readBack(field) {
   await awaitAnswer()
-  const id = field.getAttribute('id')
-  const successor = field.isConnected ? field : id && /** @type {Document} */ (document).getElementById(id)
-  const current = successor && isTextControl(successor) ? successor : /** @type {TextControl} */ (field)
+  const current = selfOrSuccessor(/** @type {TextControl} */ (field))
   noteReported(current)
   return current.value
 }

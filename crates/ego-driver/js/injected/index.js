@@ -2,6 +2,7 @@
 
 import { isActive } from './activity.js'
 import { takeAlerts } from './alerts.js'
+import { findBusySign } from './busy-signs.js'
 import { readChecked } from './checkboxes.js'
 import { takeClipboard } from './clipboard.js'
 import { isPresented } from './controls.js'
@@ -20,7 +21,8 @@ import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
 import { checkDropTarget, isDraggable, readDrag, watchDrag } from './drag.js'
 import { drawRefs } from './draw-refs.js'
-import { checkFilled, endEditing, trackFilledFields } from './edit.js'
+import { readDrop } from './drop-zones.js'
+import { endEditing, trackEdits } from './edit.js'
 import {
   dispatchChange,
   focusEditor,
@@ -37,6 +39,13 @@ import { findFileInput, giveFiles } from './file-inputs.js'
 import { dispatchKey, focusElement, readFocus } from './focus.js'
 import { areInside, heldElement, heldElements, hold } from './handles.js'
 import { giveSheet, takeUnreadSheets } from './hover-controls.js'
+import {
+  findInlineCloser,
+  findInlineField,
+  findInlineOpeners,
+  leaveInlineField,
+  showsInlineText,
+} from './inline-edits.js'
 import { finishInput, listen, stopIntercepting } from './input-interceptor.js'
 import { findOption, findSurplus, keepOption, prepareSearch, readChoice, readList, readPick } from './list-choosing.js'
 import { awaitClosed, findCloser, findConfirmButton } from './list-closing.js'
@@ -60,11 +69,13 @@ import { declinePasskey, listenForProbe, takePrompts } from './prompts.js'
 import { matchSelectors, queryAll } from './query.js'
 import { Refused } from './refusal.js'
 import { resolveRegion } from './region.js'
+import { beginSetting, checkFilled, endSetting, trackReportedValues } from './reported.js'
 import { checkRow } from './row-check.js'
 import { scrollMainPane, scrollPaneTo } from './scroll.js'
 import { choosePart, focusPart, leaveParts, planParts, readParts } from './segments.js'
 import { reportFieldsIn, revealedPasswords, trackFields } from './sensitive.js'
 import { readSlider } from './sliders.js'
+import { readStepper } from './steppers.js'
 import { awaitStillness } from './stillness.js'
 import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
@@ -86,6 +97,8 @@ const onElement = {
   findDay,
   findFileInput,
   findHoverHost,
+  findInlineCloser,
+  findInlineOpeners,
   findTimeStep,
   focusEditor,
   focusElement,
@@ -99,6 +112,7 @@ const onElement = {
   isMarkedInvalid,
   isPresented,
   leaveDateField,
+  leaveInlineField,
   leaveParts,
   mapOutOfFrame,
   offerPaste,
@@ -129,6 +143,7 @@ const onDocument = {
   awaitIdle,
   awaitScrollEnd,
   awaitStillness,
+  beginSetting,
   checkFilled,
   chooseFromDropdown,
   copySelection,
@@ -136,11 +151,14 @@ const onDocument = {
   describePoint,
   drawRefs,
   endEditing,
+  endSetting,
   extract,
   fetchAsPage,
+  findBusySign,
   findUnsaved,
   findCloser,
   findConfirmButton,
+  findInlineField,
   findOption,
   findSurplus,
   findViewportCentre,
@@ -160,6 +178,7 @@ const onDocument = {
   prepareWheel,
   readChoice,
   readDrag,
+  readDrop,
   readDropdown,
   readPicker,
   setPickedValue,
@@ -169,10 +188,12 @@ const onDocument = {
   readPageSize,
   readPick,
   readSessionStorage,
+  readStepper,
   reportFieldsIn,
   resolveRegion,
   revealedPasswords,
   scrollMainPane,
+  showsInlineText,
   stopIntercepting,
   takeAlerts,
   takeUnreadSheets,
@@ -236,7 +257,8 @@ listen()
 trackMotion()
 trackUnsavedInput()
 trackFields()
-trackFilledFields()
+trackEdits()
+trackReportedValues()
 navigation?.addEventListener('navigate', ({ downloadRequest }) => downloadRequest !== null && sendMessage('download'))
 navigation?.addEventListener(
   'navigate',

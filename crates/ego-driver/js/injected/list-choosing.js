@@ -2,6 +2,7 @@
 
 import { encloses, focusedElement, is } from './dom.js'
 import { hold } from './handles.js'
+import { keepClosed } from './late-popups.js'
 import {
   MARKS,
   describeOption,
@@ -10,6 +11,7 @@ import {
   isBranch,
   isOptionDisabled,
   isRadio,
+  optionsIn,
   optionsNamed,
   tickOf,
 } from './list-options.js'
@@ -17,7 +19,8 @@ import { isVirtual, layerOf, paneOf, scrollOptions, turnWheel } from './list-pop
 import { COUNT, currentList } from './list-state.js'
 import { expandedState, openerOf, removerOf, tagOf, toggleOf, typedTextOf } from './list-widget.js'
 import { finiteAnimations } from './motion.js'
-import { boxOf, hasBackground, liesWithin } from './shown.js'
+import { watchValue } from './reported.js'
+import { boxOf, hasBackground, isShown, liesWithin } from './shown.js'
 import { watchChanges } from './stillness.js'
 import { nextFrame, twoFrames } from './timers.js'
 /** @import { Option } from './list-options.js' */
@@ -315,11 +318,48 @@ function surplusTag(list) {
   return { kind: 'tag', label: surplus.text, handle: hold([remover ?? surplus.element]), isButton: !!remover }
 }
 
+/** @param {ListState} list */
+function valuesInField(list) {
+  const typed = typedTextOf(list.widget)
+  return [...list.values(), ...(typed ? list.split(typed) : [])]
+}
+
+/** @param {string} value */
+const isAbridged = value => COUNT.test(value) || /(\.\.\.|…)$/.test(value)
+
+/** What a list that is always in view shows as chosen. @param {ListState} list */
+function chosenInView(list) {
+  const marked = list.reread().filter(list.chosenTest())
+  const picked = list.options.filter(({ label }) => isAskedFor(list, label))
+  return (marked.length || !list.setsApart(picked) ? marked : picked).map(({ label }) => label)
+}
+
+/** Has the driver told if the page takes the choice back, and keeps the list from opening again. @param {ListState} list */
+function watchChoice(list) {
+  const held = () => [...new Set(list.standing.length ? chosenInView(list) : valuesInField(list))]
+  const before = held()
+  const signs = before.filter(value => COUNT.test(value) || list.picked.some(option => refersTo(value, option)))
+  const was = list.picked.map(({ label }) => label).join(', ')
+  const { control, frame } = list.widget
+  const read = () => {
+    if (!list.widget.control.isConnected || !isShown(list.widget.frame) || (!list.standing.length && list.isOpen()))
+      return undefined
+    const now = held()
+    const fresh = now.filter(value => !before.includes(value))
+    const isShortened = !signs.some(isAbridged) && fresh.some(value => isAbridged(value) && !list.labels.has(value))
+    const hasOther = fresh.some(value => list.labels.has(value) && !isAskedFor(list, value))
+    return hasOther || (!isShortened && signs.some(sign => !now.includes(sign))) ? now.join(', ') : was
+  }
+  watchValue(control, { was, read, scope: () => list.widget.surroundings })
+  const isList = (/** @type {Element} */ layer) => optionsIn(layer).some(({ label }) => list.labels.has(label))
+  if (!list.standing.length) keepClosed(frame, layer => isShown(layer) && !list.isClosing() && isList(layer))
+}
+
 /** Whether the widget shows the options that were picked. @param {ReadChoice} args @returns {Promise<ShownChoice>} */
 export async function readChoice({ inList }) {
   const list = currentList()
-  const typed = typedTextOf(list.widget)
-  const values = [...list.values(), ...(typed ? list.split(typed) : [])]
+  const [typed, values] = [typedTextOf(list.widget), valuesInField(list)]
+  if (!inList) watchChoice(list)
   const shows = [...new Set(values)]
   if (inList || list.standing.length)
     return { kept: (await areChosenInList(list)) || list.setsApart(list.picked), shows }
@@ -334,8 +374,7 @@ export async function readChoice({ inList }) {
   if (values.some(isOther) || surplusTag(list)) return { kept: false, shows }
   if (list.picked.every(isShownAsChosen)) return { kept: true, shows }
   // A list that takes one option shows only the last of several.
-  const isAbridged = values.some(value => COUNT.test(value) || /(\.\.\.|…)$/.test(value))
-  if (list.picked.some(isShownAsChosen) && !isAbridged && !list.takesSeveral) return { kept: false, shows }
+  if (list.picked.some(isShownAsChosen) && !values.some(isAbridged) && !list.takesSeveral) return { kept: false, shows }
   // A command in a menu leaves no state behind, and neither does a widget that the choice has taken away.
   const isCommand = list.picked.every(({ row }) => is(row, '[role=menuitem]')) && !list.takesSeveral
   return { kept: isCommand || !list.widget.control.isConnected ? true : null, shows }

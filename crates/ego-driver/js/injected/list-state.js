@@ -1,7 +1,7 @@
 // What is known of the custom list that `selectOption` is working on, and which of its options count as chosen.
 
 import { TEXT_FIELD, isPressable, isTextControl } from './controls.js'
-import { closestDeep, encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { closestDeep, encloses, is, queryDeep } from './dom.js'
 import { markOfCount, standOut, traitsOf } from './list-marks.js'
 import { ARIA_MARK, MARKS, hasCheckbox, isMarkedActive, optionsIn, optionsNamed, tickOf } from './list-options.js'
 import { floatingLists, layerOf, likeliestLists, namedLists, newBoxes, showsText, shownElements } from './list-popup.js'
@@ -17,6 +17,7 @@ import {
 } from './list-widget.js'
 import { blocked } from './refusal.js'
 import { boxOf, hasBorder, isShown } from './shown.js'
+import { follow } from './successors.js'
 /** @import { Option } from './list-options.js' */
 
 const SEPARATOR = /\s*[,;]\s*|\s+(?:and|&)\s+/
@@ -53,7 +54,7 @@ export class ListState {
   constructor(control, names) {
     this.names = names
     this.found = widgetOf(control)
-    this.places = selfAndAncestors(control).map(each => ({ each, index: childrenOf(each.parentNode).indexOf(each) }))
+    this.presentControl = follow(control)
     addEventListener('pointerdown', () => (this.wasPressed = true), { capture: true, once: true })
     const named = namedLists(this.found)
     const isExpanded = expandedState(this.found)
@@ -73,13 +74,8 @@ export class ListState {
   get widget() {
     const { control, frame } = this.found
     if (control.isConnected && frame.isConnected) return this.found
-    const id = control.getAttribute('id')
-    const kept = this.places.findIndex(({ each }) => each.isConnected)
-    /** @type {Element | undefined} */
-    let successor = this.places[kept]?.each
-    for (const { index } of this.places.slice(0, kept).reverse()) successor = childrenOf(successor)[index]
-    successor = (id && document.getElementById(id)) || successor
-    if (successor?.localName === control.localName) this.found = widgetOf(successor)
+    const successor = this.presentControl()
+    if (successor.isConnected) this.found = widgetOf(successor)
     return this.found
   }
 
@@ -226,9 +222,6 @@ const telling = (marks, options) =>
 /** @param {string} value @param {Option} option @param {Option[]} all */
 const showsOption = (value, { label, title }, all) =>
   value === label || (value === title && all.filter(other => other.title === title).length === 1)
-
-/** @param {ParentNode | null | undefined} parent */
-const childrenOf = parent => [...(parent?.children ?? [])]
 
 /** Whether the element shows its options with no need to open it. @param {Element} control @param {string[]} names */
 function holdsOptions(control, names) {

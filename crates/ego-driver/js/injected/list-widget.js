@@ -49,7 +49,7 @@ export function controlOf(element) {
 }
 
 /** @param {Element} member A radio button or a legend. */
-function groupOf(member) {
+export function groupOf(member) {
   const isGroup = (/** @type {Element} */ each) =>
     is(each, 'fieldset, [role=radiogroup]') || each.querySelectorAll('[type=radio], [role=radio]').length > 1
   return selfAndAncestors(member).find(isGroup) ?? member

@@ -8,8 +8,10 @@ import { beginList } from './list-state.js'
 import { OPENER, controlOf } from './list-widget.js'
 import { sendMessage } from './messages.js'
 import { blocked, unsuitable } from './refusal.js'
+import { watchValue } from './reported.js'
 import { boxOf, isClippedAway, isShown } from './shown.js'
 import { watchChanges } from './stillness.js'
+import { selfOrSuccessor } from './successors.js'
 import { nextTask } from './timers.js'
 import { isRendered } from './visibility.js'
 /** @import { ListKind, MatchBy, PrepareSelect } from './protocol.js' */
@@ -130,19 +132,22 @@ async function selectNative(list, { wanted, by, mayClear }) {
   watchChanges(list)
   for (const option of all) option.selected = chosen.includes(option)
   if (!chosen.length) list.selectedIndex = -1
-  const { values } = readSelected(list)
+  const { values } = selectedIn(list)
   sendMessage({ chosen: values })
   announceChange(list)
   await nextTask()
   return { kind: 'native', list: hold([list]), values, selected: readSelected(list) }
 }
 
-/** @param {Element} list */
+/** Also has the driver told if the page changes the choice later. @param {Element} list */
 export function readSelected(list) {
-  const id = list.getAttribute('id')
-  const successor = !list.isConnected && id ? document.getElementById(id) : null
-  const selected = [
-    .../** @type {HTMLSelectElement} */ (successor instanceof HTMLSelectElement ? successor : list).selectedOptions,
-  ]
+  const read = () => (selfOrSuccessor(list).isConnected ? selectedIn(list).labels.join(', ') : undefined)
+  watchValue(list, { was: read() ?? '', read, scope: () => selfOrSuccessor(list) })
+  return selectedIn(list)
+}
+
+/** @param {Element} list */
+function selectedIn(list) {
+  const selected = [...selfOrSuccessor(/** @type {HTMLSelectElement} */ (list)).selectedOptions]
   return { labels: selected.map(option => collapse(option.label)), values: selected.map(option => option.value) }
 }

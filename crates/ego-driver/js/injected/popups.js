@@ -53,12 +53,12 @@ export function popupsOf(field) {
   return fresh.filter(layer => !fresh.some(other => other !== layer && encloses(other, layer)))
 }
 
-/** A message or a spinner is no popup of the field's. @param {Element} field */
-const openPopups = field =>
-  popupsOf(field).filter(
-    popup =>
-      isOrMayBecomeOpaque(popup) && !is(popup, '[role=alert], [role=status]') && queryDeep(popup, '*').length > 8,
-  )
+/** A message or a spinner is no popup of a field's. @param {Element} layer */
+export const isPopup = layer =>
+  isOrMayBecomeOpaque(layer) && !is(layer, '[role=alert], [role=status]') && queryDeep(layer, '*').length > 8
+
+/** @param {Element} field */
+const openPopups = field => popupsOf(field).filter(isPopup)
 
 /** @param {Element} field @param {number} startTimeout */
 async function awaitClosing(field, startTimeout) {
@@ -85,7 +85,7 @@ async function opensLate(field) {
 }
 
 /** A press without a click, on the box that holds the field and its neighbours. @param {Element} field */
-function pressBeside(field) {
+export function pressBeside(field) {
   const holdsOthers = (/** @type {Element} */ box) =>
     is(box, 'form, dialog, [role=dialog], body') ||
     (box.clientHeight > field.clientHeight * 3 && box.querySelectorAll(CONTROLS).length > 2)

@@ -2,7 +2,7 @@
 
 import { positionOf } from './bare-thumbs.js'
 import { languageOf } from './date-text.js'
-import { encloses, is, queryDeep, selfAndAncestors } from './dom.js'
+import { encloses, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { ownTextOf } from './shown.js'
 import { isRendered } from './visibility.js'
 
@@ -16,8 +16,8 @@ const PIXEL_ERROR = 0.3
 
 /** @typedef {{element: Element, index: number, mark: string}} Reading One number of an element, with its decimal mark. */
 
-/** What stood near the thumb at each of its positions. @type {Map<number, Map<Element, string>>} */
-let samples = new Map()
+/** What stood near the thumb each time that it was read. @type {[number, Map<Element, string>][]} */
+let samples = []
 /** @type {Element[]} */
 let nearby = []
 
@@ -28,13 +28,13 @@ const textIn = element => (element instanceof HTMLInputElement ? element.value :
 export function watchNumbersNear(thumb) {
   const boxes = selfAndAncestors(thumb).slice(0, READOUT_LEVELS)
   nearby = queryDeep(boxes.findLast(box => !is(box, 'html')) ?? thumb, ':not(script, style)')
-  samples = new Map()
+  samples = []
   noteNumbers(thumb)
 }
 
 /** @param {Element} thumb */
 export function noteNumbers(thumb) {
-  samples.set(positionOf(thumb), new Map(nearby.map(element => [element, textIn(element)])))
+  samples.push([positionOf(thumb), new Map(nearby.map(element => [element, textIn(element)]))])
 }
 
 /** NaN if the other marks do not group the digits in threes. @param {string} text @param {Reading} reading */
@@ -47,13 +47,17 @@ function read(text, { index, mark }) {
 
 /** @param {Reading} reading */
 function followsThumb(reading) {
-  const points = [...samples].map(([at, texts]) => ({ at, ...read(texts.get(reading.element) ?? '', reading) }))
+  const points = samples.map(([at, texts]) => ({ at, ...read(texts.get(reading.element) ?? '', reading) }))
   points.sort((a, b) => a.at - b.at)
   const [first, last] = [points[0], points[points.length - 1]]
   const slope = (last.value - first.value) / (last.at - first.at)
   const isOnLine = (/** @type {typeof first} */ { at, value, unit }) =>
     Math.abs(first.value + slope * (at - first.at) - value) <= unit * 0.75 + slope * PIXEL_ERROR
-  return slope > 0 && points.every(isOnLine)
+  // A clock or a count of moves rises too, but is not the same again when the thumb comes back.
+  const returns = points.every(
+    ({ at, value }, index) => points[index - 1]?.at !== at || points[index - 1].value === value,
+  )
+  return slope > 0 && returns && points.every(isOnLine)
 }
 
 /** "1.250" is a thousand and more where the page's language, or else a euro sign after it, says so. @param {Element} element */
@@ -63,7 +67,7 @@ function decimalMarksOf(element) {
   return hasComma ? [',', '.'] : ['.', ',']
 }
 
-/** The value that the page shows for the thumb. Nothing if no number follows it, or several that differ. @param {Element} thumb */
+/** The value that the page shows for the thumb, with the words around it. Nothing if no number follows it, or several that differ. @param {Element} thumb */
 export function shownValue(thumb) {
   const readings = nearby.flatMap(element => {
     const numbers = COUNTER.test(textIn(element)) ? [] : (textIn(element).match(NUMBER) ?? [])
@@ -75,6 +79,10 @@ export function shownValue(thumb) {
     readings.filter(({ element }) => isRendered(element)),
     readings,
   ]
-  const values = (kinds.find(some => some.length) ?? []).map(reading => read(textIn(reading.element), reading).value)
-  return new Set(values).size === 1 ? values[0] : undefined
+  const found = kinds.find(some => some.length) ?? []
+  const values = found.map(reading => read(textIn(reading.element), reading).value)
+  if (new Set(values).size !== 1) return undefined
+  const line = selfAndAncestors(found[0].element).find(box => getComputedStyle(box).display !== 'inline')
+  const words = line && !encloses(line, thumb) ? textOf(line) : ''
+  return { value: values[0], words: (words || textIn(found[0].element)).slice(0, 80) }
 }

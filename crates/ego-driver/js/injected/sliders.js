@@ -6,6 +6,7 @@ import { checkNotBehindModal, centreOf } from './click-point.js'
 import { controlFor, isDisabled } from './controls.js'
 import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { blocked, unsuitable } from './refusal.js'
+import { watchValue } from './reported.js'
 import { noteNumbers, shownValue, watchNumbersNear } from './slider-readout.js'
 import { watchChanges } from './stillness.js'
 import { nextFrame, nextTask } from './timers.js'
@@ -82,13 +83,16 @@ export async function readSlider(slider, { movedFrom }) {
   const isBare = isBareThumb(slider)
   // A page may move the thumb first, and write its number in the next frame.
   if (isBare) await nextFrame().then(() => noteNumbers(slider))
+  const read = () => (slider.isConnected ? (slider.ariaValueText ?? String(valueOf(slider))) : undefined)
+  if (!isBare) watchValue(slider, { was: read() ?? '', read, scope: () => slider.parentElement ?? slider })
+  const shown = isBare ? shownValue(slider) : undefined
   return {
     value: valueOf(slider),
-    text: slider.ariaValueText,
+    text: shown?.words ?? slider.ariaValueText,
     hasFocus: encloses(slider, focusedElement()),
     isVertical: isBare ? isPlacedFromBottom(slider) : slider.ariaOrientation === 'vertical',
     isPosition: isBare,
-    readout: (isBare ? shownValue(slider) : spokenNumberOf(slider)) ?? null,
+    readout: (isBare ? shown?.value : spokenNumberOf(slider)) ?? null,
   }
 }
 

@@ -22,6 +22,8 @@ const ICON_SIZE = 48
 
 let changedAt = -Infinity
 let watchTimer = 0
+/** @type {{element: Element | null}} */
+let target = { element: null }
 /** {@link countScheduledWork} before the actions that are being watched. @type {number | undefined} */
 let scheduledBefore
 
@@ -30,9 +32,13 @@ const changes = new MutationObserver(() => {
 })
 const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true }
 
+/** What the last action was aimed at, in an object that is new for each action. */
+export const lastTarget = () => target
+
 /** Starts noting what an action changes. @param {Element | null} [element] */
 export function watchChanges(element) {
   if (element) announceAction()
+  if (element) target = { element }
   watchAlerts()
   changes.observe(document, EVERY_CHANGE)
   if (element) changes.observe(element.getRootNode(), EVERY_CHANGE)

@@ -1,10 +1,11 @@
 //! Waits, within a cap, for what the last action or navigation set off, so that scripts need no sleeps.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::injected::functions::document::{AwaitIdle, AwaitStillness};
+use super::injected::functions::document::{AwaitIdle, AwaitStillness, FindBusySign, TwoFrames};
 use super::injected::{World, call_main};
 use super::urls::site;
 use super::{Op, prompts};
@@ -12,6 +13,7 @@ use crate::Result;
 use crate::tab::frames::Stage;
 use crate::tab::network::Request;
 use crate::tab::state::{ActionKind, LastAction, TabState};
+use crate::text::escape_page_text;
 
 const PARSE_CAP: Duration = Duration::from_secs(5);
 /// How long from a document's arrival input waits for its site's scripts, and for those of other sites.
@@ -20,6 +22,8 @@ const OTHER_SITE_SCRIPT_CAP: Duration = Duration::from_secs(1);
 /// Until the load event proves it, a script that has come counts as run after this long.
 const SCRIPT_START: Duration = Duration::from_millis(100);
 pub(super) const REQUEST_CAP: Duration = Duration::from_secs(2);
+/// How long from an action a read waits for a result that the page shows to be on its way.
+const BUSY_CAP: Duration = Duration::from_secs(5);
 const OTHER_SITE_CAP: Duration = Duration::from_millis(100);
 const RENDER_CAP: Duration = Duration::from_millis(600);
 /// The page counts as drawn after this long without a change.
@@ -81,8 +85,46 @@ pub(crate) async fn await_writes(op: &Op) -> Result<()> {
     op.tab().reaches(since + REQUEST_CAP, |state| busy_until(state, since, is_write)).await.map(drop)
 }
 
-/// Waits for the requests that the last action or navigation set off. True if there were any.
+/// Before a read: waits for the answers, and for a result that is still to come. True if there was any.
 pub(crate) async fn await_requests(op: &Op) -> Result<bool> {
+    let had_requests = await_answers(op).await?;
+    let action = op.tab().state().unsettled;
+    Ok(await_pushed_result(op, action).await? || had_requests)
+}
+
+/// A server may acknowledge a message, and send its result by a socket or a stream at any time after. Only the page
+/// knows that one is due, so this waits while it shows that it is busy. True if it did.
+async fn await_pushed_result(op: &Op, action: Option<LastAction>) -> Result<bool> {
+    let Some(action) = action.filter(|action| may_push_result(&op.tab().state(), action.began)) else {
+        return Ok(false);
+    };
+    let lasting = op.tab().update(|state| state.lasting_busy_sign.take());
+    let mut sign = call_main(op, &FindBusySign {}).await?;
+    let is_new = sign.is_some() && sign != lasting;
+    if is_new {
+        let op = &op.capped_at((action.ended + BUSY_CAP).saturating_duration_since(Instant::now()));
+        op.eventually(|| async { Ok(call_main(op, &FindBusySign {}).await?.is_none()) }).await?;
+        call_main(op, &TwoFrames {}).await?;
+        sign = call_main(op, &FindBusySign {}).await?;
+    }
+    if let Some(sign) = sign.as_deref().map(escape_page_text) {
+        op.observer()
+            .note(format!("The page shows that it is still busy: {sign}. waitForElement waits for its result."));
+    }
+    op.tab().update(|state| state.lasting_busy_sign = sign);
+    Ok(is_new)
+}
+
+/// Whether the page has asked for something since then, and has an answer or none, but can be sent more.
+fn may_push_result(state: &TabState, since: Instant) -> bool {
+    let asked = || state.requests.iter().filter(move |request| request.started >= since);
+    let has_channel = state.sockets.iter().next().is_some() || state.requests.iter().any(Request::is_open_stream);
+    let has_written = asked().any(|request| request.is_write() && request.answered_at().is_some());
+    state.sockets.iter().any(|socket| socket.was_asked_since(since)) || (has_channel && has_written)
+}
+
+/// Waits for the requests that the last action or navigation set off. True if there were any.
+pub(crate) async fn await_answers(op: &Op) -> Result<bool> {
     await_document(op).await?;
     let Some(action) = op.tab().state().unsettled else { return Ok(false) };
     let idle_at = |state: &TabState| page_busy_until(state, action.began);
@@ -93,9 +135,9 @@ pub(crate) async fn await_requests(op: &Op) -> Result<bool> {
     await_document(op).await.map(|()| true)
 }
 
-/// Waits for the answers to what the page has asked since a moment. True if there were any to wait for.
-pub(super) async fn await_answers_since(op: &Op, since: Instant) -> Result<bool> {
-    let (idle_at, cap) = (|state: &TabState| page_busy_until(state, since), since + REQUEST_CAP);
+/// Waits for the answers to what the page has asked since the first of some edits. True if there were any to wait for.
+pub(super) async fn await_answers_to(op: &Op, edits: &Range<Instant>) -> Result<bool> {
+    let (idle_at, cap) = (|state: &TabState| page_busy_until(state, edits.start), edits.end + REQUEST_CAP);
     let is_busy = Instant::now() < cap.min(idle_at(&op.tab().state()));
     op.tab().reaches(cap, idle_at).await.map(|_| is_busy)
 }
@@ -111,21 +153,30 @@ pub(crate) async fn for_picture(op: &Op) -> Result<()> {
 }
 
 async fn await_answer(op: &Op, is_for_picture: bool) -> Result<()> {
-    await_rendering(op, is_for_picture).await?;
+    await_document(op).await?;
+    let action = op.tab().state().unsettled;
+    if await_rendering(op, is_for_picture).await? {
+        let line = "The page is still loading, so this may not be all of it. waitForElement or waitForNetworkIdle wait \
+                    longer.";
+        op.observer().note(line.into());
+    } else {
+        await_pushed_result(op, action).await?;
+    }
     prompts::report(op);
     Ok(())
 }
 
-async fn await_rendering(op: &Op, is_for_picture: bool) -> Result<()> {
-    let mut had_requests = await_requests(op).await?;
+/// True if the page is still loading at the cap.
+pub(super) async fn await_rendering(op: &Op, is_for_picture: bool) -> Result<bool> {
+    let mut had_requests = await_answers(op).await?;
     loop {
-        let Some(action) = op.tab().state().unsettled else { return Ok(()) };
+        let Some(action) = op.tab().state().unsettled else { return Ok(false) };
         let cap = op.deadline().min(action.ended + REQUEST_CAP + RENDER_CAP);
         let may_render = had_requests || action.kind != ActionKind::Navigation;
         if may_render && Instant::now() < cap {
             let _ = timeout_at(cap, await_stillness(op, action, had_requests, is_for_picture)).await;
         }
-        had_requests = await_requests(op).await?;
+        had_requests = await_answers(op).await?;
         let is_over = !had_requests || Instant::now() >= action.ended + REQUEST_CAP;
         // A navigation may have taken the action's place meanwhile. Then that is waited for too.
         let mark_settled = |state: &mut TabState| state.unsettled.take_if(|last| last.began == action.began).is_some();
@@ -133,12 +184,7 @@ async fn await_rendering(op: &Op, is_for_picture: bool) -> Result<()> {
             break;
         }
     }
-    if had_requests || is_loading(&op.tab().state()) {
-        let line = "The page is still loading, so this may not be all of it. waitForElement or waitForNetworkIdle wait \
-                    longer.";
-        op.observer().note(line.into());
-    }
-    Ok(())
+    Ok(had_requests || is_loading(&op.tab().state()))
 }
 
 async fn await_stillness(op: &Op, action: LastAction, answered: bool, is_for_picture: bool) -> Result<()> {

@@ -39,6 +39,16 @@ impl Socket {
         if self.is_open { self.last_sent } else { Some(self.created) }
     }
 
+    pub fn was_asked_since(&self, moment: Instant) -> bool {
+        self.created >= moment || self.last_sent >= Some(moment)
+    }
+
+    /// How long a message that nothing has followed may yet be answered. The time counts from the oldest such message,
+    /// so a socket that only reports holds up one call, not each.
+    pub fn unanswered_until(&self) -> Option<Instant> {
+        self.unanswered_since.map(|sent| sent + ANSWER_TIMEOUT)
+    }
+
     /// When the answer to what the page has sent `since` is complete. `None` if it sent nothing that needs one.
     pub fn busy_until(&self, since: Instant) -> Option<Instant> {
         if !self.is_open {
@@ -48,9 +58,7 @@ impl Socket {
         let complete_at = |(first, last): (Instant, Instant)| {
             if last < sent + PROMPT { last + RESULT_TIMEOUT } else { (last + QUIET).min(first + LONGEST_ANSWER) }
         };
-        // The time counts from the oldest such message, so a socket that only reports holds up one read, not each.
-        let unanswered = self.unanswered_since.map(|sent| sent + ANSWER_TIMEOUT);
-        unanswered.or(self.answer.map(complete_at))
+        self.unanswered_until().or(self.answer.map(complete_at))
     }
 }
 

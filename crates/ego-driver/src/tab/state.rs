@@ -47,8 +47,10 @@ pub(crate) struct TabState {
     pub entered: VecDeque<String>,
     /// Fields that the page has changed since they were filled.
     pub changed_fields: Vec<FieldChange>,
-    /// The frames whose filled fields may yet change, each with the time of its last fill.
-    pub fills: HashMap<FrameId, Instant>,
+    /// The frames whose filled fields may yet change, each with the times of its latest edits.
+    pub fills: HashMap<FrameId, std::ops::Range<Instant>>,
+    /// A sign of work that outlasted a read's wait, and so is not waited for again.
+    pub lasting_busy_sign: Option<String>,
     /// When the present document arrived, until input has been sent to it.
     pub untouched_since: Option<Instant>,
     pub effects: Effects,
@@ -187,6 +189,7 @@ impl TabState {
             entered: VecDeque::new(),
             changed_fields: Vec::new(),
             fills: HashMap::new(),
+            lasting_busy_sign: None,
             untouched_since: None,
             effects: Effects::default(),
             unsettled: None,

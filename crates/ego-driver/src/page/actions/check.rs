@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::fill::changes::Setting;
 use super::receipt::Receipt;
 use super::{click, input, lifecycle, server_answer};
 use crate::Result;
@@ -24,6 +25,7 @@ async fn set_checked(op: &Op, target: &Target, wanted: bool) -> Result<Receipt> 
     if state.radio && !wanted && state.checked == Some(true) {
         return Err(element.unsuitable("is a radio button. Check another of its group."));
     }
+    let _setting = (state.checked != Some(wanted)).then(|| Setting::begin(op, &element.world));
     // From a mixed state, one click may lead to the other state first.
     let most_clicks = if state.checked.is_none() { 2 } else { 1 };
     for _ in 0..most_clicks {

@@ -70,7 +70,12 @@ pub(super) async fn point_under(op: &Op, cover: &str, target: &Target, offset: O
 
 /// A plain click on an element in hand, as a part of another action.
 pub(super) async fn once(op: &Op, element: &Element) -> Result<()> {
-    click_element(op, Subject::Element(element), None, Click::default()).await.map(drop)
+    with(op, element, Click::default()).await
+}
+
+/// The same, with any kind of click.
+pub(super) async fn with(op: &Op, element: &Element, click: Click) -> Result<()> {
+    click_element(op, Subject::Element(element), None, click).await.map(drop)
 }
 
 /// The same with one attempt, for an element that may act on the press, so that a second press could choose twice. An
@@ -168,7 +173,7 @@ async fn attempt_click(op: &Op, subject: Subject<'_>, prepare: &PreparePointer, 
         }
         Some(InputOutcome::Partial(by)) => Err(element
             .not_applied(format!("got the first click, and then {by} took its place. The rest were stopped."))),
-        Some(InputOutcome::Pressed(_)) if !has_click_listener(op, &element).await? => clicked,
+        Some(InputOutcome::Pressed(_)) if !listened_events(op, &element).await?.contains(&"click".into()) => clicked,
         Some(InputOutcome::Pressed(by) | InputOutcome::Slipped(by)) => Ok(Attempt::Slipped(element.not_applied(format!(
             "was pressed, but {by} took its place before the release, so it got no click. The page may have acted on \
              the press."
@@ -234,12 +239,12 @@ impl Drop for PreparedPointer<'_> {
     }
 }
 
-/// Whether the page listens for clicks on the element itself.
-async fn has_click_listener(op: &Op, element: &Element) -> Result<bool> {
+/// The events that the page listens for on the element itself.
+pub(super) async fn listened_events(op: &Op, element: &Element) -> Result<Vec<String>> {
     let session = element.world.session();
     let resolve = ResolveNode { backend_node_id: node_of(op, element).await?.node, execution_context_id: None };
     let object_id = op.call_in(session, &resolve).await?.object.object_id.unwrap_or_default();
     let listed = op.call_in(session, &GetEventListeners { object_id: object_id.clone(), depth: None, pierce: None });
     release(op, session, Some(object_id));
-    Ok(listed.await?.listeners.iter().any(|listener| listener.r#type == "click"))
+    Ok(listed.await?.listeners.into_iter().map(|listener| listener.r#type).collect())
 }

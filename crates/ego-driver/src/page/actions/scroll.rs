@@ -33,7 +33,7 @@ pub(crate) async fn wheel(op: &Op, over: Option<Point>, dx: f64, dy: f64) -> Res
 }
 
 pub(crate) async fn scroll_by(op: &Op, dx: f64, dy: f64) -> Result<ScrollState> {
-    settle::await_requests(op).await?;
+    settle::await_answers(op).await?;
     if dx != 0.0 || dy != 0.0 {
         op.tab().update(|state| state.begin_action(ActionKind::Scroll));
     }

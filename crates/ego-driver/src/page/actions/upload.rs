@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::receipt::Receipt;
 use super::{click, input, lifecycle};
-use crate::page::injected::functions::choices::{FileContent, FindFileInput, GiveFiles};
+use crate::page::injected::functions::choices::{DropOutcome, FileContent, FindFileInput, GiveFiles, ReadDrop};
 use crate::page::injected::functions::document::TwoFrames;
 use crate::page::injected::messages::{Invocation, Receiver};
 use crate::page::injected::{Element, World};
@@ -67,7 +67,7 @@ impl Files {
 /// Many pages send a file as soon as it is chosen, and a form that is sent before that has ended lacks the file.
 async fn await_transfer(op: &Op, world: &World) -> Result<()> {
     world.call(op, &TwoFrames {}).await?;
-    if settle::await_requests(op).await? {
+    if settle::await_answers(op).await? {
         world.call(op, &TwoFrames {}).await?;
     }
     Ok(())
@@ -110,9 +110,34 @@ pub(crate) async fn run(op: &Op, target: &Target, paths: &[PathBuf]) -> Result<R
             Some(handle) => (element.world.frame.clone(), node_of(op, &element.relative(handle)).await?.node),
             None => open_chooser(op, &element, paths.len()).await?,
         };
-        Ok(Receipt::on(element.label).with_value(&files.give(op, &frame, backend_node_id).await?, false))
+        let names = files.give(op, &frame, backend_node_id).await?;
+        input::follow_up(op, confirm_drop(op, &element)).await?;
+        Ok(Receipt::on(element.label).with_value(&names, false))
     };
     lifecycle::perform(op, ActionKind::Pointer, action).await
+}
+
+/// A zone has no input that would hold the files, so only what the page does can tell that it took them.
+async fn confirm_drop(op: &Op, zone: &Element) -> Result<()> {
+    let outcome = zone.world.call(op, &ReadDrop {}).await?;
+    let has_sent = {
+        let state = op.tab().state();
+        let mut sent = state.requests.iter().filter(|request| Some(request.started) >= state.last_action_began);
+        sent.any(|request| request.is_write() && request.summary.status.is_some_and(|status| status < 400))
+    };
+    match outcome {
+        Some(DropOutcome::Refused { words }) => {
+            Err(zone.not_applied(format!("got the drop, and the page says {words:?}.")))
+        }
+        Some(DropOutcome::Ignored) if !has_sent => Err(zone.not_applied("got the drop, and the page ignored it.")),
+        Some(DropOutcome::Unshown { missing }) if !has_sent => {
+            let names = missing.join(", ");
+            op.observer()
+                .note(format!("The page got the drop, but has neither shown nor sent {names}. Check that it has it."));
+            Ok(())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Gives the absolute path of a file that exists and may be uploaded.

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// The middle of the element, which is scrolled into view if need be.
 pub(crate) async fn centre_of(op: &Op, target: &Target) -> Result<Point> {
-    settle::await_requests(op).await?;
+    settle::await_answers(op).await?;
     Ok(point_of(op, target, Pick::FirstVisible, &FindCentre { offset: None, scroll: true }).await?.1)
 }
 

@@ -41,7 +41,10 @@ async fn enter(op: &Op, field: &Element, plan: &FillPlan) -> Result<Option<Strin
         return Ok(Some(held));
     }
     match input::follow_up(op, field.call(op, &RewriteDate { held: held.clone() })).await? {
-        Some(Some(rewritten)) => text::retype(op, field, &rewritten, held).await,
+        Some(Some((rewritten, format))) => {
+            op.observer().note(format!("{} names no format. The date was written as {format}.", field.label));
+            text::retype(op, field, &rewritten, held).await
+        }
         answer => Ok(answer.map(|_| held)),
     }
 }

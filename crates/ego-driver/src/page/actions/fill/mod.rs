@@ -2,12 +2,12 @@
 
 pub(crate) mod changes;
 mod date;
+mod inline;
 pub(super) mod meaning;
 mod parts;
 mod slider;
+mod stepper;
 pub(super) mod text;
-
-use tokio::time::Instant;
 
 use super::receipt::Receipt;
 use super::{editor, input, lifecycle};
@@ -43,8 +43,13 @@ pub(super) async fn attempt(op: &Op, subject: Subject<'_>, value: &str, append: 
         field = body.relative(plan.field);
     }
     let sensitive = plan.facts.is_sensitive();
-    op.observer().on_typing(value, sensitive);
-    op.tab().update(|state| state.fills.insert(field.world.frame.clone(), Instant::now()));
+    // The field that a text opens says for itself whether it is sensitive.
+    if plan.kind != FieldKind::Inline {
+        op.observer().on_typing(value, sensitive);
+    }
+    changes::watch(op, &field.world);
+    let is_plain = matches!(plan.kind, FieldKind::Plain | FieldKind::Direct);
+    let _setting = (!is_plain).then(|| changes::Setting::begin(op, &field.world));
     op.observer().debug(format_args!("found {}, a field of the kind {:?}", field.label, plan.kind));
     // These are boxed so that a plain fill does not carry their state.
     match plan.kind {
@@ -52,6 +57,9 @@ pub(super) async fn attempt(op: &Op, subject: Subject<'_>, value: &str, append: 
         FieldKind::Direct => confirm_direct(op, &field, &plan).await,
         FieldKind::Parts => Box::pin(parts::fill(op, &field, value, sensitive)).await,
         FieldKind::Slider => Box::pin(slider::fill(op, &field, value)).await,
+        FieldKind::Stepper => Box::pin(stepper::fill(op, &field, value)).await,
+        FieldKind::Inline if matches!(subject, Subject::Element(_)) => Err(field.blocked(Obstacle::Detached)),
+        FieldKind::Inline => Box::pin(inline::fill(op, &field, value, append)).await,
         FieldKind::DateText | FieldKind::DatePicker => Box::pin(date::fill(op, &field, &plan)).await,
         FieldKind::Rich | FieldKind::Code => Box::pin(editor::fill(op, &field, plan.kind, value, append)).await,
         FieldKind::RichPart => Box::pin(editor::fill_part(op, &field, value, append)).await,

@@ -10,6 +10,7 @@ use crate::page::injected::Element;
 use crate::page::injected::functions::pointer::{InputOutcome, PointerAction, PreparePointer};
 use crate::page::injected::functions::widgets::{ReadSlider, SliderState};
 use crate::page::locate::Subject;
+use crate::text::escape_page_text;
 use crate::{Obstacle, Result};
 
 /// A value that is more steps away than this is reached by dragging.
@@ -94,18 +95,29 @@ impl Slider<'_> {
             self.op.observer().note(format!("{label} shows no value. It was set to {wanted}% of its length."));
             return Ok(Ok(format!("{wanted}%")));
         }
+        if let Some(words) = self.state.text.take_if(|_| self.state.is_position) {
+            // The number may be something that follows from the value, such as a price.
+            let line = format!("{} states no value. It was set by the number in {words:?}.", self.element.label);
+            self.op.observer().note(escape_page_text(&line));
+        }
         Ok(Ok(self.state.text.take().unwrap_or_else(|| wanted.to_string())))
     }
 
-    /// Moves a bare thumb, which shows whether a number on the page follows it. Gives the size of a key's step.
+    /// Moves a bare thumb out and a part of the way back, which shows whether a number on the page follows it. Gives the
+    /// size of a key's step.
     async fn try_out(&mut self) -> Result<f64> {
-        let (key, share) = if self.value() < 50.0 { ("ArrowRight", TRIAL_SHARE) } else { ("ArrowLeft", -TRIAL_SHARE) };
-        let step = self.press(key).await?.abs();
+        let start = self.value();
+        let (out, back, share) = match start < 50.0 {
+            true => ("ArrowRight", "ArrowLeft", TRIAL_SHARE),
+            false => ("ArrowLeft", "ArrowRight", -TRIAL_SHARE),
+        };
+        let step = self.press(out).await?.abs();
         if step == 0.0 {
-            self.drag_to(self.value() + share).await?;
+            self.drag_to(start + share).await?;
+            self.drag_to(start + share / 2.0).await?;
             return Ok(step);
         }
-        for _ in 1..TRIAL_STEPS {
+        for key in [out; TRIAL_STEPS - 1].into_iter().chain([back]) {
             self.press(key).await?;
         }
         Ok(step)

@@ -5,6 +5,7 @@ mod popup;
 mod search;
 
 use self::custom::CustomList;
+use super::fill::changes;
 use super::receipt::Receipt;
 use super::{fill, input, lifecycle, server_answer};
 use crate::Result;
@@ -57,6 +58,7 @@ async fn select(op: &Op, target: &Target, mut prepare: PrepareSelect) -> Result<
         let Some((widget, kind)) = op.retry(attempt).await? else { return Ok(Receipt::on(&target.text)) };
         match kind {
             ListKind::Native { list, values, selected } => {
+                changes::watch(op, &widget.world);
                 return confirm_native(op, &widget.relative(list), &values, selected).await;
             }
             ListKind::Suggestions { field, value } => {
@@ -65,6 +67,7 @@ async fn select(op: &Op, target: &Target, mut prepare: PrepareSelect) -> Result<
                 return Ok(Receipt { selected: vec![value], ..receipt });
             }
             ListKind::Custom { names, values, hides_native } => {
+                let _setting = changes::Setting::begin(op, &widget.world);
                 if hides_native && !popup::open(op, &widget).await.map(|view| view.open || view.searchable)? {
                     prepare.bypass_widget = true;
                     continue;

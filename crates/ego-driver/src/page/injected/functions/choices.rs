@@ -33,6 +33,8 @@ functions! {
     OnElement "readChecked" ReadChecked {} -> CheckState;
     /// Gives the file input that the element stands for, if any.
     OnElement "findFileInput" FindFileInput { count: usize, folder: bool } -> Option<Handle>;
+    /// What the page has made of the files, if they were given by a drop.
+    OnDocument "readDrop" ReadDrop {} -> Option<DropOutcome>;
     /// Puts files into a file input, for a browser that cannot read our disk.
     OnElement "giveFiles" GiveFiles { files: Vec<FileContent> } -> ();
 }
@@ -138,6 +140,16 @@ data! {
         /// `None` for a mixed state.
         pub checked: Option<bool>,
         pub radio: bool,
+    }
+
+    #[serde(tag = "kind")]
+    pub(crate) enum DropOutcome {
+        /// The page shows each file's name, or a picture of it.
+        Shown,
+        /// It handled the drop, and does not show these files.
+        Unshown { missing: Vec<String> },
+        Refused { words: String },
+        Ignored,
     }
 
     pub(crate) struct FileContent {

@@ -43,6 +43,8 @@ functions! {
         /// No frame, socket, worker or open request can send the page anything.
         is_self_contained: bool,
     } -> ();
+    /// Names a spinner, a "Saving…" or the like that is in view.
+    OnDocument "findBusySign" FindBusySign {} -> Option<String>;
     /// Whether the document has changed since the last call, or may yet within `left_ms`.
     OnDocument "isActive" IsActive { waited_ms: f64, left_ms: f64 } -> bool;
 

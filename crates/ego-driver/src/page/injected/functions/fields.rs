@@ -13,6 +13,9 @@ functions! {
     OnElement "insertLines" InsertLines { text: String } -> ();
     /// Takes the focus from a field before the page is left. `None` if nothing was edited.
     OnDocument "endEditing" EndEditing {} -> Option<LastEdit>;
+    /// From here to `EndSetting`, presses and keys set a control, and do not end the watch over the others.
+    OnDocument "beginSetting" BeginSetting {} -> ();
+    OnDocument "endSetting" EndSetting {} -> ();
     /// Reports the filled fields that have changed, after the timers that are due within `timers_ms` of the last edit.
     /// True if others are still watched.
     OnDocument "checkFilled" CheckFilled { timers_ms: f64 } -> bool;
@@ -84,6 +87,10 @@ data! {
         Parts,
         /// A slider that the page draws.
         Slider,
+        /// A number that only a minus and a plus button change.
+        Stepper,
+        /// No field, but perhaps a text that opens one when it is clicked.
+        Inline,
         /// A text field that is given an ISO date or time.
         DateText,
         /// Something that takes a date only through its calendar.

@@ -1,0 +1,10 @@
+// A popup that opens after the call has returned is closed too, unless a click has asked for it.
+await fillInput('text=Day', '2031-03-07')
+assert.ok(await js('closesAgain(calendar)'))
+await selectOption('text=City', 'Lyon')
+await fillInput('text=Note', 'Soon')
+assert.ok(await js('closesAgain(cities)'))
+await selectOption('text=City', 'Lille')
+await click('#city')
+await snapshotText()
+assert.deepEqual(await js('[day.value, city.value, cities.hidden]'), ['03/07/2031', 'Lille', false])
