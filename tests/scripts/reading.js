@@ -16,6 +16,13 @@ test('struck-out, raised and lowered text is marked only where it would mislead'
   assert.equal(await waitForElement('loc=role:link[name="~~$20~~ $14^95"]'), true)
 })
 
+test('a line that a style sheet draws through a price strikes it out, and one under or behind it does not', async () => {
+  const lined = (text, style) => `<span style="position:relative;--line:${style}">${text}</span>`
+  const html = `<style>span::after { content: ''; position: absolute; inset: var(--line); border-top: 1px solid; rotate: -5deg }</style>
+    <p>${lined('$80', '50% 0 auto')} ${lined('$60', 'auto 0 0')} ${lined('or', '50% -200px auto')}`
+  assert.deepEqual(await linesOf(html), ['~~$80~~ $60 or'])
+})
+
 test('items are read in the order shown', async () => {
   const item = (text, style) => `<div style="${style}">${text}</div>`
   const recycled = [2, 0, 1].map(n => item(`Row ${n}`, `position: absolute; transform: translateY(${n * 30}px)`))

@@ -19,6 +19,15 @@ test('text that a filter, a fill or a blank box hides is left out', async () => 
   )
 })
 
+test('only the side of a card that faces the person is read', async () => {
+  const turned = 'transform:rotateY(180deg)'
+  const face = (text, style = '') => `<p style="position:absolute;backface-visibility:hidden;${style}">${text}</p>`
+  await openHtml(`<div style="height:50px;transform-style:preserve-3d">${face('shown-front')}${face('ghost-back', turned)}</div>
+    <div style="height:50px;transform-style:preserve-3d;${turned}">${face('ghost-front')}${face('shown-back', turned)}</div>`)
+  assert.deepEqual(wordsLike(/(ghost|shown)-\w+/g, await snapshotText()), ['shown-front', 'shown-back'])
+  assert.equal(await waitForElement('text=ghost-back', { timeout: 0.1 }), false)
+})
+
 test('distant content that the browser has put off is judged by its styles', async () => {
   await openHtml(`<style>section { content-visibility: auto } .a { display: none } .b { opacity: 0 }</style><div style="height:900vh"></div>
     <section><p>shown-first</p><p class="a">ghost-none</p><p class="b">ghost-clear</p><p style="margin-top:200vh;cursor:pointer">shown-last</p></section>`)

@@ -1,12 +1,13 @@
 // Finds a point where the pointer would reach an element.
 
-import { clickTargetsOf, isDisabled, isPresented } from './controls.js'
+import { CONTROLS, clickTargetsOf, isDisabled, isPresented, isPressable } from './controls.js'
 import { describe } from './describe.js'
 import { closestDeep, elementAt, encloses, is, labelsOf, selfAndAncestors, textOf } from './dom.js'
 import { imageOf } from './image-map.js'
 import { firstWordsOf, innerControlAt, isBodyOf, rangeOfWords, sharedWidget } from './inner-parts.js'
 import { isMoving } from './motion.js'
 import { blocked, unsuitable } from './refusal.js'
+import { boxOf, hasBackground } from './shown.js'
 import { twoFrames } from './timers.js'
 import { boxesOf, isRendered } from './visibility.js'
 /** @import { Point } from './protocol.js' */
@@ -111,9 +112,20 @@ function pointOnWords(target, range) {
 function pointThroughOwnWidget(target) {
   for (const point of pointsOn(target)) {
     const hit = elementAt(point)
-    const widget = hit && sharedWidget(target, hit)
+    const widget = hit && (sharedWidget(target, hit) ?? linkStretchedOver(target, hit))
     if (widget) return { point, target: widget }
   }
+}
+
+/** The link of a card, which lies unseen over all of it and so is what a click on its words means. @param {Element} target @param {Element} hit */
+function linkStretchedOver(target, hit) {
+  const link = closestDeep(hit, 'a[href]')
+  const card = link instanceof HTMLElement ? link.offsetParent : null
+  if (!link || !card || is(card, 'body') || !encloses(card, target) || hasBackground(hit)) return undefined
+  const isControl = !!closestDeep(target, CONTROLS) || isPressable(target)
+  const { x, y, width, height } = boxOf(card)
+  const covers = (/** @type {number} */ share) => elementAt({ x: x + width * share, y: y + height * share }) === hit
+  return !isControl && [0.1, 0.9].some(covers) ? link : undefined
 }
 
 /** Scrolls every pane around the element, to bring a point to its middle. @param {Element} element @param {() => Point} locate */

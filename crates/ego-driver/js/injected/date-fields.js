@@ -4,7 +4,7 @@ import { isMarkedChosen, monthsIn, readCalendar, turnTowards } from './calendar.
 import { captionedBy } from './captions.js'
 import { CONFIRMS, TEXT_FIELD, isDisabled, isPressable, isTextControl, trailingIconIn } from './controls.js'
 import { dateFormatOf, maskFormat, parseIso, showsMoment, writeFor } from './date-text.js'
-import { closestDeep, encloses, focusedElement, is, isFloating, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { leaveField, noteReported } from './edit.js'
 import { hold } from './handles.js'
 import { keepClosed } from './late-popups.js'
@@ -46,14 +46,6 @@ export function pickerFor(element) {
     return monthsIn(box).length > 0 || (isOpener && text.length < LONGEST_VALUE && ASKS_FOR_DATE.test(text))
   }
   return [element, ...captionedBy(element).slice(0, 1)].find(isPicker)
-}
-
-/** A native date field that lies unseen over a drawn one, under these words. @param {Element} element */
-export function coveringDateField(element) {
-  const [box] = captionedBy(element)
-  const [field, other] = box ? queryDeep(box, 'input') : []
-  const isDate = !!field && !other && is(field, '[type^=date], [type=time], [type=month]')
-  return isDate && isFloating(field) && isRendered(field) ? field : undefined
 }
 
 /** Notes how things stand before the field is touched. @param {Element} field @param {string} iso */

@@ -3,12 +3,12 @@
 import { centreOf, checkNotBehindModal } from './click-point.js'
 import { boxesFrom, codeIn, firstBoxIn, splitOverBoxes } from './code-boxes.js'
 import { isDisabled, isTextControl } from './controls.js'
-import { beginDateEntry, coveringDateField, dateTextFor, pickerFor } from './date-fields.js'
+import { beginDateEntry, dateTextFor, pickerFor } from './date-fields.js'
 import { languageOf, parseIso } from './date-text.js'
 import { announceChange, focusedElement, is } from './dom.js'
 import { awaitAnswer, beginEdit, gotInput, hasAppeared, leaveAndReturn, noteReported, suggests } from './edit.js'
 import { isPartOf } from './editors.js'
-import { SET_DIRECTLY, fieldFor, isEditorProxy } from './find-field.js'
+import { SET_DIRECTLY, coveringField, fieldFor, isEditorProxy } from './find-field.js'
 import { takeFocus, textInterceptor } from './focus.js'
 import { hold } from './handles.js'
 import { intercept, stopIntercepting } from './input-interceptor.js'
@@ -102,7 +102,7 @@ function planFor(field, kind, details) {
  */
 export function prepareFill(element, args) {
   const { value, append, mode } = args
-  const field = fieldFor(element) ?? coveringDateField(element)
+  const field = fieldFor(element) ?? coveringField(element)
   const isNew = mode === 'whole' && !append
   const widget = isNew ? prepareWidget(element, field, value) : undefined
   if (widget) return widget
@@ -125,6 +125,8 @@ export function prepareFill(element, args) {
   const before = append ? field.value : ''
   checkFits(field, before + (takesDate ? dateTextFor(field) : value))
   beginEdit(field, () => takeFocus(field))
+  // A text field may become a native date field as it gets the focus.
+  if (SET_DIRECTLY.includes(field.type)) return setDirectly(field, value)
   const isLast = (/** @type {Event} */ { type }) => type === 'keyup' && mode === 'whole'
   intercept({ ...textInterceptor(field), isLast, finish: () => finishFill(field) }, field)
   field.select()

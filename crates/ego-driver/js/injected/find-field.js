@@ -1,7 +1,9 @@
 // Which element takes the text that is meant for another.
 
+import { captionedBy } from './captions.js'
 import { TEXT_FIELD, controlFor, isEditable, isTextControl } from './controls.js'
-import { closestDeep, is, queryDeep, selfAndAncestors } from './dom.js'
+import { closestDeep, is, isFloating, queryDeep, selfAndAncestors } from './dom.js'
+import { isRendered } from './visibility.js'
 
 export const SET_DIRECTLY = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range']
 const FILLABLE = `${TEXT_FIELD}, [contenteditable]:not([contenteditable=false]), [role=textbox], iframe`
@@ -37,4 +39,11 @@ export function fieldFor(element) {
   if (is(element, 'select, input, button, a')) return undefined
   const around = closestDeep(element, '[role=code], [class*=editor i], [class*=CodeMirror]')
   return around && editorIn(around)
+}
+
+/** A field that lies unseen over its drawing, such as a date or the boxes of a code, under these words. @param {Element} element */
+export function coveringField(element) {
+  const [box] = captionedBy(element)
+  const [field, other] = box ? queryDeep(box, 'input') : []
+  return field && !other && isTextControl(field) && isFloating(field) && isRendered(field) ? field : undefined
 }

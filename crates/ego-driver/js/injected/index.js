@@ -21,7 +21,6 @@ import { describe } from './describe.js'
 import { learnRoots } from './dom.js'
 import { checkDropTarget, isDraggable, readDrag, watchDrag } from './drag.js'
 import { drawRefs } from './draw-refs.js'
-import { readDrop } from './drop-zones.js'
 import { endEditing, trackEdits } from './edit.js'
 import {
   dispatchChange,
@@ -79,12 +78,14 @@ import { readStepper } from './steppers.js'
 import { awaitStillness } from './stillness.js'
 import { awaitIdle, nextFrame, nextTask, twoFrames } from './timers.js'
 import { transcribeViewport } from './transcribe.js'
+import { beginUpload, readUpload } from './upload-outcome.js'
 import { isAnyVisible } from './visibility.js'
 import { findUnsaved, readSessionStorage, trackUnsavedInput, writeSessionStorage } from './unsaved.js'
 /** @import { Answer, FunctionsOnDocument, FunctionsOnElement, Handle, Receiver } from './protocol.js' */
 
 /** @type {FunctionsOnElement} */
 const onElement = {
+  beginUpload,
   checkDropTarget,
   choosePart,
   commitFill,
@@ -178,7 +179,6 @@ const onDocument = {
   prepareWheel,
   readChoice,
   readDrag,
-  readDrop,
   readDropdown,
   readPicker,
   setPickedValue,
@@ -189,6 +189,7 @@ const onDocument = {
   readPick,
   readSessionStorage,
   readStepper,
+  readUpload,
   reportFieldsIn,
   resolveRegion,
   revealedPasswords,

@@ -78,11 +78,15 @@ export function isPlainlyVisible(element) {
   )
 }
 
-/** Nothing around the element fades or cuts it, and its text stands out from what is behind. @param {Element} element */
+/** Nothing around the element fades, cuts or turns it, and its text stands out from what is behind. @param {Element} element */
 function isPlainlyPainted(element) {
   const styles = selfAndAncestors(element).map(each => getComputedStyle(each))
-  const isUntouched = (/** @type {CSSStyleDeclaration} */ { opacity, filter, clipPath, clip }) =>
-    Number(opacity) > 0.1 && !filter.includes('opacity') && clipPath === 'none' && clip === 'auto'
+  const isUntouched = (/** @type {CSSStyleDeclaration} */ { opacity, filter, clipPath, clip, transform }) =>
+    Number(opacity) > 0.1 &&
+    !filter.includes('opacity') &&
+    clipPath === 'none' &&
+    clip === 'auto' &&
+    !transform.includes('3d')
   const channelsOf = (/** @type {string} */ colour) => (colour.match(/[\d.]+/g) ?? []).map(Number)
   const [ink, ...backgrounds] = [styles[0].webkitTextFillColor, ...styles.map(style => style.backgroundColor)].map(
     channelsOf,

@@ -3,7 +3,7 @@
 use crate::model::style::{Color, Cursor, Display, Overflow, Position, Spacing, Style};
 
 /// Each one adds about 2% to the time of a capture.
-pub(crate) const PROPERTIES: [&str; 18] = [
+pub(crate) const PROPERTIES: [&str; 20] = [
     "display",
     "visibility",
     "opacity",
@@ -24,6 +24,8 @@ pub(crate) const PROPERTIES: [&str; 18] = [
     "z-index",
     // Unlike `text-decoration-line`, this includes the lines that ancestors draw.
     "-webkit-text-decorations-in-effect",
+    "transform",
+    "backface-visibility",
 ];
 
 pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
@@ -46,6 +48,8 @@ pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
         filter,
         z_index,
         decorations,
+        transform,
+        backface,
     ] = values;
     let (overflow_x, overflow_y) = overflow.split_once(' ').unwrap_or((overflow, overflow));
     let opacity = number(opacity).unwrap_or(1.0) * filter_opacity(filter);
@@ -66,6 +70,10 @@ pub(super) fn parse(values: [&str; PROPERTIES.len()]) -> Style {
         arranges_children: display.ends_with("flex") || display.ends_with("grid"),
         is_sticky,
         is_struck_out: decorations.contains("line-through"),
+        is_turned_over: arguments(transform, "matrix3d")
+            .and_then(|cells| number(cells.get(10)?))
+            .is_some_and(|z| z < 0.0),
+        hides_back: backface == "hidden",
         invisible: matches!(visibility, "hidden" | "collapse"),
         transparent: opacity < 0.05,
         translucent: opacity < 1.0,

@@ -11,6 +11,7 @@ use crate::text::{is_blank, is_legible};
 pub(crate) const MARKUP_START: char = '\u{1}';
 pub(crate) const MARKUP_END: char = '\u{2}';
 const STRIKE: &str = "~~";
+const MAX_PRICE_NODES: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Flow {
@@ -75,7 +76,7 @@ impl Flow {
         } else if is_blank(text) && style.spacing == Spacing::Collapse {
             self.space = true;
         } else if is_wanted(id) || (is_blank(text) && is_wanted(node.parent)) || text == "\n" {
-            self.push(text, dom.rect(id), style.spacing, style.is_struck_out);
+            self.push(text, dom.rect(id), style.spacing, style.is_struck_out || is_crossed_out(dom, id));
         }
     }
 
@@ -230,4 +231,20 @@ impl Flow {
         let Flow { encloses_markup, tagged_baseline, .. } = *self;
         std::mem::replace(self, Flow { encloses_markup, tagged_baseline, ..Flow::default() }).text
     }
+}
+
+/// Shops draw a slanted or coloured line through an old price with a generated box.
+fn is_crossed_out(dom: &Dom, text: Id) -> bool {
+    let words = dom.rect(text);
+    let is_line = |id: Id| {
+        let (style, line) = (dom.style(id), dom.rect(id));
+        let off_centre = (line.start[Y] + line.end[Y] - words.start[Y] - words.end[Y]).abs() / 2.0;
+        let is_drawn = !(style.transparent || style.invisible || style.has_negative_z_index);
+        let is_thin = line.size(Y) > 0.0 && line.size(Y) < words.size(Y) * 0.45;
+        let spans = line.intersection(words).size(X) > words.size(X) * 0.8 && line.size(X) < words.size(X) * 1.6 + 16.0;
+        is_drawn && is_thin && spans && style.position.is_out_of_flow() && off_centre < words.size(Y) * 0.2
+    };
+    let is_blank_box = |id: Id| dom.nodes[id].kind == Kind::Generated && is_blank(dom.drawn(id));
+    let mut holders = dom.ancestors(text).take(2).filter(|&outer| dom.subtree(outer).len() <= MAX_PRICE_NODES);
+    holders.any(|outer| dom.children(outer).any(|child| is_blank_box(child) && is_line(child)))
 }

@@ -29,6 +29,9 @@ pub(crate) struct Style {
     pub defers_content: bool,
     pub masks_text: bool,
     pub is_struck_out: bool,
+    /// Its transform turns its back to the front of its parent.
+    pub is_turned_over: bool,
+    pub hides_back: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -52,6 +52,8 @@ struct Surroundings {
     /// Transparent text may be showing a gradient.
     over_image: bool,
     in_svg: bool,
+    /// Its back faces the person, as one side of a card that flips always does.
+    faces_away: bool,
 }
 
 /// The visibility of every node. Also tells `labels` which of them stand in for a hidden input.
@@ -156,7 +158,8 @@ fn judge(dom: &Dom, id: Id, outer: Surroundings) -> (Visibility, Surroundings) {
         if style.position != Position::Static {
             inner.absolute = inner.in_flow;
         }
-        inner.faded |= style.transparent;
+        inner.faces_away ^= style.is_turned_over;
+        inner.faded |= style.transparent || (inner.faces_away && style.hides_back);
         inner.skipped |= style.hides_content;
         inner.in_svg |= dom.tag(id) == "svg";
         if style.has_background_image || style.background.alpha > 0.0 {

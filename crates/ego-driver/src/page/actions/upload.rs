@@ -9,14 +9,16 @@ use tokio::time::Instant;
 
 use super::receipt::Receipt;
 use super::{click, input, lifecycle};
-use crate::page::injected::functions::choices::{DropOutcome, FileContent, FindFileInput, GiveFiles, ReadDrop};
+use crate::page::injected::functions::choices::{BeginUpload, FileContent, FindFileInput, GiveFiles, ReadUpload};
 use crate::page::injected::functions::document::TwoFrames;
+use crate::page::injected::functions::{Function, OnElement};
 use crate::page::injected::messages::{Invocation, Receiver};
 use crate::page::injected::{Element, World};
 use crate::page::locate::nodes::node_of;
 use crate::page::locate::{Pick, Target, locate};
 use crate::page::{Op, settle};
 use crate::tab::state::ActionKind;
+use crate::text::escape_page_text;
 use crate::{Error, Result};
 
 /// Chromium closes the connection on a message over 100 MB, and base64 adds a third.
@@ -48,20 +50,49 @@ impl Files {
         Ok(Self { paths, contents })
     }
 
-    /// Gives them to a file input, and gives their names.
-    async fn give(self, op: &Op, frame: &FrameId, backend_node_id: i64) -> Result<String> {
+    /// Gives them to a file input, which `label` names.
+    async fn give(self, op: &Op, label: &str, frame: &FrameId, backend_node_id: i64) -> Result<Receipt> {
         let world = World::of(op, frame).await?;
+        call_on_input(op, &world, backend_node_id, &BeginUpload {}).await?;
         input::begin(op);
         if let Some(files) = self.contents {
-            input::follow_up(op, give_contents(op, &world, backend_node_id, files)).await?;
+            input::follow_up(op, call_on_input(op, &world, backend_node_id, &GiveFiles { files })).await?;
         } else {
             let files = self.paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
             input::follow_up(op, op.call_in(world.session(), &SetFileInputFiles { files, backend_node_id })).await?;
         }
         input::follow_up(op, await_transfer(op, &world)).await?;
-        let names: Vec<_> = self.paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy())).collect();
-        Ok(names.join(", "))
+        let names: Vec<String> =
+            self.paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect();
+        let receipt = Receipt::on(label).with_value(&names.join(", "), false);
+        input::follow_up(op, confirm(op, &world, label, names)).await.map(|_| receipt)
     }
+}
+
+/// A drop zone has no input, and many pages empty theirs. Then only what the page shows or sends tells that it took them.
+async fn confirm(op: &Op, world: &World, label: &str, names: Vec<String>) -> Result<()> {
+    let outcome = world.call(op, &ReadUpload { names }).await?;
+    let has_sent = {
+        let state = op.tab().state();
+        let mut begun = state.requests.iter().filter(|request| Some(request.started) >= state.last_action_began);
+        begun.any(|request| request.is_write() && request.summary.status.is_none_or(|status| status < 400))
+    };
+    let is_missing = !outcome.missing.is_empty() && !has_sent;
+    let refused = |outcome: String| Err(Error::NotApplied { element: label.into(), outcome });
+    let line = match outcome.complaint {
+        Some(words) if is_missing => return refused(format!("was given the files, and the page says {words:?}.")),
+        Some(words) => format!("After the upload, the page says {words:?}."),
+        None if is_missing && outcome.is_ignored => return refused("got the drop, and the page ignored it.".into()),
+        None if is_missing => {
+            format!(
+                "The page has neither shown nor sent {}. Check that it took the upload.",
+                outcome.missing.join(", ")
+            )
+        }
+        None => return Ok(()),
+    };
+    op.observer().note(escape_page_text(&line));
+    Ok(())
 }
 
 /// Many pages send a file as soon as it is chosen, and a form that is sent before that has ended lacks the file.
@@ -95,7 +126,7 @@ pub(crate) async fn answer_chooser(op: &Op, id: Option<i64>, paths: &[PathBuf]) 
             return Err(Error::unsuitable(label, format!("takes one file, not {}.", paths.len())));
         }
         tab.update(|state| state.open_chooser = None);
-        Ok(Receipt::on(label).with_value(&files.give(op, &chooser.frame_id, node).await?, false))
+        files.give(op, label, &chooser.frame_id, node).await
     };
     lifecycle::perform(op, ActionKind::Pointer, action).await
 }
@@ -110,34 +141,9 @@ pub(crate) async fn run(op: &Op, target: &Target, paths: &[PathBuf]) -> Result<R
             Some(handle) => (element.world.frame.clone(), node_of(op, &element.relative(handle)).await?.node),
             None => open_chooser(op, &element, paths.len()).await?,
         };
-        let names = files.give(op, &frame, backend_node_id).await?;
-        input::follow_up(op, confirm_drop(op, &element)).await?;
-        Ok(Receipt::on(element.label).with_value(&names, false))
+        files.give(op, &element.label, &frame, backend_node_id).await
     };
     lifecycle::perform(op, ActionKind::Pointer, action).await
-}
-
-/// A zone has no input that would hold the files, so only what the page does can tell that it took them.
-async fn confirm_drop(op: &Op, zone: &Element) -> Result<()> {
-    let outcome = zone.world.call(op, &ReadDrop {}).await?;
-    let has_sent = {
-        let state = op.tab().state();
-        let mut sent = state.requests.iter().filter(|request| Some(request.started) >= state.last_action_began);
-        sent.any(|request| request.is_write() && request.summary.status.is_some_and(|status| status < 400))
-    };
-    match outcome {
-        Some(DropOutcome::Refused { words }) => {
-            Err(zone.not_applied(format!("got the drop, and the page says {words:?}.")))
-        }
-        Some(DropOutcome::Ignored) if !has_sent => Err(zone.not_applied("got the drop, and the page ignored it.")),
-        Some(DropOutcome::Unshown { missing }) if !has_sent => {
-            let names = missing.join(", ");
-            op.observer()
-                .note(format!("The page got the drop, but has neither shown nor sent {names}. Check that it has it."));
-            Ok(())
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Gives the absolute path of a file that exists and may be uploaded.
@@ -186,9 +192,14 @@ async fn read_files(paths: &[PathBuf]) -> Result<Vec<FileContent>> {
     Ok(files)
 }
 
-async fn give_contents(op: &Op, world: &World, backend_node_id: i64, files: Vec<FileContent>) -> Result<()> {
+async fn call_on_input<F: Function<On = OnElement>>(
+    op: &Op,
+    world: &World,
+    backend_node_id: i64,
+    function: &F,
+) -> Result<F::Reply> {
     // A chooser's input is often in no document.
     let receiver = Receiver::Node { row: None, may_be_detached: true };
-    let answer = world.request_on_node(op, &Invocation::of(&GiveFiles { files }), receiver, backend_node_id).await?;
+    let answer = world.request_on_node(op, &Invocation::of(function), receiver, backend_node_id).await?;
     answer.into_reply("The file input")
 }

@@ -10,6 +10,8 @@ use crate::semantics::role;
 const MAX_LEVELS: usize = 5;
 /// A larger box is a section of the page, and no part of one field.
 const MAX_FIELD_NODES: usize = 400;
+/// A field that takes no more characters than this may hold a part of a code or a key.
+const LONGEST_PART: usize = 5;
 /// The placeholders of fields that hold one part of a date or a time.
 const DATE_UNITS: [&str; 10] = ["dd", "mm", "yy", "yyyy", "hh", "tt", "jjjj", "day", "month", "year"];
 /// What a button says that asks for a file.
@@ -127,7 +129,7 @@ impl WordSearch<'_> {
         let is_segment = |id: Id| {
             let is_unit = |hint: &str| DATE_UNITS.iter().any(|unit| unit.eq_ignore_ascii_case(hint));
             (page.roles[id] == "spinbutton" && dom.tag(id) != "input")
-                || dom.number(id, "maxlength") == Some(1)
+                || dom.number(id, "maxlength").is_some_and(|length| length <= LONGEST_PART)
                 || dom.attribute(id, "placeholder").is_some_and(is_unit)
                 || dom.tag(id) == "select"
         };
@@ -150,6 +152,7 @@ impl WordSearch<'_> {
         let mut add = |closeness: Option<Closeness>, tie| ties.extend(closeness.map(|closeness| (closeness, tie)));
         for &label in &labels {
             add(self.closeness_in(&page.visible_text(label), dom.subtree(label)), Tie::Label);
+            add(dom.attribute(label, "title").and_then(|title| self.phrase.closeness(title)), Tie::Name);
         }
         let name = page.name(control);
         if !name.from_content {

@@ -33,8 +33,9 @@ functions! {
     OnElement "readChecked" ReadChecked {} -> CheckState;
     /// Gives the file input that the element stands for, if any.
     OnElement "findFileInput" FindFileInput { count: usize, folder: bool } -> Option<Handle>;
-    /// What the page has made of the files, if they were given by a drop.
-    OnDocument "readDrop" ReadDrop {} -> Option<DropOutcome>;
+    /// Notes how the page stands before a file input gets its files.
+    OnElement "beginUpload" BeginUpload {} -> ();
+    OnDocument "readUpload" ReadUpload { names: Vec<String> } -> UploadOutcome;
     /// Puts files into a file input, for a browser that cannot read our disk.
     OnElement "giveFiles" GiveFiles { files: Vec<FileContent> } -> ();
 }
@@ -142,14 +143,13 @@ data! {
         pub radio: bool,
     }
 
-    #[serde(tag = "kind")]
-    pub(crate) enum DropOutcome {
-        /// The page shows each file's name, or a picture of it.
-        Shown,
-        /// It handled the drop, and does not show these files.
-        Unshown { missing: Vec<String> },
-        Refused { words: String },
-        Ignored,
+    pub(crate) struct UploadOutcome {
+        /// The files that no input holds, and of which the page shows neither the name nor a picture.
+        pub missing: Vec<String>,
+        /// New words on the page that refuse a file.
+        pub complaint: Option<String>,
+        /// The files were dropped, and the page did nothing.
+        pub is_ignored: bool,
     }
 
     pub(crate) struct FileContent {
