@@ -51,14 +51,16 @@ function watchBox(box, isRadio, stateNow) {
   const rowOf = (/** @type {Element} */ each) => rowsAround(each).find(row => wordsIn(row)) ?? each
   const words = wordsIn(rowOf(box))
   // A page may give the box, or its place, to another record.
+  const was = STATE_NAMES[stateNow(box)]
   const read = () => {
     const now = present()
-    return now.isConnected && wordsIn(rowOf(now)).includes(words) ? STATE_NAMES[stateNow(now)] : undefined
+    // A knob that is on its way shows no state.
+    return now.isConnected && wordsIn(rowOf(now)).includes(words) ? (STATE_NAMES[stateNow(now)] ?? was) : undefined
   }
-  const scope = () =>
-    isRadio ? groupOf(present()) : (rowsAround(present()).findLast(isRowOfOneBox) ?? rowOf(present()))
+  const scope = follow(isRadio ? groupOf(box) : (rowsAround(box).findLast(isRowOfOneBox) ?? rowOf(box)))
   const label = describe(describe(box).includes('"') && is(box, CHECKABLE) ? box : rowOf(box))
-  watchValue(box, { was: read() ?? '', read, scope, label })
+  const rest = is(box, 'input, [aria-checked]') ? undefined : () => awaitRest(present())
+  watchValue(box, { was, read, scope, label, rest })
 }
 
 /** The words that stay the same whatever the state. @param {Element} row */

@@ -2,10 +2,10 @@
 
 import { captionedBy } from './captions.js'
 import { CONFIRMS, CONTROLS, TEXT_FIELD, isEditable, isPressable, isTextControl } from './controls.js'
-import { closestDeep, collapse, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
+import { closestDeep, encloses, focusedElement, is, queryDeep, selfAndAncestors, textOf } from './dom.js'
 import { leaveField } from './edit.js'
 import { hold } from './handles.js'
-import { boxOf, isShown } from './shown.js'
+import { boxOf, hasBackground, isShown } from './shown.js'
 /** @import { InlineCloser, InlineOpener, ShowsText } from './protocol.js' */
 
 const FIELDS = `${TEXT_FIELD}, [contenteditable]:not([contenteditable=false])`
@@ -16,7 +16,7 @@ const [ROW_LEVELS, TALLEST_ROW] = [3, 100]
 /** How far from the text its field may open. */
 const FARTHEST = 80
 
-/** How things stood before the click. @type {{line: Element[], anchor: Element, shown: Set<Element>, field?: Element}} */
+/** How things stood before the click. @type {{line: {box: Element, text: string}[], anchor: Element, words: string, shown: Set<Element>, field?: Element, old?: string}} */
 let opening
 
 /** @param {Element} element */
@@ -40,6 +40,18 @@ function editButtonBeside(element) {
 /** @param {Element} element */
 const leavesPage = element => !!closestDeep(element, 'a[href]:not([href^="#"], [href^="javascript:"])')
 
+/** @param {Element} element */
+function isDrawnAsButton(element) {
+  const { borderLeftWidth, borderLeftColor } = getComputedStyle(element)
+  return hasBackground(element) || (parseFloat(borderLeftWidth) > 0 && !borderLeftColor.endsWith(', 0)'))
+}
+
+/** @param {string} text */
+const lettersOf = text => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+
+/** @param {Element} field */
+const lettersIn = field => lettersOf(isTextControl(field) ? field.value : textOf(field))
+
 /** What may open a field for the words, the likeliest first. @param {Element} element @returns {InlineOpener[]} */
 export function findInlineOpeners(element) {
   const texts = [element, ...captionedBy(element).slice(0, 1)].filter(
@@ -53,30 +65,35 @@ export function findInlineOpeners(element) {
       !isCommand && own.some(each => getComputedStyle(each).cursor === 'text' || is(each, '[role=gridcell]'))
     if (saysSo || invites) return [{ text, isSure: true }]
     const inner = queryDeep(text, '*').filter(each => textOf(each) === textOf(text))
-    return isCommand ? [] : [...own, ...inner].map(each => ({ text: each, isSure: false }))
+    return isCommand || [...own, ...inner].some(isDrawnAsButton)
+      ? []
+      : [...own, ...inner].map(each => ({ text: each, isSure: false }))
   })
   const button = editButtonBeside(element)
   if (button) openers.unshift({ text: button, isSure: true })
   const shown = new Set(queryDeep(document, `${FIELDS}, ${CONTROLS}`).filter(isShown))
-  opening = { line: selfAndAncestors(element).slice(1), anchor: element, shown }
+  const line = selfAndAncestors(element)
+    .slice(1)
+    .map(box => ({ box, text: lettersOf(box.textContent ?? '') }))
+  opening = { line, anchor: element, words: lettersOf(textOf(element)), shown }
   return openers.map(({ text, isSure }) => ({ handle: hold([text]), isSure }))
 }
 
 /** What is left of the boxes around the text, the nearest first. */
-const boxesLeft = () => opening.line.filter(box => box.isConnected)
+const boxesLeft = () => opening.line.filter(({ box }) => box.isConnected)
 
-/** The field that has opened since, if there is just one or it has the focus. */
+/** The field that has opened since: the one that holds the text, or else the only one. */
 export function findInlineField() {
-  const fresh = queryDeep(document, FIELDS).filter(field => !opening.shown.has(field) && isShown(field))
-  const place = boxOf(isShown(opening.anchor) ? opening.anchor : (boxesLeft().find(isShown) ?? document.body))
-  const near = fresh.filter(
-    field => boxOf(field).top < place.bottom + FARTHEST && boxOf(field).bottom > place.top - FARTHEST,
-  )
-  const focus = focusedElement()
-  // Of several, the one with the focus need not be the one that the words name.
-  const [only, second] = near.length ? near : fresh.filter(field => field === focus)
-  opening.field = second ? undefined : only
-  return opening.field ? hold([opening.field]) : null
+  const { anchor, words, shown } = opening
+  const fresh = queryDeep(document, FIELDS).filter(field => !shown.has(field) && isShown(field))
+  const holding = fresh.filter(field => words && lettersIn(field) === words)
+  const [field, other] = holding.length ? holding : fresh
+  if (!field || other) return null
+  const place = boxOf([anchor, ...boxesLeft().map(({ box }) => box)].find(isShown) ?? document.body)
+  const isNear = boxOf(field).top < place.bottom + FARTHEST && boxOf(field).bottom > place.top - FARTHEST
+  if (!isNear && field !== focusedElement()) return null
+  Object.assign(opening, { field, old: lettersIn(field) })
+  return hold([field])
 }
 
 /** How the field is told to keep its text. @param {Element} field @returns {InlineCloser} */
@@ -103,11 +120,12 @@ export const leaveInlineField = field => leaveField(field)
 export function showsInlineText({ text }) {
   const { field } = opening
   if (field && isShown(field) && (isTextControl(field) || encloses(field, focusedElement()))) return false
-  const lettersOf = (/** @type {string} */ words) =>
-    collapse(words)
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]/gu, '')
-  return boxesLeft()
-    .slice(0, ROW_LEVELS)
-    .some(box => lettersOf(textOf(box)).includes(lettersOf(text)))
+  const [wanted, old = ''] = [lettersOf(text), opening.old]
+  // Either text may be a part of the other, or stand beside it as well.
+  const hasChanged = (/** @type {{box: Element, text: string}} */ { box, text: before }) => {
+    const gain = (/** @type {string} */ part) =>
+      lettersOf(box.textContent ?? '').split(part).length - before.split(part).length
+    return (old.includes(wanted) || gain(wanted) > 0) && (wanted.includes(old) || gain(old) < 0)
+  }
+  return boxesLeft().slice(0, ROW_LEVELS).some(hasChanged)
 }

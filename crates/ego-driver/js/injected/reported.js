@@ -20,6 +20,7 @@ const FORM_PARTS =
  * @property {() => string | undefined} read What the control holds now. Nothing, once it has gone.
  * @property {() => Element} [scope] A press or a key in here may be meant to change it.
  * @property {string} [label]
+ * @property {() => Promise<void>} [rest] Waits until its drawing has stopped moving.
  */
 
 /** The controls that were set since the last click or Enter. @type {Map<Element, Watch>} */
@@ -114,6 +115,7 @@ export async function checkFilled({ timersMs }) {
   while (hasTimers && reported.size && leftMs() > 0 && hasPendingWork(lastEdit.at, leftMs())) await nextFrame()
   // On a busy machine, a timer that is due may not have run yet.
   if (hasTimers && reported.size) await pause(0)
+  for (const { rest } of reported.values()) await rest?.()
   reportChanges()
   return reported.size > 0
 }

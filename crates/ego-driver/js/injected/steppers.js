@@ -50,7 +50,7 @@ function partsOf(box) {
 
 /** The box of the stepper that the element is a part of, or heads. @param {Element} element @param {Element} [field] */
 export function beginStepper(element, field) {
-  if (field && !is(field, '[readonly], :disabled, [type=hidden]') && isShown(field)) return undefined
+  if (field && !is(field, '[readonly], :disabled') && field.checkVisibility()) return undefined
   const boxes = selfAndAncestors(field ?? element).slice(0, LEVELS)
   const box = boxes.find(each => !is(each, 'html, body') && partsOf(each))
   const amount = box && partsOf(box)?.amount
