@@ -80,7 +80,7 @@ async function check() {
     while (guarded.size && setting.depth && setting.hasInput)
     const layers = [...new Set([...changed].flatMap(layersAround))].filter(isFloating)
     changed.clear()
-    for (const [field, { isOwn, until, targetBefore }] of [...guarded]) {
+    for (const [field, { isOwn, until, targetBefore }] of guarded) {
       const target = lastTarget()
       const isInUse = target !== targetBefore && encloses(field, target.element)
       if (isInUse || performance.now() > until) guarded.delete(field)
