@@ -24,7 +24,8 @@ pub(in crate::page::actions) fn watch(op: &Op, world: &World) {
     let oldest = now.checked_sub(settle::REQUEST_CAP).unwrap_or(now);
     op.tab().update(|state| {
         let first = state.fills.get(&world.frame).filter(|edits| edits.end > oldest).map(|edits| edits.start);
-        state.fills.insert(world.frame.clone(), first.unwrap_or(now).max(oldest)..now);
+        let first = first.or(state.last_action_began).unwrap_or(now);
+        state.fills.insert(world.frame.clone(), first.max(oldest)..now);
     });
 }
 
