@@ -15,6 +15,7 @@ export interface FunctionsOnDocument {
   awaitClosed: OnDocument<AwaitClosed, boolean>;
   findCloser: OnDocument<FindCloser, Closer>;
   readChoice: OnDocument<ReadChoice, ShownChoice>;
+  readUpload: OnDocument<ReadUpload, UploadOutcome>;
   isAnyVisible: OnDocument<IsAnyVisible, boolean | null>;
   areInside: OnDocument<AreInside, Array<boolean>>;
   heldElements: OnDocument<HeldElements, NodeList>;
@@ -26,6 +27,7 @@ export interface FunctionsOnDocument {
   prepareWheel: OnDocument<PrepareWheel, void>;
   awaitScrollEnd: OnDocument<AwaitScrollEnd, void>;
   awaitStillness: OnDocument<AwaitStillness, void>;
+  findBusySign: OnDocument<FindBusySign, string | null>;
   isActive: OnDocument<IsActive, boolean>;
   declinePasskey: OnDocument<DeclinePasskey, void>;
   listenForProbe: OnDocument<ListenForProbe, [boolean, [number, number] | null]>;
@@ -47,6 +49,8 @@ export interface FunctionsOnDocument {
   drawRefs: OnDocument<DrawRefs, void>;
   fetchAsPage: OnDocument<FetchAsPage, FetchOutcome>;
   endEditing: OnDocument<EndEditing, LastEdit | null>;
+  beginSetting: OnDocument<BeginSetting, void>;
+  endSetting: OnDocument<EndSetting, void>;
   checkFilled: OnDocument<CheckFilled, boolean>;
   readFocus: OnDocument<ReadFocus, Focus>;
   holdBody: OnDocument<HoldBody, [number, number]>;
@@ -61,6 +65,9 @@ export interface FunctionsOnDocument {
   readDrag: OnDocument<ReadDrag, DragState>;
   stopIntercepting: OnDocument<StopIntercepting, InputOutcome>;
   finishInput: OnDocument<FinishInput, InputResult>;
+  readStepper: OnDocument<ReadStepper, StepperState>;
+  findInlineField: OnDocument<FindInlineField, [number, number] | null>;
+  showsInlineText: OnDocument<ShowsText, boolean>;
 }
 
 export interface FunctionsOnElement {
@@ -68,6 +75,7 @@ export interface FunctionsOnElement {
   readSelected: OnElement<ReadSelected, Selected>;
   readChecked: OnElement<ReadChecked, CheckState>;
   findFileInput: OnElement<FindFileInput, [number, number] | null>;
+  beginUpload: OnElement<BeginUpload, void>;
   giveFiles: OnElement<GiveFiles, void>;
   identify: OnElement<Identify, void>;
   isConnected: OnElement<IsConnected, boolean>;
@@ -96,6 +104,9 @@ export interface FunctionsOnElement {
   checkDropTarget: OnElement<CheckDropTarget, void>;
   isDraggable: OnElement<IsDraggable, boolean>;
   readSlider: OnElement<ReadSlider, SliderState>;
+  findInlineOpeners: OnElement<FindInlineOpeners, Array<InlineOpener>>;
+  findInlineCloser: OnElement<FindInlineCloser, InlineCloser>;
+  leaveInlineField: OnElement<LeaveInlineField, void>;
   planParts: OnElement<PlanParts, Array<Part>>;
   focusPart: OnElement<FocusPart, void>;
   choosePart: OnElement<ChoosePart, void>;
@@ -103,7 +114,7 @@ export interface FunctionsOnElement {
   readParts: OnElement<ReadParts, ShownValue>;
   findDay: OnElement<FindDay, DayLookup>;
   findTimeStep: OnElement<FindTimeStep, TimeStep | null>;
-  rewriteDate: OnElement<RewriteDate, string | null>;
+  rewriteDate: OnElement<RewriteDate, [string, string] | null>;
   readOldDate: OnElement<ReadOldDate, string>;
   findCalendarOpeners: OnElement<FindCalendarOpeners, Array<[number, number]>>;
   findDateConfirmer: OnElement<FindDateConfirmer, [number, number] | null>;
@@ -151,6 +162,10 @@ isForPicture: boolean,
  * No frame, socket, worker or open request can send the page anything.
  */
 isSelfContained: boolean, };
+
+export type BeginSetting = Record<symbol, never>;
+
+export type BeginUpload = Record<symbol, never>;
 
 export type CheckDropTarget = { offset: Point | null, };
 
@@ -226,6 +241,8 @@ shown: string | null, };
 
 export type EndEditing = Record<symbol, never>;
 
+export type EndSetting = Record<symbol, never>;
+
 export type Extract = { what: string, };
 
 export type FetchAsPage = { url: string, method: string | null, headers: { [key in string]: string }, body: string | null,
@@ -250,7 +267,7 @@ inCode: boolean, };
 
 export type FieldFacts = { attributes: Array<[string, string]>, labels: Array<string>, masked: boolean, };
 
-export type FieldKind = "plain" | "direct" | "parts" | "slider" | "dateText" | "datePicker" | "rich" | "richPart" | "code" | "frame";
+export type FieldKind = "plain" | "direct" | "parts" | "slider" | "stepper" | "inline" | "dateText" | "datePicker" | "rich" | "richPart" | "code" | "frame";
 
 export type FieldState = { value: string, hasFocus: boolean, gotInput: boolean,
 /**
@@ -288,6 +305,8 @@ decimalMark: string | null,
  */
 suggests: boolean, };
 
+export type FindBusySign = Record<symbol, never>;
+
 export type FindCalendarOpeners = Record<symbol, never>;
 
 export type FindCentre = { offset: Point | null, scroll: boolean, };
@@ -305,6 +324,12 @@ export type FindDay = { afterTyping: boolean, };
 export type FindFileInput = { count: number, folder: boolean, };
 
 export type FindHoverHost = Record<symbol, never>;
+
+export type FindInlineCloser = Record<symbol, never>;
+
+export type FindInlineField = Record<symbol, never>;
+
+export type FindInlineOpeners = Record<symbol, never>;
 
 export type FindOption = { name: string, scrolling: boolean, };
 
@@ -354,6 +379,14 @@ export type HoldsInPart = { text: string, };
 
 export type Identify = Record<symbol, never>;
 
+export type InlineCloser = { "kind": "closed" } | { "kind": "click", handle: [number, number], } | { "kind": "enter" } | { "kind": "leave" };
+
+export type InlineOpener = { handle: [number, number],
+/**
+ * It says that it edits. Any other must at least listen for a click.
+ */
+isSure: boolean, };
+
 export type InputOutcome = { "kind": "landed" } | { "kind": "missed", "by": string } | { "kind": "slipped", "by": string } | { "kind": "pressed", "by": string } | { "kind": "partial", "by": string } | { "kind": "unseen" };
 
 export type InputResult = { outcome: InputOutcome,
@@ -389,6 +422,8 @@ hasTimers: boolean, };
 export type LayOutDeferred = Record<symbol, never>;
 
 export type LeaveDateField = Record<symbol, never>;
+
+export type LeaveInlineField = Record<symbol, never>;
 
 export type LeaveParts = Record<symbol, never>;
 
@@ -538,6 +573,10 @@ export type ReadSessionStorage = Record<symbol, never>;
 
 export type ReadSlider = { movedFrom: number | null, };
 
+export type ReadStepper = Record<symbol, never>;
+
+export type ReadUpload = { names: Array<string>, };
+
 export type Receiver = { "kind": "document" } | { "kind": "documentForNodes" } | { "kind": "held", handle: [number, number], } | { "kind": "query", query: PageQuery, listOnly: boolean, } | { "kind": "node", row: RowCheck | null, mayBeDetached: boolean, };
 
 export type Refusal = { "blocked": Obstacle } | { "unsuitable": string } | { "invalidSelector": string } | { "stale": string } | "removed";
@@ -578,9 +617,11 @@ export type ShownValue = { text: string,
  */
 isRight: boolean, };
 
+export type ShowsText = { text: string, };
+
 export type SliderState = { value: number,
 /**
- * The value in the page's own words.
+ * The value in the page's own words. For a thumb that states none, the words around its `readout`.
  */
 text: string | null, hasFocus: boolean, isVertical: boolean,
 /**
@@ -591,6 +632,12 @@ isPosition: boolean,
  * The number beside such a thumb that has followed all its moves, or else the amount in `text`.
  */
 readout: number | null, };
+
+export type StepperState = { value: number,
+/**
+ * The buttons, unless they are disabled.
+ */
+lower: [number, number] | null, raise: [number, number] | null, };
 
 export type StopIntercepting = Record<symbol, never>;
 
@@ -607,6 +654,20 @@ export type TranscribeViewport = { params: import('./excerpt.js').ExcerptParams,
 export type TwoFrames = Record<symbol, never>;
 
 export type Unsaved = { "kind": "something" } | { "kind": "unlessSent", texts: Array<string>, sinceSubmitMs: number | null, sinceChangeMs: number | null, };
+
+export type UploadOutcome = {
+/**
+ * The files that no input holds, and of which the page shows neither the name nor a picture.
+ */
+missing: Array<string>,
+/**
+ * New words on the page that refuse a file.
+ */
+complaint: string | null,
+/**
+ * The files were dropped, and the page did nothing.
+ */
+isIgnored: boolean, };
 
 export type WatchDrag = Record<symbol, never>;
 
