@@ -46,6 +46,7 @@ packages_for() {
     dnf:dbus-daemon) echo dbus-daemon ;;
     dnf:dbus-send) echo dbus-tools ;;
     *:dbus-daemon | *:dbus-send) echo dbus ;;
+    *:bwrap) echo bubblewrap ;;
     *:gnome-keyring-daemon) echo gnome-keyring ;;
     apt-get:pk12util) echo libnss3-tools ;;
     dnf:pk12util) echo nss-tools ;;
@@ -110,7 +111,7 @@ need_to_build() {
 need_to_test() {
   local needs=(browser node npm chromedriver openssl zip unzip curl)
   if [ "$(uname)" = Linux ]; then
-    needs+=(ps script unshare Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon pk12util)
+    needs+=(ps script unshare bwrap Xvfb xdotool xev openbox fonts dbus-daemon dbus-send gnome-keyring-daemon pk12util)
   fi
   ! have apt-get || needs+=(python-docs)
   need_to_build "${needs[@]}"

@@ -94,7 +94,8 @@ fn cli_explains_commands_and_bad_json_and_knows_the_users_folder() {
 #[cfg(target_os = "linux")]
 #[test]
 fn cli_doctor_tries_the_display_too() {
-    let mut command = Home::shared().command(&["doctor"]);
+    let home = Home::private();
+    let mut command = home.command(&["doctor"]);
     let ran =
         Running::start(command.env("EGO_BROWSER_HEADLESS", "0").env("DISPLAY", "").env_remove("WAYLAND_DISPLAY"), "")
             .finish();

@@ -29,6 +29,8 @@ mod learnings;
 mod limits;
 mod login_by_hand;
 mod logins;
+#[cfg(target_os = "linux")]
+mod machines;
 mod mcp;
 mod node_host;
 mod objects;

@@ -56,14 +56,22 @@ test('a picture is of a size that a model accepts', async () => {
   await run(`await useOrCreateTaskSpace('long'); await gotoAndWait('data:text/html,<body style="height:30000px">')`)
   for (const args of [{ full: true }, { target: 'body' }]) {
     const { content, text } = await call('screenshot', args)
-    assert.equal(Buffer.from(content[0].data, 'base64').readUInt32BE(20), 8000)
-    assert.match(text, /only the top left \d+×8000 of \d+×300/)
+    assert.equal(Buffer.from(content[0].data, 'base64').readUInt32BE(20), 2000)
+    assert.match(text, /only the top left \d+×2000 of \d+×300/)
   }
   await run(`await useOrCreateTaskSpace('long'); await gotoAndWait('data:text/html,<canvas width=1000 height=1600>')
     await js(\`const noise = new ImageData(1000, 1600); noise.data.forEach((_, at) => noise.data[at] = Math.random() * 256)
       document.querySelector('canvas').getContext('2d').putImageData(noise, 0, 0)\`)`)
   const [{ mimeType, data }] = (await call('screenshot', { full: true })).content
   assert.deepEqual([mimeType, data.slice(0, 4), data.length < 5e6], ['image/jpeg', '/9j/', true])
+})
+
+test('a snapshot is of a length that a client accepts', async () => {
+  await run(`await useOrCreateTaskSpace('wordy'); await gotoAndWait('about:blank')
+    await js('document.body.innerHTML = Array.from({length: 900}, (_, n) => "<p>" + ("word" + n + " ").repeat(12)).join(""); 0')`)
+  const { text } = await call('snapshot', { maxTokens: 1e6 })
+  assert.ok(text.length < 46_000)
+  assert.match(text, /word0 [^]*more bytes were cut/)
 })
 
 test('a tool that confines a space does not claim to be read-only', async () => {
@@ -100,7 +108,7 @@ test('a runaway script is stopped, and the server goes on', async () => {
   )
   assert.equal(await run('return Buffer.concat([Buffer.from(`a`), Buffer.alloc(1, 98)]).toString()'), 'ab')
   const flood = await fails(`for (;;) cliLog('é'.repeat(999))`, /were cut[^]*time limit/, { timeout: 2 })
-  assert.ok(flood.length < 200_000)
+  assert.ok(Buffer.byteLength(flood) < 46_000)
   assert.equal(await run('return 1 + 1'), '2')
 })
 

@@ -59,7 +59,7 @@ pub enum Command {
     Login(crate::login::Login),
     /// Copy your logins from another browser
     Import(crate::import::Import),
-    /// List the profiles, choose the default, or confine one to some sites
+    /// List the profiles, choose the default, confine one, or give it a proxy and other settings
     Profiles(crate::profiles::Profiles),
     /// Show the daemon and its browsers
     Status(Format),

@@ -19,7 +19,8 @@ pub async fn dashboard(open: bool) -> Result<i32, Exit> {
         return Err(refusal().into());
     }
     let address = Client::new(config).dashboard().await?;
-    if open && open::that_detached(&address.single_use_url).is_ok() {
+    // macOS may give the link to the agents' browser, which cannot reach the dashboard. So there it is printed too.
+    if open && open::that_detached(&address.single_use_url).is_ok() && !(cfg!(target_os = "macos") && on_terminal) {
         return print(
             "The dashboard is opening in your browser. For a link instead, run `ego-browser dashboard --no-open`.",
         );

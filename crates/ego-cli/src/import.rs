@@ -7,10 +7,10 @@ use ego_daemon::Client;
 use ego_driver::import::{self, ImportSummary, Source};
 use ego_driver::internal::check_profile_name;
 use ego_driver::{Config, ProfileChange};
-use ego_script::{Failure, Json};
+use ego_script::{Failure, Json, Output, Stdio};
 
 use crate::{
-    exit::Exit,
+    exit::{Exit, FAILED},
     output::{Format, columns, print},
     profiles::{how_to_use, sites_from},
     terminal,
@@ -51,7 +51,14 @@ struct Add {
 }
 
 pub async fn import(Import { action, from }: Import) -> Result<i32, Exit> {
-    let sources = import::sources(from.as_deref())?;
+    let (sources, unreadable) = match &from {
+        Some(folder) => (import::sources(Some(folder))?, Vec::new()),
+        None => import::installed_sources(),
+    };
+    unreadable.iter().for_each(|problem| Stdio.note(&problem.to_string()));
+    if sources.is_empty() && !unreadable.is_empty() {
+        return Ok(FAILED);
+    }
     match action {
         Some(Action::Add(request)) => add(Source::pick(sources, &request.profile)?, request).await,
         Some(Action::List(Format { json: true })) => print(&Json::of(&sources)?.0),

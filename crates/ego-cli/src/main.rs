@@ -16,6 +16,7 @@ mod mcp;
 mod other_programs;
 mod output;
 mod powershell;
+mod profile_settings;
 mod profiles;
 mod scripts;
 mod session;

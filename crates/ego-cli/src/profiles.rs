@@ -8,7 +8,7 @@ use ego_script::{Failure, Json};
 use crate::{
     exit::Exit,
     output::{Format, columns, print},
-    terminal,
+    profile_settings, terminal,
 };
 
 #[derive(Args)]
@@ -33,10 +33,13 @@ enum Change {
     },
     /// Let a confined profile go anywhere again
     Unconfine { name: String },
+    /// Give a profile a proxy, a certificate authority, extensions or browser flags. With no option, show them
+    Set(profile_settings::Set),
 }
 
 pub async fn profiles(Profiles { change, format }: Profiles) -> Result<i32, Exit> {
-    let client = Client::new(Config::from_env()?);
+    let config = Config::from_env()?;
+    let client = Client::new(config.clone());
     let all = client.profiles().await?;
     match change {
         None if format.json => print(&Json::of(&all)?.0),
@@ -48,6 +51,10 @@ pub async fn profiles(Profiles { change, format }: Profiles) -> Result<i32, Exit
             print(&format!("New spaces open on {name:?}. Spaces that exist keep their profiles."))
         }
         Some(Change::Confine { name, sites }) => confine(&client, find(&all, &name)?, Some(sites_from(sites)?)).await,
+        Some(Change::Set(request)) => {
+            find(&all, &request.name)?;
+            profile_settings::set(&client, &config.home, request).await
+        }
         Some(Change::Unconfine { name }) => confine(&client, find(&all, &name)?, None).await,
     }
 }

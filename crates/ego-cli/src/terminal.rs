@@ -35,6 +35,17 @@ pub fn ask(prompt: &str) -> Result<String, Failure> {
     Ok(answer.trim().to_owned())
 }
 
+/// The same, and it is not shown where the system has `stty`. Spaces at its ends are kept.
+pub fn ask_hidden(prompt: &str) -> Result<String, Failure> {
+    let stty = |mode| std::process::Command::new("stty").arg(mode).status().is_ok_and(|status| status.success());
+    let warning = if stty("-echo") { "" } else { " (it will show)" };
+    let mut answer = String::new();
+    let read = write!(stderr(), "{prompt}{warning} ").and_then(|()| stdin().read_line(&mut answer));
+    stty("echo");
+    read.and_then(|_| writeln!(stderr())).map_err(Failure::internal)?;
+    Ok(answer.trim_end_matches(['\r', '\n']).to_owned())
+}
+
 /// Fails unless the person says yes.
 pub fn confirm(action: &str, question: &str) -> Result<(), Failure> {
     require(action)?;

@@ -1,13 +1,13 @@
 //! Reaching a home's daemon, and the commands that are answered at once.
 
-use std::{io, time::Duration};
+use std::time::Duration;
 
 use ego_driver::{Config, History, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, SpaceSummary, TrailStep};
 use ego_script::{Failure, Json, framing};
 use interprocess::local_socket::tokio::Stream;
 
 use crate::{
-    DashboardAddress, launch,
+    DashboardAddress, Mismatch, launch,
     protocol::{Build, Command, Settings, Status},
     socket,
 };
@@ -34,6 +34,20 @@ impl Client {
         match self.with_timeout(self.try_request(&Command::Status)).await? {
             Some((status, _)) => status.parse(),
             None => Ok(Status::default()),
+        }
+    }
+
+    /// Whether a daemon runs whose socket is gone. It soon ends or makes a new one, unless it is stuck.
+    pub async fn is_cut_off(&self) -> bool {
+        socket::is_cut_off(&self.config.home).await
+    }
+
+    /// How the running daemon's surroundings fall short of this process's. This starts and replaces none.
+    pub async fn mismatch(&self) -> Result<Option<Mismatch>, Failure> {
+        let command = Command::Compare(Box::new(Settings::new(self.config.clone())));
+        match self.with_timeout(self.try_request(&command)).await? {
+            Some((mismatch, _)) => mismatch.parse(),
+            None => Ok(None),
         }
     }
 
@@ -132,7 +146,9 @@ impl Client {
 
     /// `None` if no daemon listens, or if it ended before it answered.
     async fn try_request(&self, command: &Command) -> Result<Option<(Json, Stream)>, Failure> {
-        let connected = socket::connect(&self.config.home).await.map_err(|error| self.unreachable(&error))?;
+        let connected = socket::connect(&self.config.home)
+            .await
+            .map_err(|error| socket::unavailable("reach the daemon", &self.config.home, &error))?;
         let Some(mut stream) = connected else { return Ok(None) };
         let command = Json::of(command)?;
         let exchange = async {
@@ -154,14 +170,5 @@ impl Client {
         let message =
             format!("The daemon does not answer. End the `ego-browser daemon` process, and see {}.", log.display());
         Failure::transient("daemon_unavailable", message)
-    }
-
-    fn unreachable(&self, error: &io::Error) -> Failure {
-        let home = self.config.home.display();
-        let advice = match error.kind() {
-            io::ErrorKind::PermissionDenied => "If this runs in a sandbox, allow it local sockets in that folder.",
-            _ => "Set EGO_BROWSER_HOME to a folder of your own.",
-        };
-        Failure::permanent("daemon_unavailable", format!("Cannot reach the daemon in {home}: {error}. {advice}"))
     }
 }

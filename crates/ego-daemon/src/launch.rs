@@ -15,10 +15,10 @@ use ego_files::create_private_dir;
 use ego_script::Failure;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    process::Command,
+    process::{Child, Command},
 };
 
-use crate::{server::Server, socket};
+use crate::{server::Server, socket, surroundings::limits};
 
 /// The argument on which the running program must call [`run_daemon`].
 pub const SUBCOMMAND: &str = "daemon";
@@ -30,14 +30,7 @@ pub(crate) fn log_path(home: &Path) -> PathBuf {
 /// Makes sure that a daemon listens. When several callers race, one starts it while the others wait.
 pub(crate) async fn ensure_running(config: &Config) -> Result<(), Failure> {
     let home = &config.home;
-    let cannot_start = |error| {
-        let advice = "If this ran in a sandbox, run it outside, or ask the person to. Another EGO_BROWSER_HOME would \
-                      have none of their logins.";
-        Failure::permanent(
-            "daemon_unavailable",
-            format!("Cannot start the daemon in {}: {error}. {advice}", home.display()),
-        )
-    };
+    let cannot_start = |error| socket::unavailable("start the daemon", home, &error);
     let _lock = lock_start(home).await.map_err(cannot_start)?;
     if socket::connect(home).await.map_err(cannot_start)?.is_some() {
         return Ok(());
@@ -63,14 +56,9 @@ async fn spawn(config: &Config) -> io::Result<String> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut log, 0o600);
     let log = log.create(true).append(true).open(log_path(&config.home))?;
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = Command::new(program()?);
     command.arg(SUBCOMMAND).current_dir(&config.home).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
-    // If the daemon inherited one of the caller's pipes, the reader of that pipe would wait for ever.
-    #[cfg(unix)]
-    close_fds::set_fds_cloexec_threadsafe(3, &[]);
-    #[cfg(windows)]
-    command.creation_flags(0x0000_0008 | 0x0000_0200); // DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
-    let mut daemon = command.spawn()?;
+    let mut daemon = spawn_detached(&mut command)?;
     let (mut input, output) = daemon.stdin.take().zip(daemon.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
     input.write_all(&serde_json::to_vec(config)?).await?;
     drop(input);
@@ -79,10 +67,46 @@ async fn spawn(config: &Config) -> io::Result<String> {
     Ok(report)
 }
 
+/// The running program, or what an upgrade has put in its place since a long-lived caller such as `mcp` started.
+fn program() -> io::Result<PathBuf> {
+    let running = std::env::current_exe()?;
+    Ok(running.to_str().and_then(|path| path.strip_suffix(" (deleted)")).map_or(running.clone(), PathBuf::from))
+}
+
+/// If the daemon inherited one of the caller's pipes, the reader of that pipe would wait for ever.
+#[cfg(unix)]
+fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    command.spawn()
+}
+
+/// The same. The daemon also leaves the caller's job, whose end would kill it, if the job allows that.
+#[cfg(windows)]
+fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    use std::os::windows::io::AsRawHandle;
+
+    #[link(name = "kernel32")]
+    #[allow(unsafe_code)]
+    unsafe extern "system" {
+        safe fn SetHandleInformation(handle: usize, mask: u32, flags: u32) -> i32;
+    }
+    const INHERIT: u32 = 1;
+    const DETACHED_IN_NEW_GROUP: u32 = 0x0000_0008 | 0x0000_0200;
+    const BREAKAWAY_FROM_JOB: u32 = 0x0100_0000;
+
+    // A child that is meant to share one of these, such as Node.js, is given a copy of it.
+    for handle in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        SetHandleInformation(handle as usize, INHERIT, 0);
+    }
+    let outside_job = command.creation_flags(DETACHED_IN_NEW_GROUP | BREAKAWAY_FROM_JOB).spawn();
+    outside_job.or_else(|_| command.creation_flags(DETACHED_IN_NEW_GROUP).spawn())
+}
+
 /// Runs the daemon in a process that a [`Client`](crate::Client) started.
 pub fn run_daemon() -> io::Result<()> {
     #[cfg(unix)]
     rustix::process::setsid()?;
+    limits::raise_soft();
     tracing_subscriber::fmt().with_writer(|| RedactedStderr).init();
     let config = serde_json::from_reader(io::stdin())?;
     // A call is a chain of short steps, and waking another thread for each costs more than the step.

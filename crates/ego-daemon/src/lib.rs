@@ -13,6 +13,7 @@ mod protocol;
 mod run;
 mod server;
 mod socket;
+mod surroundings;
 
 pub use backend::DaemonBackend;
 pub use client::Client;
@@ -21,3 +22,4 @@ pub use launch::{SUBCOMMAND, run_daemon};
 #[doc(hidden)]
 pub use memory::use_one_heap;
 pub use protocol::Status;
+pub use surroundings::{Mismatch, Severity};

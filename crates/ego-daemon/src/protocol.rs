@@ -13,6 +13,8 @@ use ego_driver::{BrowserStatus, Config, LoginRequest, ProfileChange, SpaceKey};
 use ego_script::Failure;
 use serde::{Deserialize, Serialize};
 
+use crate::surroundings::Surroundings;
+
 /// Tells one ego-browser binary from another.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Build {
@@ -46,8 +48,13 @@ pub(crate) enum Command {
     ChangeProfile(String, ProfileChange),
     Login(LoginRequest),
     Close(SpaceKey),
-    CloseUnheld { key: SpaceKey, by_person: bool },
+    CloseUnheld {
+        key: SpaceKey,
+        by_person: bool,
+    },
     Run(Box<Settings>),
+    /// Asks how the daemon would fall short of a caller, and changes nothing.
+    Compare(Box<Settings>),
 }
 
 /// What decides which browser starts, and how.
@@ -55,11 +62,15 @@ pub(crate) enum Command {
 pub(crate) struct Settings {
     pub config: Config,
     pub environment: [Option<OsString>; 3],
+    /// An older build sends none.
+    #[serde(default)]
+    pub surroundings: Option<Surroundings>,
 }
 
 impl Settings {
     pub fn new(config: Config) -> Self {
-        Self { config, environment: ["PATH", "DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os) }
+        let environment = ["PATH", "DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os);
+        Self { config, environment, surroundings: Some(Surroundings::current()) }
     }
 
     /// Debugging and the closing view are set for each run, so they are no difference.

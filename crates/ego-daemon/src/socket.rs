@@ -7,6 +7,8 @@ use std::{
     time::Duration,
 };
 
+use ego_driver::internal::{LEAVE_SANDBOX, is_sandboxed, may_end_with_command};
+use ego_script::Failure;
 use interprocess::local_socket::{
     GenericFilePath, ListenerOptions,
     tokio::{self as local, Stream, prelude::*},
@@ -16,10 +18,43 @@ use interprocess::local_socket::{
 const ALIVE_FILE: &str = "daemon.lock";
 const RETRY_PAUSE: Duration = Duration::from_millis(10);
 
-/// Marks this process as the daemon of `home`, until it exits or drops the result.
-pub(crate) fn mark_alive(home: &Path) -> io::Result<File> {
-    let file = File::create(home.join(ALIVE_FILE))?;
-    file.lock().map(|()| file)
+/// `attempt` completes "Cannot …". No advice leads to another home, which would have none of the person's logins.
+pub(crate) fn unavailable(attempt: &str, home: &Path, error: &io::Error) -> Failure {
+    let is_denied = matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem);
+    let advice = match (is_sandboxed(), is_denied) {
+        (true, _) => format!("This command is in a sandbox. {LEAVE_SANDBOX}"),
+        (false, true) => format!("The person must make that folder theirs, unless this is a sandbox. {LEAVE_SANDBOX}"),
+        (false, false) => "Tell the person, who can run `ego-browser doctor`.".into(),
+    };
+    Failure::permanent("daemon_unavailable", format!("Cannot {attempt} in {}: {error}. {advice}", home.display()))
+}
+
+/// Shows that this process is the daemon of a home, until it exits or drops this.
+pub(crate) struct Alive {
+    file: File,
+    /// The last daemon was killed where commands take their processes with them, and this one is in such a place too.
+    pub follows_killed_sandbox: bool,
+}
+
+pub(crate) fn mark_alive(home: &Path) -> io::Result<Alive> {
+    let (path, is_at_risk) = (home.join(ALIVE_FILE), may_end_with_command());
+    let was_at_risk = path.metadata().is_ok_and(|file| file.len() > 0);
+    let file = File::create(path)?;
+    file.lock()?;
+    // The file has a length for as long as the risk lasts.
+    file.set_len(is_at_risk.into())?;
+    Ok(Alive { file, follows_killed_sandbox: was_at_risk && is_at_risk })
+}
+
+impl Alive {
+    pub fn mark_orderly_end(&self) {
+        let _ = self.file.set_len(0);
+    }
+}
+
+/// Whether a daemon runs, and its socket is gone.
+pub(crate) async fn is_cut_off(home: &Path) -> bool {
+    matches!(try_connect(home).await, Ok(None)) && is_alive(home)
 }
 
 fn is_alive(home: &Path) -> bool {
@@ -95,7 +130,9 @@ fn file_id(_: &Path) -> Option<(u64, u64)> {
 
 #[cfg(unix)]
 pub(crate) fn require_same_user(stream: &Stream) -> io::Result<()> {
-    if stream.peer_creds()?.euid() == Some(rustix::process::geteuid().as_raw()) {
+    // `peer_creds` would fail for a peer whose process id is hidden from us, as one outside a sandbox is.
+    let Stream::UdSocket(socket) = stream;
+    if socket.inner().peer_cred()?.uid() == rustix::process::geteuid().as_raw() {
         return Ok(());
     }
     Err(io::Error::other("the socket belongs to another user"))

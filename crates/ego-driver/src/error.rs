@@ -119,7 +119,7 @@ pub enum Error {
     NoBrowser(String),
     #[error("The browser did not start: {0}")]
     Launch(String),
-    #[error("{} is in use by another ego-browser. Run `ego-browser stop`, or choose another EGO_BROWSER_HOME.", .0.display())]
+    #[error("{} is in use by another ego-browser. Run `ego-browser stop`, or end the program that has it open.", .0.display())]
     HomeInUse(PathBuf),
     #[error("{}: {reason}", path.display())]
     Storage { path: PathBuf, reason: String },

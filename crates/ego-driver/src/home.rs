@@ -63,17 +63,29 @@ impl Home {
     pub fn dir(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         self.check_not_lost()?;
         let path = self.root.join(relative);
-        create_private_dir(&path).map_err(|error| Error::storage(&path, error))?;
+        create_private_dir(&path).map_err(|error| {
+            match path.ancestors().find(|part| part.is_symlink() && !part.exists()) {
+                Some(link) => {
+                    Error::storage(link, "is a link to a folder that is gone. Restore that, or delete the link.")
+                }
+                None => Error::storage(&path, error),
+            }
+        })?;
         Ok(path)
     }
 
-    /// A missing file is the default. A damaged or newer one is an error, so that nothing overwrites it.
     pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        Self::read(&self.root, name)
+    }
+
+    /// Reads a file of a home that another process may hold. A missing file is the default. A damaged or newer one is
+    /// an error, so that nothing overwrites it.
+    pub fn read<T: DeserializeOwned + Default>(root: &Path, name: &str) -> Result<T> {
         #[derive(Deserialize)]
         struct Header {
             version: u32,
         }
-        let path = self.root.join(name);
+        let path = root.join(name);
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(T::default()),
             read => read.map_err(|error| Error::storage(&path, error))?,

@@ -49,6 +49,8 @@ pub use api::person::{
 pub use api::profiles::{ProfileChange, ProfileInfo};
 pub use chromium::plain::{PlainBrowser, PlainLaunch};
 pub use config::Config;
+pub use config::proxy::{Proxies, Proxy};
+pub use config::settings::{Authority, ProfileSettings};
 pub use ego_snapshot::{RefInfo, Snapshot};
 pub use error::{Dialog, Error, Kind, Obstacle, Result};
 pub use page::actions::drag::Drag;
@@ -90,12 +92,17 @@ pub mod internal {
     pub use ego_cdp::replace_lone_surrogates;
 
     pub use crate::api::trail::Recording;
+    pub use crate::chromium::OLDEST_BROWSER;
+    pub use crate::chromium::proxy::check_proxy;
+    pub use crate::config::flags::VARIABLE as FLAGS_VARIABLE;
+    pub use crate::config::sandbox::{LEAVE_SANDBOX, is_offline, is_sandboxed, may_end_with_command};
     pub use crate::config::{default_home, downloaded::DownloadedBrowser};
     pub use crate::policy::code::{may_be_secret, may_hold_secret};
     pub use crate::policy::redact;
+    pub use crate::profiles::SavedSettings;
     pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;
     pub use crate::space::first_visits::FirstVisit;
-    pub use crate::space::saved::is_all_stopped;
+    pub use crate::space::saved::{check_saved_spaces, is_all_stopped};
     pub use crate::space::trail::redact::ArgumentKinds;
 }

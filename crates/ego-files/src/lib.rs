@@ -18,6 +18,11 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
+/// Whether this process can make files in the folder.
+pub fn is_writable(folder: &Path) -> bool {
+    tempfile::tempfile_in(folder).is_ok()
+}
+
 /// Writes a file of ours, for this user alone. A reader sees the old content or the new, never a part.
 /// For a file of the user's, which must keep its links and permissions, use [`replace_file`].
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -4,5 +4,7 @@
 mod client;
 mod text;
 
-pub use client::{client_builder, is_loopback, root_cause, tls_config};
+pub use client::{
+    certificates_in, client_builder, client_builder_trusting, is_loopback, root_cause, tls_config, tls_config_trusting,
+};
 pub use text::{Encoding, UnknownEncoding, Unlabelled, decode, encode_again};

@@ -14,7 +14,8 @@ const DEFAULT_SECONDS: f64 = 50.0;
 const MAX_SECONDS: f64 = 900.0;
 const MEMORY_LIMIT: usize = 256 << 20;
 /// Models refuse a picture with a longer side, or with more base64, and the client's whole turn then fails.
-const MAX_PICTURE_SIDE: u32 = 8000;
+/// This is the side that is allowed once a conversation has many pictures.
+const MAX_PICTURE_SIDE: u32 = 2000;
 const MAX_PICTURE_BYTES: usize = 5_000_000;
 
 const RUN_SCRIPT: &str = "\

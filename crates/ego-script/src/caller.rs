@@ -6,6 +6,7 @@ use std::{
 };
 
 use ego_driver::AllowedFolders;
+use ego_driver::internal::{LEAVE_SANDBOX, is_sandboxed};
 use ego_files::{create_private_dir, replace_file};
 use ego_learning::{BUNDLED, WORKSPACE_VARIABLE, Workspace};
 
@@ -82,6 +83,18 @@ impl Caller {
         let folder = self.home.join(name);
         create_private_dir(&folder).map_err(|error| file_failure("create", &folder, &error))?;
         Ok(folder)
+    }
+
+    /// Where a screenshot that was given no path goes. A sandbox may let the caller write only in its own directory.
+    pub(crate) fn screenshot_folder(&self) -> Result<PathBuf, Failure> {
+        let in_home = self.home_folder("screenshots");
+        if !is_sandboxed() || in_home.as_deref().is_ok_and(ego_files::is_writable) {
+            return in_home;
+        }
+        let folder = self.absolute(Path::new(".ego-browser-screenshots"))?;
+        create_private_dir(&folder).map_err(|error| file_failure("create", &folder, &error))?;
+        // Pictures of the person's pages do not belong in the project's repository.
+        self.write(folder.join(".gitignore"), "*\n").map(|_| folder)
     }
 
     /// The workspace that the caller named, else the one in the home over the bundled learnings.
@@ -162,5 +175,7 @@ impl Caller {
 
 pub(crate) fn file_failure(verb: &str, path: &Path, error: &io::Error) -> Failure {
     let code = if error.kind() == io::ErrorKind::NotFound { "file_not_found" } else { "file_error" };
-    Failure::permanent(code, format!("Cannot {verb} {}: {error}", path.display()))
+    let is_denied = matches!(error.kind(), io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied);
+    let advice = (is_denied && is_sandboxed()).then(|| format!(". If it must be that path: {LEAVE_SANDBOX}"));
+    Failure::permanent(code, format!("Cannot {verb} {}: {error}{}", path.display(), advice.unwrap_or_default()))
 }

@@ -5,7 +5,7 @@ use super::*;
 calls! {
     "Browser.cancelDownload" CancelDownload { guid: String; browser_context_id: BrowserContextId }
     "Browser.close" CloseBrowser {}
-    "Browser.getVersion" GetVersion {} -> Version { product: String }
+    "Browser.getVersion" GetVersion {} -> Version { product: String, user_agent: String }
     "Browser.getWindowForTarget" GetWindowForTarget { target_id: TargetId } -> Window { window_id: i64 }
     "Browser.setWindowBounds" SetWindowBounds { window_id: i64, bounds: Value }
     "Extensions.loadUnpacked" LoadExtension { path: String } -> LoadedExtension { id: String }

@@ -1,15 +1,17 @@
 //! The daemon's server: which clients it accepts, what each command does, and when it exits for a newer build.
 
 mod notify;
+mod renewal;
 mod upkeep;
 
 use std::{
-    fs::File,
+    collections::HashSet,
     io,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use ego_driver::internal::{LEAVE_SANDBOX, is_offline, is_sandboxed};
 use ego_driver::{Config, Driver, Ownership};
 use ego_script::{Failure, Json, LocalBackend, Table, framing};
 use futures_util::future::BoxFuture;
@@ -28,11 +30,13 @@ use crate::{
 /// A daemon that is exiting lets go of its socket and of the home's lock in no fixed order.
 const LOCK_TIMEOUT: Duration = Duration::from_millis(500);
 const RETRY_PAUSE: Duration = Duration::from_millis(10);
+const ENDED_BY_SANDBOX: &str = "This sandbox ends the browser with each command. Logins and addresses are kept, and refs \
+                                and input are not. So do each job in one script, or else:";
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub(crate) struct Server {
     listener: watch::Sender<Arc<Listener>>,
-    _alive: File,
+    alive: socket::Alive,
     driver: Driver,
     /// A sandbox may deny the port, and scripts do not need it.
     dashboard: io::Result<Dashboard>,
@@ -40,6 +44,8 @@ pub(crate) struct Server {
     build: Build,
     settings: Settings,
     usage: Mutex<Usage>,
+    /// The notes that are given only once.
+    told: Mutex<HashSet<String>>,
     closing: CancellationToken,
 }
 
@@ -59,6 +65,7 @@ enum Decision {
     Run {
         debug: bool,
         view: bool,
+        notes: Vec<String>,
     },
     /// Exit without an answer. The client then starts a daemon of its own.
     Exit,
@@ -79,22 +86,17 @@ impl Server {
             }
         };
         let listen = || Ok::<_, io::Error>((socket::mark_alive(&config.home)?, socket::listen(&config.home)?));
-        let (alive, listener) = listen().map_err(|error| {
-            let advice = "If this runs in a sandbox, allow it local sockets in that folder.";
-            Failure::permanent(
-                "daemon_unavailable",
-                format!("Cannot listen in {}: {error}. {advice}", config.home.display()),
-            )
-        })?;
+        let (alive, listener) = listen().map_err(|error| socket::unavailable("listen", &config.home, &error))?;
         Ok(Arc::new(Self {
             listener: watch::Sender::new(Arc::new(listener)),
-            _alive: alive,
+            alive,
             driver,
             dashboard,
             table: Arc::new(Table::standard()),
             build: Build::current(),
             settings: Settings::new(config),
             usage: Mutex::new(Usage { scripts: 0, commands: 0, last_used: Instant::now(), has_browsed: false }),
+            told: Mutex::default(),
             closing: CancellationToken::new(),
         }))
     }
@@ -110,6 +112,7 @@ impl Server {
         }
         let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, self.driver.shutdown()).await;
         self.listener.borrow().remove();
+        self.alive.mark_orderly_end();
     }
 
     async fn accept_all(self: &Arc<Self>) {
@@ -131,10 +134,20 @@ impl Server {
     async fn serve_connection(self: Arc<Self>, mut stream: Stream) -> io::Result<()> {
         socket::require_same_user(&stream)?;
         let (build, command) = framing::read(&mut stream).await?;
-        match self.decide(&build, serde_json::from_str(&command).ok()) {
+        let command = serde_json::from_str(&command).ok();
+        if let Some(Command::Run(caller)) = &command
+            && caller.config.conflict_with(&self.settings.config).is_none()
+            && self.is_unfit_for(caller)
+            && self.can_end_without_loss().await
+        {
+            self.closing.cancel();
+        }
+        match self.decide(&build, command) {
             Decision::Exit => {}
-            Decision::Run { debug, view } => {
-                self.serve_run(&stream, self.driver.agent().with_debug(debug).with_view(view)).await?
+            Decision::Run { debug, view, notes } => {
+                let agent = self.driver.agent().with_debug(debug).with_view(view);
+                notes.iter().for_each(|note| agent.note(note));
+                self.serve_run(&stream, agent).await?
             }
             Decision::Answer(result) => answer(&mut stream, result).await?,
             Decision::Later(work) => {
@@ -170,6 +183,7 @@ impl Server {
             }
             _ if self.closing.is_cancelled() || self.driver.has_lost_home() => exit(),
             Some(Command::Status) => Decision::Answer(Json::of(&self.status(usage.scripts))),
+            Some(Command::Compare(caller)) => Decision::Answer(Json::of(&self.mismatch(&caller))),
             Some(Command::Take(key)) => Decision::Answer(encode(self.driver.take_space(&key))),
             _ if build.supersedes(&self.build) && is_free() => exit(),
             Some(Command::Spaces) => Decision::Answer(Json::of(&self.driver.spaces())),
@@ -192,15 +206,24 @@ impl Server {
                 Decision::Later(Box::pin(async move { encode(driver.close_unheld_space(&key, by_person).await) }))
             }
             // No browser has started yet, so a caller who has corrected a setting need not also run `stop`.
-            Some(Command::Run(wanted)) if is_unused && !usage.has_browsed && wanted.differ_from(&self.settings) => {
+            Some(Command::Run(wanted))
+                if is_unused && !usage.has_browsed && wanted.differ_from(&self.settings) && !self.outranks(&wanted) =>
+            {
                 exit()
             }
             Some(Command::Run(wanted)) if build.version == self.build.version => {
                 if let Some(conflict) = wanted.config.conflict_with(&self.settings.config) {
                     return Decision::Answer(Err(Failure::permanent("config_conflict", conflict)));
                 }
+                let mut notes = match self.admit(&wanted) {
+                    Ok(note) => Vec::from_iter(note),
+                    Err(refusal) => return Decision::Answer(Err(refusal)),
+                };
+                if self.alive.follows_killed_sandbox && self.told.lock().insert(ENDED_BY_SANDBOX.into()) {
+                    notes.push(format!("{ENDED_BY_SANDBOX} {LEAVE_SANDBOX}"));
+                }
                 usage.scripts += 1;
-                Decision::Run { debug: wanted.config.debug, view: !wanted.config.no_view }
+                Decision::Run { debug: wanted.config.debug, view: !wanted.config.no_view, notes }
             }
             _ => Decision::Answer(Err(self.outdated())),
         }
@@ -228,12 +251,15 @@ impl Server {
     }
 
     fn open_dashboard(&self) -> Result<Json, Failure> {
-        let unavailable = |error: &io::Error| {
+        let no_port = |error: &io::Error| {
             let advice = "Run `ego-browser stop`, then this again outside any sandbox.";
             Failure::permanent("dashboard_unavailable", format!("Cannot listen on 127.0.0.1: {error}. {advice}"))
         };
-        let dashboard = self.dashboard.as_ref().map_err(unavailable)?;
-        let address = dashboard.open(&self.driver).map_err(|error| unavailable(&error))?;
+        if is_sandboxed() && is_offline() {
+            return Err(no_port(&io::Error::other("the daemon is in a sandbox with a network of its own")));
+        }
+        let dashboard = self.dashboard.as_ref().map_err(no_port)?;
+        let address = dashboard.open(&self.driver).map_err(|error| no_port(&error))?;
         Json::of(&address)
     }
 

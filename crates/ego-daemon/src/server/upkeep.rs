@@ -44,7 +44,7 @@ impl Server {
         socket::listen(&self.settings.config.home).map(|new| self.listener.send_replace(new.into())).is_err()
     }
 
-    async fn can_end_without_loss(&self) -> bool {
+    pub(super) async fn can_end_without_loss(&self) -> bool {
         let since = self.unused_since();
         since.is_some() && self.driver.unload_without_loss().await && self.unused_since() == since
     }

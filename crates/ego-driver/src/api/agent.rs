@@ -87,6 +87,8 @@ struct Run {
     notes: Vec<String>,
     said_once: Vec<String>,
     used_pages: bool,
+    /// It has navigated, or given a page input or a script.
+    has_acted: bool,
     last_call_failed: bool,
     temporary_spaces: Vec<u64>,
 }
@@ -103,6 +105,7 @@ impl Run {
             notes: Vec::new(),
             said_once: Vec::new(),
             used_pages: false,
+            has_acted: false,
             last_call_failed: false,
             temporary_spaces: Vec::new(),
         }
@@ -391,7 +394,8 @@ impl Agent {
         }
         self.run.lock().leave_spaces();
         self.run.lock().record_ending();
-        self.driver.save_first_run().await;
+        let has_acted = self.run.lock().has_acted;
+        self.driver.save_run(has_acted).await;
         self.take_notes()
     }
 
@@ -401,6 +405,10 @@ impl Agent {
         {
             self.note_again(view);
         }
+    }
+
+    pub(crate) fn mark_acted(&self) {
+        self.run.lock().has_acted = true;
     }
 
     pub(crate) fn set_last_call_failed(&self, failed: bool) {

@@ -23,6 +23,12 @@ pub struct BrowserStatus {
     pub profile: String,
     /// `None` for a remote browser.
     pub pid: Option<u32>,
+    /// The program, if we started it.
+    #[serde(default)]
+    pub program: Option<String>,
+    /// Its major version, such as `156`.
+    #[serde(default)]
+    pub version: String,
 }
 
 /// The slots, by profile.
@@ -65,7 +71,14 @@ impl Driver {
     pub fn browsers(&self) -> Vec<BrowserStatus> {
         let slots = self.0.browsers.lock();
         let status = |(profile, slot): (&String, &Arc<Slot>)| {
-            Some(BrowserStatus { profile: profile.clone(), pid: slot.running()?.browser.pid })
+            let browser = slot.running()?.browser.clone();
+            let program = browser.program.as_ref().map(|program| program.display().to_string());
+            Some(BrowserStatus {
+                profile: profile.clone(),
+                pid: browser.pid,
+                program,
+                version: browser.major_version().into(),
+            })
         };
         slots.iter().filter_map(status).collect()
     }
@@ -120,7 +133,8 @@ impl Driver {
         }
         self.check_no_plain_login(name)?;
         let profile = self.0.profiles.lock().get(name);
-        let folder = ProfileFolder::open(home.dir(folder_of(name))?).await?;
+        let settings = self.0.profiles.lock().settings(name);
+        let folder = ProfileFolder::open(home.dir(folder_of(name))?).await?.with_settings(settings);
         let start_with = |key_store: &KeyStore| {
             let (folder, allowed_sites) = (folder.clone(), profile.confinement.clone());
             self.start_router(Connected::launch(
@@ -171,6 +185,11 @@ impl Driver {
     pub(super) async fn flush_cookies(&self) {
         let routers: Vec<_> = self.0.browsers.lock().values().filter_map(|slot| slot.running()).collect();
         join_all(routers.iter().map(|router| router.flush_cookies())).await;
+    }
+
+    pub(super) async fn await_local_storage(&self) {
+        let routers: Vec<_> = self.0.browsers.lock().values().filter_map(|slot| slot.running()).collect();
+        join_all(routers.iter().map(|router| router.await_local_storage())).await;
     }
 
     /// Changes a profile under its spaces, whose tabs open again on next use.

@@ -10,6 +10,7 @@ use tokio::sync::watch;
 
 use super::browsers::Browsers;
 use super::idle;
+use crate::config::sandbox::may_end_with_command;
 use crate::home::Home;
 use crate::profiles::Profiles;
 use crate::space::Space;
@@ -314,18 +315,22 @@ impl Driver {
         if self.is_shut_down() { Ok(()) } else { self.0.home.save(saved::FILE, &saved) }
     }
 
-    /// A sandbox may end this process along with the command that started it. So the first run is saved before it ends.
-    /// Later runs show that the process lives on, and do not wait for the disk.
-    pub(crate) async fn save_first_run(&self) {
-        if self.0.has_outlived_run.swap(true, Ordering::Relaxed) {
+    /// A sandbox or a container may end this process along with any command. So a run that has acted is saved before
+    /// it ends. One that only read has nothing but its steps to lose, and waits only where that is likely.
+    pub(crate) async fn save_run(&self, has_acted: bool) {
+        let is_first = !self.0.has_outlived_run.swap(true, Ordering::Relaxed);
+        if !has_acted && !is_first && !may_end_with_command() {
             return;
         }
-        let driver = self.clone();
-        let saving = tokio::task::spawn_blocking(move || {
-            driver.save_or_log();
-            driver.save_trails();
-        });
-        let _ = tokio::join!(saving, self.flush_cookies());
+        let save = |save: fn(&Self)| {
+            let driver = self.clone();
+            tokio::task::spawn_blocking(move || save(&driver))
+        };
+        let _ = tokio::join!(save(Self::save_or_log), save(Self::save_trails), self.flush_cookies());
+        // This takes a second. A later run has shown that the process outlives its commands.
+        if is_first && may_end_with_command() {
+            self.await_local_storage().await;
+        }
     }
 
     fn save_or_log(&self) {

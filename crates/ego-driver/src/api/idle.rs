@@ -15,6 +15,8 @@ use crate::{Driver, PageOptions};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
+/// macOS gives the person's links to any running copy of their browser, so there ours does not linger.
+const LONGEST_WITHOUT_SPACE: Duration = if cfg!(target_os = "macos") { Duration::from_secs(60) } else { Duration::MAX };
 
 /// When a space that is now closed was last on each profile.
 pub(super) type ClosedAt = HashMap<String, Instant>;
@@ -30,7 +32,9 @@ pub(super) async fn keep_freeing(shared: Weak<Shared>, idle: Duration) {
             // The next task is likely to follow the last one soon, and should find the browser running.
             let closed_at = driver.0.closed_at.lock().get(&browser.profile).copied();
             let spaces = driver.spaces_on(&browser.profile);
-            if closed_at.is_none_or(|at| at.elapsed() >= idle) && spaces.iter().all(|space| is_idle(space, idle)) {
+            if closed_at.is_none_or(|at| at.elapsed() >= idle.min(LONGEST_WITHOUT_SPACE))
+                && spaces.iter().all(|space| is_idle(space, idle))
+            {
                 driver.close_browser_if_unneeded(&browser.profile).await;
             }
         }

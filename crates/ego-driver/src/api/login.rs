@@ -150,6 +150,7 @@ impl Driver {
             imported_from: profile.program,
             allowed_sites: profile.confinement,
             forbidden_port: self.config().forbidden_port,
+            settings: Box::new(self.0.profiles.lock().settings(name)),
             url,
         })
     }

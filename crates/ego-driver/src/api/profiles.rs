@@ -9,7 +9,7 @@ use crate::config::Reserved;
 use crate::profiles::import::Staged;
 use crate::profiles::login_lock::LoginLock;
 use crate::profiles::{FIRST, FOLDER, Profile, Profiles, check_profile_name, folder_of};
-use crate::{Driver, Error, Ownership, Result, Sites, SpaceInfo};
+use crate::{Driver, Error, Ownership, ProfileSettings, Result, Sites, SpaceInfo};
 
 /// A profile, as `ego-browser profiles` lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub enum ProfileChange {
         sites: Option<Sites>,
         may_loosen: bool,
     },
+    /// Replaces the profile's settings. Its browser restarts.
+    Configure(Box<ProfileSettings>),
     /// Makes an import this profile, and the default if there is none.
     Install {
         copy: Staged,
@@ -69,6 +71,7 @@ impl Driver {
                 self.edit_profile(name, |profiles| profiles.default = Some(name.into()))
             }
             ProfileChange::Confine { sites, may_loosen } => self.confine(name, sites, may_loosen).await,
+            ProfileChange::Configure(settings) => self.configure(name, *settings).await,
             ProfileChange::Install { copy, replace } => self.install(name, copy, replace).await,
         }
     }
@@ -100,6 +103,14 @@ impl Driver {
             self.edit_profile(name, |profiles| profiles.entry(name).confinement.clone_from(&sites))
         })
         .await
+    }
+
+    async fn configure(&self, name: &str, settings: ProfileSettings) -> Result<()> {
+        settings.check()?;
+        self.0.profiles.lock().choose(self.config(), Some(name))?;
+        self.check_not_signing_in(name).await?;
+        let change = async { self.edit_profile(name, |profiles| profiles.entry(name).settings = settings) };
+        self.with_browser_closed(name, change).await
     }
 
     async fn install(&self, name: &str, copy: Staged, replace: bool) -> Result<()> {

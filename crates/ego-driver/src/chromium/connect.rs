@@ -10,14 +10,15 @@ use tokio::time::timeout;
 
 use super::launch::{Launch, Process};
 use super::profile_folder::key_store_of_user_folder;
+use super::proxy::ProxyRoute;
 use super::{KeyStore, ProfileFolder, page_records, profile_lock, remote};
 use crate::config::Reserved;
 use crate::home::Home;
 use crate::{Config, Error, Result, Sites};
 
 pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Lets us load, over the pipe, the extension that places tabs in windows.
-const WINDOW_FLAG: &str = "--enable-unsafe-extension-debugging";
+/// Lets us load extensions over the pipe: the profile's, and the one that places tabs in windows.
+const EXTENSION_FLAG: &str = "--enable-unsafe-extension-debugging";
 
 /// What a profile of our home needs for its browser to start.
 pub(crate) struct OwnProfile {
@@ -31,6 +32,8 @@ pub(crate) struct Connected {
     pub(super) kind: BrowserKind,
     pub(super) transport: Transport,
     pub(super) allowed_sites: Option<Sites>,
+    pub(super) proxy: ProxyRoute,
+    pub(super) program: Option<PathBuf>,
 }
 
 pub(super) enum BrowserKind {
@@ -54,11 +57,13 @@ impl Connected {
             let copying = tokio::task::spawn_blocking(move || cookies.keep_copy());
             copying.await.map_err(|error| Error::storage(&folder.path, error))??;
         }
-        let mut launch = Launch::own(&profile.key_store, &folder.path, headless)?;
+        let mut launch = Launch::own(&profile.key_store, &folder.path, headless, &folder.settings)?;
         launch.flags.extend(network_flags(allowed_sites.as_ref(), config.forbidden_port));
-        launch.flags.extend((!headless).then(|| WINDOW_FLAG.into()));
+        launch.flags.extend((!headless || !folder.settings.extensions.is_empty()).then(|| EXTENSION_FLAG.into()));
+        let proxy = ProxyRoute::open(&folder.settings, allowed_sites.as_ref(), &mut launch.flags).await?;
+        let program = Some(profile.key_store.program.clone());
         let (process, transport) = launch.start()?;
-        Ok(Self { kind: BrowserKind::Own(process.into(), Box::new(profile)), transport, allowed_sites })
+        Ok(Self { kind: BrowserKind::Own(process.into(), Box::new(profile)), transport, allowed_sites, proxy, program })
     }
 
     /// Reaches a browser that the operator supplies.
@@ -72,40 +77,41 @@ impl Connected {
                 (BrowserKind::WebDriver(session), transport)
             }
             Reserved::UserData => {
-                BrowserKind::open_user_folder(config, home, config.user_data_dir.as_ref().ok_or_else(unset)?).await?
+                return Self::open_user_folder(config, home, config.user_data_dir.as_ref().ok_or_else(unset)?).await;
             }
         };
-        Ok(Self { kind, transport, allowed_sites: None })
+        Ok(Self::supplied(kind, transport))
     }
-}
 
-impl BrowserKind {
-    async fn open_user_folder(config: &Config, home: &Home, user_data: &Path) -> Result<(Self, Transport)> {
+    fn supplied(kind: BrowserKind, transport: Transport) -> Self {
+        Self { kind, transport, allowed_sites: None, proxy: ProxyRoute::default(), program: None }
+    }
+
+    async fn open_user_folder(config: &Config, home: &Home, user_data: &Path) -> Result<Self> {
         let variable = Reserved::UserData.variable();
         // A second browser on the folder would hand over to the first, and kill it if that seemed stuck.
         if profile_lock::is_held(user_data).await {
-            let transport = remote::attach_to_folder(user_data).await.ok_or_else(|| {
+            let transport = remote::attach_to_folder(user_data).await?.ok_or_else(|| {
                 Error::NoBrowser(format!(
                     "A browser has {variable} ({}) open. Ask the person to close it, to allow connections at \
                      chrome://inspect/#remote-debugging, or to run `ego-browser import`.",
                     user_data.display()
                 ))
             })?;
-            return Ok((Self::Attached, transport));
+            return Ok(Self::supplied(BrowserKind::Attached, transport));
         }
-        let key_store = &key_store_of_user_folder(config, user_data, home.root.join("user-attached-trial")).await?;
+        let key_store = &key_store_of_user_folder(config, user_data, home.root.join("profiles/.trial")).await?;
         let log = home.root.join("user-attached.log");
-        let launch = Launch {
-            key_store,
-            user_data,
-            headless: config.is_headless(),
-            flags: network_flags(None, config.forbidden_port),
-            log,
-        };
-        let (process, transport) = launch.start()?;
-        Ok((Self::UserFolder(process.into()), transport))
+        let mut flags = network_flags(None, config.forbidden_port);
+        let proxy = ProxyRoute::open(&Default::default(), None, &mut flags).await?;
+        let (process, transport) =
+            Launch { key_store, user_data, headless: config.is_headless(), flags, log }.start()?;
+        let program = Some(key_store.program.clone());
+        Ok(Self { proxy, program, ..Self::supplied(BrowserKind::UserFolder(process.into()), transport) })
     }
+}
 
+impl BrowserKind {
     pub fn process(&self) -> Option<&Mutex<Process>> {
         match self {
             Self::Own(process, _) | Self::Trial(process) | Self::UserFolder(process) => Some(process),

@@ -1,6 +1,6 @@
 //! Starts Chromium on a debugging pipe, which no other program can reach.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -8,9 +8,13 @@ use ego_cdp::Transport;
 use tokio::process::Child;
 
 use super::KeyStore;
-use crate::{Error, Result};
+use crate::config::{flags, package};
+use crate::{Error, ProfileSettings, Result};
 
-const SHARED_TEMP_DIR: &str = "/tmp";
+#[cfg(target_os = "linux")]
+const ENOUGH_SHARED_MEMORY: u64 = 1 << 30;
+/// Chrome in an administrator's terminal, and at times Edge, would start anew and leave us with a process that has ended.
+const WINDOWS_FLAGS: &[&str] = &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"];
 const PIPE_FLAGS: &[&str] = &["--remote-debugging-pipe=cbor", "--no-startup-window"];
 /// Keeps session cookies over a restart.
 const RESTORE_FLAG: &str = "--restore-last-session";
@@ -41,9 +45,11 @@ const FLAGS: &[&str] = &[
     "--renderer-process-limit=10000",
     // The WebUI ones draw parts of each window's toolbar as web pages, which doubles the cost of a window.
     // RenderDocument builds a new frame and compositor for each page of one site.
+    // HttpsFirst puts a warning that no agent can pass before each site without HTTPS.
     "--disable-features=BackForwardCache,RenderDocument,Prerender2,PaintHolding,Translate,MediaRouter,OptimizationHints,\
      AutofillServerCommunication,DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,\
-     WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
+     WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,HttpsFirstBalancedModeAutoEnable,\
+     AutoDeElevate,msForceBrowserSignIn",
 ];
 const HEADLESS_FLAGS: &[&str] = &["--headless", "--screen-info={1920x1080}", "--window-size=1280,943", "--mute-audio"];
 
@@ -67,10 +73,15 @@ pub(super) struct Process {
 
 impl<'a> Launch<'a> {
     /// For a user-data folder of ours.
-    pub fn own(key_store: &'a KeyStore, user_data: &'a Path, headless: bool) -> Result<Self> {
+    pub fn own(
+        key_store: &'a KeyStore,
+        user_data: &'a Path,
+        headless: bool,
+        settings: &ProfileSettings,
+    ) -> Result<Self> {
         super::page_records::delete(user_data);
-        super::preferences::apply(user_data).map_err(|error| Error::storage(user_data, error))?;
-        let flags = OWN_FOLDER_FLAGS.iter().map(|flag| flag.to_string()).collect();
+        super::preferences::apply(user_data, settings).map_err(|error| Error::storage(user_data, error))?;
+        let flags = OWN_FOLDER_FLAGS.iter().map(|flag| flag.to_string()).chain(settings.flags.clone()).collect();
         Ok(Self { key_store, user_data, headless, flags, log: user_data.join("browser.log") })
     }
 
@@ -87,17 +98,18 @@ impl<'a> Launch<'a> {
         self.spawn(command)
     }
 
-    fn command(&self, flags: &[&str]) -> Result<Command> {
+    fn command(&self, own_flags: &[&str]) -> Result<Command> {
         let mut user_data_flag = std::ffi::OsString::from("--user-data-dir=");
-        user_data_flag.push(self.user_data);
+        let user_data = package::for_browser(self.user_data);
+        user_data_flag.push(&user_data);
+        let mut all = [own_flags, &[RESTORE_FLAG], if cfg!(windows) { WINDOWS_FLAGS } else { &[] }].concat();
+        all.extend(has_small_shared_memory().then_some("--disable-dev-shm-usage"));
+        let all = all.into_iter().map(str::to_owned).chain(flags::from_env()?).chain(self.flags.clone());
         let mut command = self.key_store.command();
-        command.args(flags).arg(RESTORE_FLAG).args(&self.flags).arg(user_data_flag);
+        command.args(flags::join_lists(all.collect())).arg(user_data_flag);
         // Else these go to the folder of the person's own browser.
-        command.env("BREAKPAD_DUMP_LOCATION", self.user_data.join("Crash Reports"));
-        // The browser outlives its first caller, whose TMPDIR may be deleted, or be too long for a socket's path.
-        if cfg!(target_os = "linux") && tempfile::tempfile_in(SHARED_TEMP_DIR).is_ok() {
-            command.env("TMPDIR", SHARED_TEMP_DIR);
-        }
+        command.env("BREAKPAD_DUMP_LOCATION", user_data.join("Crash Reports"));
+        command.env_remove("TMPDIR").envs(temp_dir().map(|folder| ("TMPDIR", folder)));
         command.stdin(Stdio::null()).stdout(Stdio::null());
         command.stderr(File::create(&self.log).map_err(|error| Error::storage(&self.log, error))?);
         #[cfg(unix)]
@@ -159,17 +171,23 @@ fn connect(command: &mut Command) -> std::io::Result<Transport> {
 impl Process {
     /// Why the browser ended before it answered, from its log.
     pub fn explain_failure(&self) -> Error {
-        let log = fs::read_to_string(&self.log).unwrap_or_default();
-        Error::Launch(if log.contains("sandbox") {
-            "this system denies Chromium its sandbox. Install the `chromium-sandbox` package, or allow user namespaces \
-             (`sudo sysctl kernel.unprivileged_userns_clone=1`; on Ubuntu, `kernel.apparmor_restrict_unprivileged_userns=0`)."
-                .into()
-        } else if log.contains("$DISPLAY") {
-            "the display cannot be opened. Run `ego-browser stop`, then correct DISPLAY or set EGO_BROWSER_HEADLESS=1."
-                .into()
-        } else {
-            let last = log.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it ended without a word");
-            format!("{last} (see {}, and `ego-browser doctor`)", self.log.display())
-        })
+        super::failure::explain(&self.log)
     }
+}
+
+/// The browser outlives its first caller, whose TMPDIR may be deleted, or be too long for a socket's path. So that
+/// comes last, for a sandbox that allows no other. `None` leaves the choice to the system.
+fn temp_dir() -> Option<PathBuf> {
+    let lasting = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from).into_iter();
+    let mut folders =
+        lasting.chain(std::env::var_os("TMPDIR").map(PathBuf::from)).filter(|_| cfg!(target_os = "linux"));
+    folders.find(|folder| ego_files::is_writable(folder))
+}
+
+/// Pages crash when it fills up, and Docker gives it 64 MB.
+fn has_small_shared_memory() -> bool {
+    #[cfg(target_os = "linux")]
+    return rustix::fs::statvfs("/dev/shm").map_or(true, |disk| disk.f_bavail * disk.f_frsize < ENOUGH_SHARED_MEMORY);
+    #[cfg(not(target_os = "linux"))]
+    false
 }

@@ -3,8 +3,11 @@
 mod connect;
 mod cookie_file;
 mod cookie_flush;
+mod extensions;
+pub(crate) mod failure;
 mod key_store;
 pub(crate) mod launch;
+mod local_storage;
 mod memory_key;
 mod notes;
 mod page_hold;
@@ -13,12 +16,14 @@ pub(crate) mod plain;
 mod preferences;
 mod profile_folder;
 mod profile_lock;
+pub(crate) mod proxy;
 pub(crate) mod remote;
 mod saving_tab;
+mod session_cookies;
 pub(crate) mod stream;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ego_cdp::protocol::*;
@@ -33,11 +38,18 @@ pub(crate) use self::key_store::KeyStore;
 use self::launch::Launch;
 pub(crate) use self::notes::Note;
 pub(crate) use self::profile_folder::ProfileFolder;
+use self::proxy::ProxyRoute;
+use crate::config::package::{self, Package};
 use crate::{Result, Sites};
+
+/// Older versions leave out fields of the protocol that we read, and say nothing of it.
+pub const OLDEST_BROWSER: u32 = 141;
 
 pub(crate) struct Browser {
     pub cdp: Connection,
     pub pid: Option<u32>,
+    /// The program, if we started it.
+    pub program: Option<PathBuf>,
     pub cookies: CookieFlusher,
     pub allowed_sites: Option<Sites>,
     /// We started it on a display.
@@ -46,6 +58,12 @@ pub(crate) struct Browser {
     pub incoming_downloads: PathBuf,
     /// The origins to which a space has connected, in the profile's own context, although their certificates are bad.
     pub untrusted_origins: parking_lot::Mutex<BTreeSet<String>>,
+    pub proxy: ProxyRoute,
+    /// It runs on macOS, whatever we run on.
+    is_mac: OnceLock<bool>,
+    package: Option<Package>,
+    /// What is amiss with it, and the spaces that have been told of each thing.
+    warnings: parking_lot::Mutex<Vec<(String, BTreeSet<u64>)>>,
     major_version: OnceLock<String>,
     page_hold: page_hold::PageHold,
     kind: BrowserKind,
@@ -73,7 +91,7 @@ pub(crate) async fn read_cookies(launch: Launch<'_>) -> Result<Vec<Value>> {
 impl Browser {
     /// Call [`Self::prepare`] next.
     pub fn new(
-        Connected { mut kind, transport, allowed_sites }: Connected,
+        Connected { mut kind, transport, allowed_sites, proxy, program }: Connected,
         BrowserOptions { incoming_downloads, headless }: BrowserOptions,
         on_event: impl Fn(&Event, Option<Notice>) + Send + Sync + 'static,
     ) -> Self {
@@ -93,6 +111,11 @@ impl Browser {
             has_windows,
             incoming_downloads,
             untrusted_origins: Default::default(),
+            proxy,
+            is_mac: OnceLock::new(),
+            package: program.as_deref().and_then(Package::of),
+            program,
+            warnings: Default::default(),
             major_version: OnceLock::new(),
             page_hold: Default::default(),
             kind,
@@ -107,14 +130,24 @@ impl Browser {
             return Err(self.kind.abandon(&self.cdp, error).await);
         }
         // The product reads `Chrome/156.0.1.2`.
-        let product = version.await.unwrap_or_default().product;
+        let Version { product, user_agent } = version.await.unwrap_or_default();
         self.major_version.get_or_init(|| product.split(['/', '.']).nth(1).unwrap_or_default().to_owned());
+        self.is_mac.get_or_init(|| {
+            if self.is_remote() { user_agent.contains("Macintosh") } else { cfg!(target_os = "macos") }
+        });
+        if let Some(major) = self.major_version().parse::<u32>().ok().filter(|major| *major < OLDEST_BROWSER) {
+            self.warn(format!(
+                "This browser is version {major}, and ego-browser needs {OLDEST_BROWSER} or later. It may miss frames, \
+                 navigations and downloads. Ask the person to upgrade it."
+            ));
+        }
         let BrowserKind::Own(_, profile) = &self.kind else { return Ok(()) };
         if let Err(error) = profile.folder.check_key(&self.cdp).await {
             self.close().await;
             return profile.folder.cookies.restore_copy().and(Err(error));
         }
         profile.folder.remember(&profile.key_store);
+        self.load_extensions(&profile.folder.settings).await;
         Ok(())
     }
 
@@ -136,7 +169,7 @@ impl Browser {
     }
 
     async fn direct_downloads(&self, context: Option<BrowserContextId>) -> Result<()> {
-        let folder = self.kind.scratch_folder().unwrap_or_else(|| self.incoming_downloads.clone());
+        let folder = self.kind.scratch_folder().unwrap_or_else(|| package::for_browser(&self.incoming_downloads));
         let behavior = SetDownloadBehavior {
             behavior: "allowAndName",
             download_path: folder.to_string_lossy().into_owned(),
@@ -149,6 +182,25 @@ impl Browser {
 
     pub fn major_version(&self) -> &str {
         self.major_version.get().map_or("", String::as_str)
+    }
+
+    pub fn is_mac(&self) -> bool {
+        self.is_mac.get() == Some(&true)
+    }
+
+    /// Has each space that uses this browser told of it once.
+    pub fn warn(&self, warning: String) {
+        self.warnings.lock().push((warning, BTreeSet::new()));
+    }
+
+    pub fn take_warnings_for(&self, space: u64) -> Vec<String> {
+        let mut warnings = self.warnings.lock();
+        warnings.iter_mut().filter_map(|(warning, told)| told.insert(space).then(|| warning.clone())).collect()
+    }
+
+    /// Whether it can open a file of ours by its path.
+    pub fn can_open(&self, path: &Path) -> bool {
+        !self.is_remote() && self.package.as_ref().is_none_or(|package| package.reaches(path))
     }
 
     /// Whether its disk may not be ours.

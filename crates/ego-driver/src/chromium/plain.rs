@@ -9,9 +9,10 @@ use tokio::time::{Instant, sleep, timeout};
 use super::connect::{EXIT_TIMEOUT, add_resolver_rule, network_flags};
 use super::launch::{Launch, Process};
 use super::profile_lock::{self, Ending};
+use super::proxy::ProxyRoute;
 use super::saving_tab::SavingTab;
-use super::{ProfileFolder, page_records};
-use crate::{Config, Error, Result, Sites};
+use super::{ProfileFolder, extensions, page_records};
+use crate::{Config, Error, ProfileSettings, Result, Sites};
 
 /// A page can hold up the exit with a question. By this time, the browser has saved its cookies anyway.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(35);
@@ -24,6 +25,7 @@ pub struct PlainLaunch {
     pub(crate) imported_from: Option<PathBuf>,
     pub(crate) allowed_sites: Option<Sites>,
     pub(crate) forbidden_port: Option<u16>,
+    pub(crate) settings: Box<ProfileSettings>,
     pub(crate) url: String,
 }
 
@@ -31,25 +33,28 @@ pub struct PlainLaunch {
 pub struct PlainBrowser {
     process: Process,
     saving_tab: SavingTab,
+    _proxy: ProxyRoute,
     user_data: PathBuf,
 }
 
 impl PlainBrowser {
     /// Opens the profile, once a trial has shown that the browser can read its cookies.
     pub async fn start(config: &Config, launch: PlainLaunch) -> Result<Self> {
-        let PlainLaunch { user_data, imported_from, allowed_sites, forbidden_port, url } = launch;
+        let PlainLaunch { user_data, imported_from, allowed_sites, forbidden_port, settings, url } = launch;
         quit(&user_data, Ending::Abandoned).await;
-        let folder = ProfileFolder::open(user_data.clone()).await?;
+        let folder = ProfileFolder::open(user_data.clone()).await?.with_settings(*settings);
         let candidates = folder.key_stores(config, imported_from.as_deref())?;
         let key_store = folder.find_key_store(&candidates).await?;
-        let mut launch = Launch::own(key_store, &user_data, false)?;
+        let mut launch = Launch::own(key_store, &user_data, false, &folder.settings)?;
         launch.flags.extend(network_flags(allowed_sites.as_ref(), forbidden_port));
+        let proxy = ProxyRoute::open(&folder.settings, allowed_sites.as_ref(), &mut launch.flags).await?;
+        launch.flags.extend(extensions::flag(&folder.settings));
         let saving_tab =
             SavingTab::serve().await.map_err(|error| Error::Launch(format!("no loopback port: {error}")))?;
         add_resolver_rule(&mut launch.flags, &saving_tab.resolver_rule());
         let process = launch.start_plain(&[&url, &saving_tab.url()])?;
         folder.remember(key_store);
-        Ok(Self { process, saving_tab, user_data })
+        Ok(Self { process, saving_tab, _proxy: proxy, user_data })
     }
 
     /// Resolves when the person has closed the browser, or the tab that saves its cookies. Fails if it could not start,

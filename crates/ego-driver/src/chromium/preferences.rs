@@ -6,8 +6,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::ProfileSettings;
+
 /// Each setting's path and value.
-fn required() -> [(&'static str, Value); 7] {
+fn required(settings: &ProfileSettings) -> [(&'static str, Value); 8] {
     [
         // "Continue where you left off": else session cookies go when the last window closes.
         ("session.restore_on_startup", json!(1)),
@@ -20,17 +22,19 @@ fn required() -> [(&'static str, Value); 7] {
         ("autofill.credit_card_enabled", json!(false)),
         // A URL can hold a password or a token. Going back and forward does not need this record.
         ("history.saving_disabled", json!(true)),
+        // The browser verifies against these as against the system's, for this profile alone.
+        ("certificates.ca_certificates", settings.authorities.iter().map(|it| it.base64.as_str()).collect()),
     ]
 }
 
 /// Call it while no browser runs on the folder. A file that we cannot read is left for the browser to deal with.
-pub(super) fn apply(user_data: &Path) -> io::Result<()> {
+pub(super) fn apply(user_data: &Path, settings: &ProfileSettings) -> io::Result<()> {
     let folder = user_data.join("Default");
     let path = folder.join("Preferences");
     let text = if path.exists() { fs::read(&path)? } else { b"{}".to_vec() };
     let Ok(mut preferences @ Value::Object(_)) = serde_json::from_slice(&text) else { return Ok(()) };
     let before = preferences.clone();
-    for (name, value) in required() {
+    for (name, value) in required(settings) {
         *name.split('.').fold(&mut preferences, entry) = value;
     }
     if preferences == before {

@@ -11,7 +11,8 @@ use super::key_store::KeyStore;
 use super::launch::Launch;
 use super::{profile_lock, read_cookies};
 use crate::config::discover;
-use crate::{Config, Error, Result};
+use crate::config::package::Package;
+use crate::{Config, Error, ProfileSettings, Result};
 
 /// Names the key store that last opened the folder. It is only a hint, since every launch is checked.
 const KEY_STORE_FILE: &str = "ego-browser-key-store.json";
@@ -23,6 +24,7 @@ const TRIAL_FOLDER: &str = "ego-browser-trial";
 #[derive(Clone)]
 pub(crate) struct ProfileFolder {
     pub path: PathBuf,
+    pub settings: ProfileSettings,
     pub(super) cookies: CookieFile,
     last_key_store: Option<KeyStore>,
 }
@@ -34,12 +36,18 @@ impl ProfileFolder {
         let reading = tokio::task::spawn_blocking(move || CookieFile::open(&user_data));
         let cookies = reading.await.map_err(|error| Error::storage(&path, error))??;
         let last_key_store = fs::read(path.join(KEY_STORE_FILE)).ok().and_then(|it| serde_json::from_slice(&it).ok());
-        Ok(Self { path, cookies, last_key_store })
+        Ok(Self { path, settings: ProfileSettings::default(), cookies, last_key_store })
+    }
+
+    pub fn with_settings(mut self, settings: ProfileSettings) -> Self {
+        self.settings = settings;
+        self
     }
 
     /// The key stores to try, in order. There is at least one. `imported_from` is the only browser allowed, if given.
     pub fn key_stores(&self, config: &Config, imported_from: Option<&Path>) -> Result<Vec<KeyStore>> {
         let programs = self.programs(config, imported_from)?;
+        Package::of(&programs[0]).map_or(Ok(()), |package| package.share(&config.home))?;
         Ok(match self.cookies.needs_key() {
             true => KeyStore::candidates(&programs, self.last_key_store.as_ref()),
             false => vec![KeyStore::current(&programs[0])],
@@ -58,7 +66,8 @@ impl ProfileFolder {
             (Some(_), last) => [config.find_browser()?].into_iter().chain(last).collect(),
             (None, Some(last)) => vec![last],
             (None, None) if self.cookies.needs_key() => {
-                [config.find_browser()?].into_iter().chain(discover::installed_with("")).collect()
+                let others = discover::installed_with("").filter(|program| Package::of(program).is_none());
+                [config.find_browser()?].into_iter().chain(others).collect()
             }
             (None, None) => vec![config.find_browser()?],
         })
@@ -77,7 +86,8 @@ impl ProfileFolder {
     async fn is_readable_with(&self, key_store: &KeyStore) -> Result<bool> {
         let trial = self.path.join(TRIAL_FOLDER);
         copy_cookies(&self.path, DEFAULT_PROFILE, &trial)?;
-        let launch = Launch { log: self.path.join("browser.log"), ..Launch::own(key_store, &trial, true)? };
+        let launch =
+            Launch { log: self.path.join("browser.log"), ..Launch::own(key_store, &trial, true, &self.settings)? };
         let loaded = read_cookies(launch).await;
         let _ = fs::remove_dir_all(&trial);
         Ok(self.cookies.is_readable(&loaded?))

@@ -20,7 +20,7 @@ pub(super) enum Ending {
 /// Whether a running browser has this user-data folder open.
 #[cfg(unix)]
 pub(super) async fn is_held(user_data: &Path) -> bool {
-    connect(user_data).await.is_some()
+    connect(user_data).await.is_some() || !confined_holders(user_data).is_empty()
 }
 
 #[cfg(not(unix))]
@@ -31,6 +31,23 @@ pub(super) async fn is_held(user_data: &Path) -> bool {
 #[cfg(unix)]
 async fn connect(user_data: &Path) -> Option<tokio::net::UnixStream> {
     tokio::net::UnixStream::connect(user_data.join("SingletonSocket").read_link().ok()?).await.ok()
+}
+
+/// The socket of a snap or a Flatpak is in a `/tmp` of its own, so such a browser is known by its command line.
+#[cfg(unix)]
+fn confined_holders(user_data: &Path) -> Vec<i32> {
+    let socket = user_data.join("SingletonSocket");
+    if !socket.is_symlink() || socket.exists() {
+        return Vec::new();
+    }
+    let flag = format!("--user-data-dir={} ", crate::config::package::for_browser(user_data).display());
+    let holder = |process: std::fs::DirEntry| {
+        let line = std::fs::read_to_string(process.path().join("cmdline")).ok()?.replace('\0', " ") + " ";
+        let is_wrapper = line.split(' ').next().is_some_and(|program| program.ends_with("bwrap"));
+        let is_browser = line.contains(&flag) && !line.contains(" --type=") && !is_wrapper;
+        is_browser.then(|| process.file_name().to_str()?.parse().ok())?
+    };
+    std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(holder).collect()
 }
 
 /// False if a browser still has the folder open after `limit`.
@@ -56,7 +73,8 @@ pub(super) async fn end_holder(user_data: &Path, ending: Ending) {
         Ending::Abandoned => Signal::HUP,
         Ending::Forced => Signal::KILL,
     };
-    if let Some(pid) = connect(user_data).await.and_then(|socket| Pid::from_raw(socket.peer_cred().ok()?.pid()?)) {
+    let peer = connect(user_data).await.and_then(|socket| socket.peer_cred().ok()?.pid());
+    for pid in peer.into_iter().chain(confined_holders(user_data)).filter_map(Pid::from_raw) {
         let _ = kill_process(pid, signal);
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::downloaded::DownloadedBrowser;
+use super::package::Package;
 use crate::{Error, Result};
 
 const ON_PATH: &[&str] = &[
@@ -49,9 +50,20 @@ pub(crate) fn find_with(part: &str) -> Option<PathBuf> {
 }
 
 /// Every installed browser whose usual name or place has `part` in it. One may come under several names.
+/// Snaps and Flatpaks come last, since they can do less.
 pub(crate) fn installed_with(part: &str) -> impl Iterator<Item = PathBuf> {
-    let names = ON_PATH.iter().map(PathBuf::from).chain(usual_places());
-    names.filter(move |name| name.to_string_lossy().contains(part)).filter_map(|name| which::which(name).ok())
+    let names = ON_PATH.iter().map(PathBuf::from).chain(usual_places()).chain(flatpaks());
+    let named = names.filter(|name| name.to_string_lossy().to_lowercase().contains(&part.to_lowercase()));
+    let found = named.filter_map(|name| which::which(name).ok());
+    let (free, confined): (Vec<_>, Vec<_>) = found.partition(|program| Package::of(program).is_none());
+    free.into_iter().chain(confined)
+}
+
+/// The launchers of the Flatpaks that this user or the system may have.
+fn flatpaks() -> Vec<PathBuf> {
+    let ids = ["org.chromium.Chromium", "com.google.Chrome", "com.microsoft.Edge", "com.brave.Browser"];
+    let roots = dirs::data_dir().into_iter().chain(["/var/lib".into()]).filter(|_| cfg!(target_os = "linux"));
+    roots.flat_map(|root| ids.map(|id| root.join("flatpak/exports/bin").join(id))).collect()
 }
 
 fn usual_places() -> Vec<PathBuf> {
@@ -92,6 +104,7 @@ fn usual_places() -> Vec<PathBuf> {
                 "opt/microsoft/msedge/msedge",
                 "opt/brave.com/brave/brave",
                 "snap/bin/chromium",
+                "snap/bin/brave",
             ],
         )
     };

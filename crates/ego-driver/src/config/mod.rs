@@ -2,10 +2,15 @@
 
 pub(crate) mod discover;
 pub(crate) mod downloaded;
+pub(crate) mod flags;
+pub(crate) mod package;
+pub(crate) mod proxy;
 mod reserved;
+pub(crate) mod sandbox;
+pub(crate) mod settings;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +56,13 @@ fn text(variable: &str) -> Option<String> {
     env::var(variable).ok().filter(|value| !value.is_empty())
 }
 
+/// An MCP client passes `~` on as it was written, since no shell reads its settings.
+fn path(variable: &str) -> Option<PathBuf> {
+    let value = env::var_os(variable)?;
+    let in_home = Path::new(&value).strip_prefix("~").ok().zip(dirs::home_dir()).map(|(rest, home)| home.join(rest));
+    std::path::absolute(in_home.unwrap_or_else(|| value.into())).ok()
+}
+
 fn switch(variable: &str) -> Result<Option<bool>> {
     match text(variable).map(|value| value.to_lowercase()).as_deref() {
         None => Ok(None),
@@ -76,7 +88,6 @@ impl Config {
 
     /// Reads the `EGO_BROWSER_*` variables. An empty one counts as unset.
     pub fn from_env() -> Result<Self> {
-        let path = |name| env::var_os(name).and_then(|value| std::path::absolute(value).ok());
         let home = path("EGO_BROWSER_HOME")
             .or_else(default_home)
             .ok_or_else(|| Error::InvalidArgument("This user has no home folder. Set EGO_BROWSER_HOME.".into()))?;
@@ -126,8 +137,8 @@ impl Config {
         ];
         let (name, _) = differs.into_iter().find(|(_, differs)| *differs)?;
         Some(format!(
-            "EGO_BROWSER_{name} differs from what the running browser was started with. \
-             Run `ego-browser stop` first, or use another EGO_BROWSER_HOME."
+            "EGO_BROWSER_{name} differs from what the running browser was started with. Unset it, or run \
+             `ego-browser stop` first."
         ))
     }
 }

@@ -23,6 +23,8 @@ pub(crate) const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(20);
 /// Without waiting for a page, we still wait this long for the errors that come at once, such as a refused connection.
 const QUICK_FAILURE: Duration = Duration::from_millis(200);
 const NETWORK_QUIET: Duration = Duration::from_millis(250);
+/// This status comes from a proxy, so the site was not reached.
+const PROXY_WANTS_LOGIN: u16 = 407;
 pub(crate) const BLANK: &str = "about:blank";
 
 /// How long a navigation waits. The default is for the load event.
@@ -219,13 +221,20 @@ async fn give_up(op: &Op, url: &str) -> Error {
 /// The error for which the tab shows the browser's own error page.
 fn network_error(state: &TabState) -> Option<String> {
     let request = &state.requests.get(&state.top().document)?.summary;
+    if request.status == Some(PROXY_WANTS_LOGIN) {
+        return Some("net::ERR_PROXY_AUTH_REQUESTED".into());
+    }
     request.error.clone().filter(|_| request.status.is_none() && state.top().unreachable)
 }
 
 fn failure(tab: &Tab, url: &str, reason: String) -> Error {
-    let mut reason = tab.state().certificate_failure().unwrap_or(reason);
-    if tab.browser.allowed_sites.is_some() && reason == "net::ERR_NAME_NOT_RESOLVED" {
-        reason += ". It may have led outside the sites that this profile is confined to.";
-    }
+    let (certificate, failed_url) = {
+        let state = tab.state();
+        let last = state.requests.iter().rfind(|request| request.is_page_of(&state.main));
+        let failed = last.map(|request| &request.summary).filter(|it| it.error.as_ref() == Some(&reason));
+        (state.certificate_failure(), failed.map(|request| request.url.clone()))
+    };
+    // After a redirect, the address that failed is not the one that was asked for.
+    let reason = certificate.unwrap_or_else(|| tab.explain_load_error(failed_url.as_deref().unwrap_or(url), &reason));
     Error::Navigation { url: clip(url, 200), reason }
 }

@@ -36,6 +36,10 @@ impl AllowedFolders {
 
     fn contains(&self, path: &Path) -> bool {
         let Some(path) = real_path(path) else { return false };
+        // The profiles of a snap or a Flatpak lie outside the home.
+        if self.home.join("profiles").canonicalize().is_ok_and(|profiles| path.starts_with(profiles)) {
+            return false;
+        }
         let mut around = self.roots.iter().filter(|root| path.starts_with(root));
         let Ok(in_home) = path.strip_prefix(&self.home) else { return around.next().is_some() };
         let is_result = in_home.starts_with("screenshots")

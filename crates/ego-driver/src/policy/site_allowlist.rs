@@ -1,5 +1,5 @@
-//! Keeps a profile to its sites. The browser's own resolver stops all traffic elsewhere, whatever sends it.
-//! The checks here are for what needs no traffic: local files, the browser's own pages, caches and stored logins.
+//! Keeps a profile to its sites. The browser's own resolver stops all traffic elsewhere, whatever sends it, and
+//! behind a proxy our relay does. The checks here are for what needs no traffic: local files, the browser's own pages, caches and stored logins.
 
 use url::Url;
 
@@ -8,15 +8,14 @@ use crate::text::clip;
 use crate::{Error, Result};
 
 impl Sites {
-    pub(crate) fn flags(&self) -> [String; 3] {
+    pub(crate) fn flags(&self) -> [String; 2] {
         // An exclusion outranks every other rule, the one that shuts the dashboard's port too. A mapping to itself does not.
         let allow = |site: &str| format!("MAP {} {site},EXCLUDE *.{site},", site.trim_matches(['[', ']']));
         let allowed: String = self.iter().map(allow).collect();
         [
             // The rules apply to numeric addresses too.
             format!("--host-resolver-rules={allowed}MAP * ^NOTFOUND"),
-            // A proxy would resolve names in the browser's place, and WebRTC sends UDP without asking the resolver.
-            "--no-proxy-server".into(),
+            // WebRTC sends UDP without asking the resolver.
             "--webrtc-ip-handling-policy=disable_non_proxied_udp".into(),
         ]
     }

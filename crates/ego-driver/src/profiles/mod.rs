@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Reserved;
+use crate::config::sandbox::{LEAVE_SANDBOX, is_sandboxed};
 use crate::home::Home;
-use crate::{Config, Error, Result, Sites};
+use crate::{Config, Error, ProfileSettings, Result, Sites};
 
 const FILE: &str = "profiles.json";
 pub(crate) const FOLDER: &str = "profiles";
@@ -35,6 +36,8 @@ pub(crate) struct Profile {
     /// The browser that it was imported from, which alone has the key to its cookies.
     pub program: Option<PathBuf>,
     pub confinement: Option<Sites>,
+    #[serde(default, skip_serializing_if = "ProfileSettings::is_default")]
+    pub settings: ProfileSettings,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub login: Option<OpenLogin>,
 }
@@ -65,6 +68,27 @@ pub fn check_profile_name(name: &str) -> Result<()> {
     Err(Error::InvalidArgument(format!("{name:?} cannot name a profile: {problem}.")))
 }
 
+/// The settings of a home's profiles, as they are on disk. Reading them needs no driver, so a proxy's password need
+/// not travel in any call's result.
+pub struct SavedSettings(Profiles);
+
+impl SavedSettings {
+    pub fn read(home: &Path) -> Result<Self> {
+        Home::read(home, FILE).map(Self)
+    }
+
+    /// Those of a profile, or of the default one.
+    pub fn of(&self, name: Option<&str>) -> ProfileSettings {
+        self.0.settings(name.unwrap_or(self.0.own_default()))
+    }
+
+    /// The default profile and the others, each with its settings.
+    pub fn all(&self) -> BTreeMap<&str, ProfileSettings> {
+        let names = self.0.profiles.keys().map(String::as_str).chain([self.0.own_default()]);
+        names.map(|name| (name, self.0.settings(name))).collect()
+    }
+}
+
 impl Profiles {
     pub fn load(home: &Home) -> Result<Self> {
         home.load(FILE)
@@ -85,7 +109,8 @@ impl Profiles {
     }
 
     pub fn entry(&mut self, name: &str) -> &mut Profile {
-        self.profiles.entry(name.into()).or_default()
+        let settings = self.settings(name);
+        self.profiles.entry(name.into()).or_insert_with(|| Profile { settings, ..Profile::default() })
     }
 
     pub fn own_default(&self) -> &str {
@@ -110,6 +135,14 @@ impl Profiles {
         self.profiles.get(name).cloned().unwrap_or_default()
     }
 
+    /// A profile that is not listed, such as a temporary one, has what a new one would.
+    pub fn settings(&self, name: &str) -> ProfileSettings {
+        match self.profiles.get(name) {
+            Some(profile) => profile.settings.clone(),
+            None => self.get(self.own_default()).settings.for_new_profile(),
+        }
+    }
+
     pub fn email(&self, name: &str) -> Option<String> {
         self.get(name).email
     }
@@ -121,8 +154,9 @@ impl Profiles {
         }
         let is_news = !self.introduced && self.default.is_none() && name == FIRST && !isolated;
         (is_news && self.edit(home, |profiles| profiles.introduced = true).is_ok()).then(|| {
-            "This browser has no logins yet. The person can add theirs with `ego-browser import` or `ego-browser login`."
-                .into()
+            let advice = "The person can add theirs with `ego-browser import` or `ego-browser login`.";
+            let hidden = is_sandboxed().then(|| format!(" If they have, this sandbox hides them. {LEAVE_SANDBOX}"));
+            format!("This browser has no logins yet. {advice}{}", hidden.unwrap_or_default())
         })
     }
 }

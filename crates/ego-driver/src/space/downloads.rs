@@ -233,7 +233,10 @@ impl Downloads {
         let numbered = (2..).map(|copy| folder.join(format!("{stem}-{copy}{extension}")));
         let path =
             [folder.join(name)].into_iter().chain(numbered).find(|path| !path.exists()).expect("names never end");
-        std::fs::rename(file, &path).map_err(|error| Error::storage(file, error))?;
+        // A confined browser's folder may be on another disk.
+        let copy = |_| std::fs::copy(file, &path).and_then(|_| std::fs::remove_file(file));
+        let moved = std::fs::rename(file, &path).or_else(copy).inspect_err(|_| drop(std::fs::remove_file(&path)));
+        moved.map_err(|error| Error::storage(file, error))?;
         Ok(path)
     }
 

@@ -39,6 +39,11 @@ impl SavedSpaces {
     }
 }
 
+/// Fails if a driver could not load this home's spaces.
+pub fn check_saved_spaces(home: &Path) -> Result<()> {
+    Home::read::<SavedSpaces>(home, FILE).map(drop)
+}
+
 /// Whether the person has stopped all agents in this home. It needs no driver, since a stop is saved at once.
 pub fn is_all_stopped(home: &Path) -> bool {
     let saved = std::fs::read(home.join(FILE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());

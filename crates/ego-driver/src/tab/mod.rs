@@ -16,6 +16,7 @@ mod first_request;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
 mod interception;
+mod load_errors;
 pub(crate) mod mocks;
 pub(crate) mod network;
 mod placeholder;

@@ -27,7 +27,7 @@ pub(super) struct Action {
     /// For fill, type and select. Select also takes a list.
     #[schemars(extend("type" = ["string", "number", "array"]))]
     value: Option<Value>,
-    /// For press: a key or a chord, such as `Enter` or `Control+a`.
+    /// For press: a key or a chord, such as `Enter` or `ControlOrMeta+a`.
     key: Option<String>,
     /// For scroll: pixels to the right.
     x: Option<f64>,

@@ -16,7 +16,7 @@ pub(super) fn helpers() -> Vec<Helper> {
             .details("It serves every input type, textareas, and rich and code editors. The value is read back, and the call throws if the page did not keep it.")
             .example("await fillInput('@2', 'ada@example.com')"),
         Helper::page("typeText", &["text"], "Type into whatever has the focus, key by key.", type_text).example("await typeText('hello world')"),
-        Helper::page("pressKey", &["key", "modifiers"], "Press a key or a chord.", press_key).example("await pressKey('Control+a')"),
+        Helper::page("pressKey", &["key", "modifiers"], "Press a key or a chord.", press_key).example("await pressKey('ControlOrMeta+a')"),
         Helper::page("selectOption", &["target", "option"], "Pick options of a native or custom list, by exact value or label.", select)
             .example("await selectOption('@14', 'Large')"),
         Helper::page("check", &["target"], "Tick a checkbox, switch or radio button, if it is not ticked.", |page, args| set_checked(page, args, true))

@@ -71,7 +71,7 @@ async fn screenshot(page: Page, args: ScreenshotArgs) -> Result<String> {
 
 pub(super) async fn save_screenshot(caller: Caller, mut args: Args, next: Next) -> Result<Value, Failure> {
     if !args.contains_key("path") {
-        let folder = caller.home_folder("screenshots")?;
+        let folder = caller.screenshot_folder()?;
         prune(&folder);
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         args.insert("path".into(), json!(folder.join(format!("{now:x}-{:x}.png", std::process::id()))));

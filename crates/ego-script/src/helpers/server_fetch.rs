@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use ego_driver::Agent;
+use ego_driver::internal::{LEAVE_SANDBOX, SavedSettings, is_offline, is_sandboxed};
+use ego_driver::{Agent, ProfileSettings};
 use ego_http::{is_loopback, root_cause};
 use reqwest::{
     Method, Response,
@@ -19,6 +20,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 const ERROR_BODY_CHARS: usize = 200;
 const STOP_CHECK: &str = "checkNotStopped";
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+const PROFILE_QUERY: &str = "chosenProfile";
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
@@ -29,6 +31,12 @@ pub(super) fn helpers() -> Vec<Helper> {
             .with_effect(Effect::None)
             .unlisted()
             .unrecorded(),
+        Helper::agent(PROFILE_QUERY, &[], "", async |agent: Agent, _: NoArgs| {
+            Ok::<_, Failure>(agent.space().ok().map(|it| it.profile))
+        })
+        .with_effect(Effect::None)
+        .unlisted()
+        .unrecorded(),
         history::helper(),
     ]
 }
@@ -76,12 +84,13 @@ async fn fetch_body(session: &Session, args: ServerFetchArgs) -> Result<String, 
     let method: Method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
     let timeout = timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0);
 
+    let settings = settings_of_profile(session).await?;
     // It is recorded first, since a run that is stopped meanwhile can record nothing more.
     let recorded = match method.is_safe() {
         true => None,
         false => Some(history::record_request(session, method.as_str(), &args.url, args.body.as_deref()).await),
     };
-    let response = send(method, url, &args, timeout).await.map_err(|error| failure(&place, error))?;
+    let response = send(method, url, &args, timeout, &settings).await.map_err(|error| failure(&place, error))?;
     let status = response.status();
     if let Some(id) = recorded {
         history::record_answer(session, id, status.as_u16()).await;
@@ -105,10 +114,34 @@ async fn fetch_body(session: &Session, args: ServerFetchArgs) -> Result<String, 
     }
 }
 
-async fn send(method: Method, url: Url, args: &FetchArgs, timeout: Duration) -> reqwest::Result<Response> {
-    let client = ego_http::client_builder().timeout(timeout);
-    // As in the browser, a proxy is not asked for this machine's own servers.
-    let client = if is_loopback(&url) { client.no_proxy() } else { client };
+/// Those of the chosen space's profile, or of the default one. The daemon is asked only if that makes a difference.
+async fn settings_of_profile(session: &Session) -> Result<ProfileSettings, Failure> {
+    let saved = SavedSettings::read(session.caller.home())?;
+    let default = saved.of(None);
+    if saved.all().values().all(|settings| *settings == default) {
+        return Ok(default);
+    }
+    let profile: Option<String> = session.call(PROFILE_QUERY, Vec::new()).await?.parse()?;
+    Ok(saved.of(profile.as_deref()))
+}
+
+async fn send(
+    method: Method,
+    url: Url,
+    args: &FetchArgs,
+    timeout: Duration,
+    settings: &ProfileSettings,
+) -> reqwest::Result<Response> {
+    let client = ego_http::client_builder_trusting(&settings.certificates()).timeout(timeout);
+    let client = match &settings.proxy {
+        // As in the browser, a proxy is not asked for this machine's own servers.
+        _ if is_loopback(&url) => client.no_proxy(),
+        Some(proxy) => {
+            let bypass = format!("localhost,127.0.0.0/8,::1,{}", settings.proxies().bypass.join(","));
+            client.proxy(reqwest::Proxy::all(proxy.expose())?.no_proxy(reqwest::NoProxy::from_string(&bypass)))
+        }
+        None => client,
+    };
     let mut defaults = HeaderMap::new();
     // Some servers refuse a POST that states no length, even if it has no body.
     if args.body.as_ref().is_none_or(String::is_empty) && [Method::POST, Method::PUT, Method::PATCH].contains(&method) {
@@ -143,6 +176,8 @@ fn failure(place: &str, error: reqwest::Error) -> Failure {
         Failure::invalid_argument(format!("serverFetch: {cause}."))
     } else if error.is_timeout() {
         Failure::transient("timeout", format!("serverFetch timed out on {place}. Raise {{timeout}} if it is slow."))
+    } else if is_sandboxed() && is_offline() {
+        Failure::permanent("fetch_failed", format!("serverFetch could not fetch {place}: {cause}. {LEAVE_SANDBOX}"))
     } else {
         Failure::transient("fetch_failed", format!("serverFetch could not fetch {place}: {cause}"))
     }

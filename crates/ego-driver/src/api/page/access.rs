@@ -99,6 +99,7 @@ impl Page {
             tab.update(|state| state.needs_view = access != Access::Read);
         }
         if !matches!(access, Access::Inspect | Access::Read) {
+            self.agent.mark_acted();
             space.downloads.on_action(run, access != Access::Script);
         }
         if matches!(access, Access::Navigate | Access::Input) {

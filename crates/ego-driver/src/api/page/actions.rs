@@ -12,6 +12,12 @@ use crate::page::navigate::NAVIGATION_TIMEOUT;
 use crate::page::{ACTION_TIMEOUT, Op};
 use crate::{Button, Choice, Click, Drag, Modifiers, Point, Receipt, Result, ScrollState, Spot, Target};
 
+/// Refuses a bad chord at once. Its key is known only with the browser, whose system decides what it means.
+fn key_of(chord: &str, held: Modifiers) -> Result<impl Fn(&crate::page::Op) -> Result<Key>> {
+    Key::parse(chord, held, false)?;
+    Ok(move |op: &crate::page::Op| Key::parse(chord, held, op.tab().browser.is_mac()))
+}
+
 impl Page {
     async fn act<T: Mask, F: Future<Output = Result<T>>>(&self, work: impl FnOnce(Op) -> F) -> Result<T> {
         self.run_as(Access::Input, ACTION_TIMEOUT, work).await
@@ -20,7 +26,10 @@ impl Page {
     /// Waits until the spot can be clicked, and fails rather than click anything else.
     pub async fn click(&self, spot: impl Into<Spot>, click: Click) -> Result<Receipt> {
         let spot = &spot.into();
-        self.act(|op| async move { click::run(&op, spot, click).await }).await
+        self.act(|op| async move {
+            click::run(&op, spot, Click { modifiers: click.modifiers.on(op.tab().browser.is_mac()), ..click }).await
+        })
+        .await
     }
 
     /// Moves the pointer onto an element or a point.
@@ -104,19 +113,19 @@ impl Page {
 
     /// The same, and the keys stay down for `delay`.
     pub async fn press_key_for(&self, chord: &str, modifiers: Modifiers, delay: Duration) -> Result<Receipt> {
-        let key = &Key::parse(chord, modifiers)?;
-        self.act(|op| async move { keyboard::press_key(&op, key, delay).await }).await
+        let key = &key_of(chord, modifiers)?;
+        self.act(|op| async move { keyboard::press_key(&op, &key(&op)?, delay).await }).await
     }
 
     /// Holds a key down until [`Page::key_up`] or the end of the run. A modifier applies to key presses and the mouse.
     pub async fn key_down(&self, key: &str) -> Result<Receipt> {
-        let key = &Key::parse(key, Modifiers::default())?;
-        self.act(|op| async move { held::set_key(&op, key, true).await }).await
+        let key = &key_of(key, Modifiers::default())?;
+        self.act(|op| async move { held::set_key(&op, &key(&op)?, true).await }).await
     }
 
     pub async fn key_up(&self, key: &str) -> Result<Receipt> {
-        let key = &Key::parse(key, Modifiers::default())?;
-        self.act(|op| async move { held::set_key(&op, key, false).await }).await
+        let key = &key_of(key, Modifiers::default())?;
+        self.act(|op| async move { held::set_key(&op, &key(&op)?, false).await }).await
     }
 
     /// Moves the pointer in that many steps, with any buttons that are held.
@@ -161,8 +170,8 @@ impl Page {
 
     /// Dispatches a DOM key event (`keydown`, `keypress` or `keyup`), which the page can tell from a real key.
     pub async fn dispatch_key(&self, target: impl Into<Target>, chord: &str, event: &str) -> Result<Receipt> {
-        let (target, key) = (&target.into(), Key::parse(chord, Modifiers::default())?);
-        self.act(|op| async move { keyboard::dispatch_key(&op, target, key, event).await }).await
+        let (target, key) = (&target.into(), &key_of(chord, Modifiers::default())?);
+        self.act(|op| async move { keyboard::dispatch_key(&op, target, key(&op)?, event).await }).await
     }
 
     /// Turns the wheel over a point; without one, over the middle of the viewport.

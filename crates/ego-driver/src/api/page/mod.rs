@@ -82,6 +82,8 @@ impl Page {
             work(space.clone()).await
         }));
         let outcome = gated.await.masked(&space.secrets);
+        let warnings = space.current_tab().map(|tab| tab.browser.take_warnings_for(space.id));
+        warnings.into_iter().flatten().for_each(|warning| self.agent.note(warning));
         self.agent.set_last_call_failed(outcome.is_err());
         outcome
     }

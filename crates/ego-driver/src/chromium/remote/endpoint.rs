@@ -14,21 +14,37 @@ use crate::config::Reserved;
 use crate::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// Under the two minutes after which an agent's shell gives up, so that the agent can tell the person.
+const CONSENT_TIMEOUT: Duration = Duration::from_secs(100);
 
 /// Connects to `EGO_BROWSER_CDP_URL`.
 pub(crate) async fn attach(address: &str) -> Result<Transport> {
     let url = parse(Reserved::Cdp, address, &["http", "https", "ws", "wss"])?;
-    let advice = "Check that a browser runs there with --remote-debugging-port.";
+    let advice = "Check that a browser runs there with --remote-debugging-port. If it was opened at chrome://inspect, the \
+                  person must press Allow in its dialog.";
     connect(&url).await.map_err(|cause| unreachable(Reserved::Cdp, &url, &cause, advice))
 }
 
-/// Connects to the browser that has this user-data folder open, if the person lets it take connections.
-pub(crate) async fn attach_to_folder(user_data: &Path) -> Option<Transport> {
+/// Connects to the browser that has this user-data folder open. `None` if it takes no connections.
+pub(crate) async fn attach_to_folder(user_data: &Path) -> Result<Option<Transport>> {
+    let Some(url) = announced_in(user_data) else { return Ok(None) };
+    // The browser holds the handshake until the person has answered its dialog.
+    let connected = tokio::time::timeout(CONSENT_TIMEOUT, open_socket(&url)).await.map_err(|_| {
+        Error::NoBrowser(
+            "The person's browser is waiting for their consent. Ask them to press Allow in its dialog on remote \
+             debugging, and call again."
+                .into(),
+        )
+    })?;
+    Ok(connected.ok())
+}
+
+fn announced_in(user_data: &Path) -> Option<Url> {
     let announced = std::fs::read_to_string(user_data.join("DevToolsActivePort")).ok()?;
     let (port, path) = announced.trim().split_once('\n')?;
     let mut url = Url::parse(&format!("ws://127.0.0.1:{}", port.trim().parse::<u16>().ok()?)).ok()?;
     url.set_path(path);
-    connect(&url).await.ok()
+    Some(url)
 }
 
 pub(super) fn parse(setting: Reserved, address: &str, schemes: &[&str]) -> Result<Url> {

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::fill::text::{has_many_lines, insert_with_key};
 use super::input;
-use super::keys::{Key, Modifiers};
 use super::receipt::Receipt;
 use crate::page::Op;
 use crate::page::injected::Element;
@@ -87,7 +86,7 @@ pub(super) async fn fill_part(op: &Op, part: &Element, value: &str, append: bool
 
 async fn select_all(op: &Op, field: &Element) -> Result<()> {
     field.call(op, &FocusEditor {}).await?;
-    input::press(op, &Key::parse("a", Modifiers::COMMAND)?).await?;
+    input::press_named(op, "ControlOrMeta+a").await?;
     check_kept_focus(op, field).await?;
     // Editors learn of a new selection from an event that comes with the next frame.
     field.world.call(op, &NextFrame {}).await

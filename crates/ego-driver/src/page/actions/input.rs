@@ -61,7 +61,7 @@ pub(super) async fn press(op: &Op, key: &Key) -> Result<()> {
 
 /// Presses a key by its name, such as `Escape`.
 pub(super) async fn press_named(op: &Op, name: &str) -> Result<()> {
-    press(op, &Key::parse(name, Modifiers::default())?).await
+    press(op, &Key::parse(name, Modifiers::default(), op.tab().browser.is_mac())?).await
 }
 
 /// Inserts text in one piece, with no key events.

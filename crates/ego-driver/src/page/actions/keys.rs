@@ -2,6 +2,7 @@
 
 use ego_cdp::protocol::DispatchKeyEvent;
 
+use super::mac_shortcuts;
 use crate::tab::state::ActionKind;
 use crate::{Error, Result};
 
@@ -14,8 +15,8 @@ impl Modifiers {
     pub const CONTROL: Self = Self(2);
     pub const META: Self = Self(4);
     pub const SHIFT: Self = Self(8);
-    /// The key of the system's editing shortcuts.
-    pub const COMMAND: Self = if cfg!(target_os = "macos") { Self::META } else { Self::CONTROL };
+    /// The key of editing shortcuts on the browser's system: Meta on macOS, and Control elsewhere.
+    pub const COMMAND: Self = Self(16);
     const KEYS: [(Self, &str); 4] =
         [(Self::CONTROL, "Control"), (Self::ALT, "Alt"), (Self::META, "Meta"), (Self::SHIFT, "Shift")];
 
@@ -40,7 +41,15 @@ impl Modifiers {
 
     /// The reverse of [`Self::from_bits`].
     pub fn bits(self) -> u8 {
-        self.0
+        self.on(cfg!(target_os = "macos")).0
+    }
+
+    /// The same, with the real key in place of [`Self::COMMAND`].
+    pub(crate) fn on(self, is_mac: bool) -> Self {
+        match self.has(Self::COMMAND) {
+            true => Self(self.0 & !Self::COMMAND.0) | if is_mac { Self::META } else { Self::CONTROL },
+            false => self,
+        }
     }
 
     pub fn has(self, other: Self) -> bool {
@@ -130,6 +139,7 @@ pub(crate) struct Key {
     held: Modifiers,
     /// The modifiers that were down before.
     down: Modifiers,
+    is_mac: bool,
 }
 
 /// The plain and shifted characters of the key that types `character`, with its code and key code.
@@ -147,12 +157,18 @@ fn layout(character: char) -> Option<(char, char, String, u32)> {
 
 impl Key {
     /// `Enter`, `a`, `KeyA`, `Control+Shift+k` or `Control++`.
-    pub fn parse(chord: &str, mut held: Modifiers) -> Result<Self> {
+    pub fn parse(chord: &str, mut held: Modifiers, is_mac: bool) -> Result<Self> {
         let last = chord.char_indices().last().map_or(0, |(at, _)| at);
         let (prefix, name) = chord[..last].rfind('+').map_or(("", chord), |plus| (&chord[..plus], &chord[plus + 1..]));
         for modifier in prefix.split('+').filter(|_| name.len() < chord.len()) {
             held = held | Modifiers::from_name(modifier)?;
         }
+        let held = held.on(is_mac);
+        let name = match Modifiers::from_name(name) {
+            Ok(Modifiers::COMMAND) if is_mac => "Meta",
+            Ok(Modifiers::COMMAND) => "Control",
+            _ => name,
+        };
         let key = Self::named(name).or_else(|| Some(Self::typing(character_named(name)?, held))).ok_or_else(|| {
             let distance =
                 |known: &&str| strsim::levenshtein(&known.to_lowercase(), &crate::text::clip(&name.to_lowercase(), 20));
@@ -162,7 +178,7 @@ impl Key {
                 crate::text::clip(name, 40)
             ))
         })?;
-        Ok(Self { modifiers: key.modifiers | held, held, ..key })
+        Ok(Self { modifiers: key.modifiers | held, held, is_mac, ..key })
     }
 
     /// The same key, while these modifiers are down already.
@@ -185,7 +201,7 @@ impl Key {
     }
 
     fn named(name: &str) -> Option<Self> {
-        // `ShiftRight` and `ControlOrMeta` name a modifier's key too.
+        // `ShiftRight` names a modifier's key too.
         let lower = name.to_lowercase();
         if let Some(name) = lower.strip_prefix("numpad") {
             return Self::on_numpad(name);
@@ -222,7 +238,7 @@ impl Key {
 
     fn alone(key: String, code: String, key_code: u32) -> Self {
         let none = Modifiers::default();
-        Self { key, code, key_code, modifiers: none, held: none, down: none }
+        Self { key, code, key_code, modifiers: none, held: none, down: none, is_mac: false }
     }
 
     /// The key that types a character.
@@ -243,6 +259,7 @@ impl Key {
             modifiers,
             held: Modifiers::default(),
             down: Modifiers::default(),
+            is_mac: false,
         }
     }
 
@@ -252,22 +269,6 @@ impl Key {
             "Enter" => Some("\r".into()),
             key => (key.chars().count() == 1).then(|| key.to_owned()),
         }
-    }
-
-    /// On macOS the system, not the page, turns shortcuts into edits.
-    fn commands(&self) -> Option<Vec<&'static str>> {
-        let command = match (self.code.as_str(), self.modifiers.has(Modifiers::SHIFT)) {
-            _ if !cfg!(target_os = "macos") || !self.modifiers.has(Modifiers::META) => return None,
-            ("KeyA", false) => "selectAll",
-            ("KeyC", false) => "copy",
-            ("KeyX", false) => "cut",
-            ("KeyV", false) => "paste",
-            ("KeyZ", false) => "undo",
-            ("KeyZ", true) => "redo",
-            ("ArrowDown", false) => "moveToEndOfDocument",
-            _ => return None,
-        };
-        Some(vec![command])
     }
 
     /// The key going down without typing, or coming up.
@@ -292,7 +293,11 @@ impl Key {
         let down = DispatchKeyEvent {
             r#type: if text.is_some() { "keyDown" } else { "rawKeyDown" },
             text,
-            commands: self.commands(),
+            commands: self
+                .is_mac
+                .then(|| mac_shortcuts::command(&self.code, self.modifiers))
+                .flatten()
+                .map(|it| vec![it]),
             ..self.event(true)
         };
         let (mut strokes, mut releases, mut so_far) = (Vec::new(), Vec::new(), self.down);
@@ -323,7 +328,7 @@ mod tests {
     use super::*;
 
     fn parse(chord: &str) -> (String, String, u32, u8) {
-        let key = Key::parse(chord, Modifiers::default()).unwrap();
+        let key = Key::parse(chord, Modifiers::default(), false).unwrap();
         (key.key, key.code, key.key_code, key.modifiers.0)
     }
 
@@ -335,7 +340,7 @@ mod tests {
         assert_eq!(parse("."), (".".into(), "Period".into(), 190, 0));
         assert_eq!(parse("Space"), (" ".into(), "Space".into(), 32, 0));
         assert_eq!(parse("esc"), ("Escape".into(), "Escape".into(), 27, 0));
-        assert!(Key::parse("Entr", Modifiers::default()).unwrap_err().to_string().contains("\"Enter\""));
+        assert!(Key::parse("Entr", Modifiers::default(), false).unwrap_err().to_string().contains("\"Enter\""));
     }
 
     proptest! {
@@ -343,7 +348,7 @@ mod tests {
 
         #[test]
         fn every_key_that_goes_down_comes_up(chord in "((Control|Alt|Shift|x)\\+){0,3}(\\PC{0,2}|Enter|F5|\\+)") {
-            let strokes = Key::parse(&chord, Modifiers::default()).map(|key| key.strokes()).unwrap_or_default();
+            let strokes = Key::parse(&chord, Modifiers::default(), true).map(|key| key.strokes()).unwrap_or_default();
             let (downs, ups) = strokes.split_at(strokes.len() / 2);
             for (down, up) in downs.iter().zip(ups.iter().rev()) {
                 prop_assert!(down.r#type != "keyUp" && up.r#type == "keyUp" && down.key == up.key);

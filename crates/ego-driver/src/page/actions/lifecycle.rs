@@ -142,7 +142,11 @@ fn with_effects(tab: &Tab, receipt: Receipt) -> Receipt {
         failure: state.certificate_failure().or_else(|| {
             let request = request?;
             let status = request.status.filter(|status| *status >= 400).map(|status| format!("HTTP {status}"));
-            status.or(request.error.clone().filter(|_| top.unreachable))
+            status.or(request
+                .error
+                .as_ref()
+                .filter(|_| top.unreachable)
+                .map(|error| tab.explain_load_error(&request.url, error)))
         }),
         loading: top.navigation.clone().filter(|_| dialog.is_none()).map(|pending| pending.url),
         invalid: effects.invalid.as_deref().map(|field| clip(field, MAX_VALUE_CHARS)),

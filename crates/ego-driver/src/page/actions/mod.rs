@@ -14,6 +14,7 @@ pub(super) mod input;
 pub(crate) mod keyboard;
 pub(crate) mod keys;
 pub(crate) mod lifecycle;
+mod mac_shortcuts;
 pub(crate) mod mouse;
 pub(crate) mod receipt;
 pub(crate) mod scroll;

@@ -46,7 +46,8 @@ impl Files {
         if paths.is_empty() {
             return Err(Error::InvalidArgument("An upload needs at least one file.".into()));
         }
-        let contents = if op.tab().browser.is_remote() { Some(read_files(&paths).await?) } else { None };
+        let can_open = paths.iter().all(|path| op.tab().browser.can_open(path));
+        let contents = if can_open { None } else { Some(read_files(&paths).await?) };
         Ok(Self { paths, contents })
     }
 
@@ -178,7 +179,7 @@ async fn read_files(paths: &[PathBuf]) -> Result<Vec<FileContent>> {
         total += about.len();
         if !about.is_file() || total > MAX_REMOTE_BYTES {
             return Err(Error::Limit(format!(
-                "Cannot upload {}: a remote browser takes only files, and {} MB in one call.",
+                "Cannot upload {}: this browser is remote or confined, so it takes only files, and {} MB in one call.",
                 path.display(),
                 MAX_REMOTE_BYTES >> 20
             )));

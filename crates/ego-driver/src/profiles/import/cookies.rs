@@ -48,7 +48,7 @@ fn narrow(file: &Path, sites: Option<&Sites>) -> rusqlite::Result<usize> {
 /// Opens the copy in a browser, which drops without a word each cookie that it has no key for.
 pub(super) async fn count_readable(program: &Path, user_data: &Path, report: &mut ImportSummary) -> Result<()> {
     let key_store = KeyStore::current(program);
-    let cookies = crate::chromium::read_cookies(Launch::own(&key_store, user_data, true)?).await?;
+    let cookies = crate::chromium::read_cookies(Launch::own(&key_store, user_data, true, &Default::default())?).await?;
     ProfileFolder::open(user_data.into()).await?.remember(&key_store);
     let mut counts = BTreeMap::<&str, usize>::new();
     for domain in cookies.iter().filter_map(|cookie| cookie["domain"].as_str()) {

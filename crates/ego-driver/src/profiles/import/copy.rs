@@ -71,6 +71,13 @@ fn copy_file(from: &Path, to: &Path) -> Result<()> {
 
 pub(super) fn unreadable(path: &Path, error: io::Error) -> Error {
     let is_locked = cfg!(windows) && error.raw_os_error() == Some(WINDOWS_SHARING_VIOLATION);
+    if cfg!(target_os = "macos") && error.kind() == ErrorKind::PermissionDenied {
+        return Error::Refused(format!(
+            "macOS denies access to {}. Give this terminal Full Disk Access, in System Settings under Privacy & \
+             Security, and try again. Or sign in once with `ego-browser login`.",
+            path.display()
+        ));
+    }
     if is_locked || error.kind() == ErrorKind::PermissionDenied {
         return forbidden(format!("{}: {error}", path.display()));
     }

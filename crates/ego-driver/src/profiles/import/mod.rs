@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tempfile::TempDir;
 
-pub use self::sources::{Source, sources};
+pub use self::sources::{Source, installed_sources, sources};
+use crate::config::package::Package;
 use crate::profiles::FOLDER;
 use crate::{Config, Error, Result, Sites};
 
@@ -55,6 +56,7 @@ impl Import {
     /// Copies `source`, whole or for some sites. Its browser may be running.
     pub async fn stage(config: &Config, source: &Source, sites: Option<&Sites>) -> Result<Self> {
         let program = source.program.clone().map_or_else(|| config.find_browser(), Ok)?;
+        Package::of(&program).map_or(Ok(()), |package| package.share(&config.home))?;
         let profiles = config.home.join(FOLDER);
         ego_files::create_private_dir(&profiles).map_err(|error| Error::storage(&profiles, error))?;
         let folder =

@@ -35,6 +35,16 @@ const BROWSERS: &[(&str, &str, &str)] = if cfg!(target_os = "macos") {
     ]
 };
 
+/// A confined browser, its user-data folder under the user's home folder, and a part of its program's path.
+const PACKAGES: &[(&str, &str, &str)] = &[
+    ("Chromium-snap", "snap/chromium/common/chromium", "snap/bin/chromium"),
+    ("Brave-snap", "snap/brave/current/.config/BraveSoftware/Brave-Browser", "snap/bin/brave"),
+    ("Chrome-flatpak", ".var/app/com.google.Chrome/config/google-chrome", "com.google.Chrome"),
+    ("Chromium-flatpak", ".var/app/org.chromium.Chromium/config/chromium", "org.chromium.Chromium"),
+    ("Edge-flatpak", ".var/app/com.microsoft.Edge/config/microsoft-edge", "com.microsoft.Edge"),
+    ("Brave-flatpak", ".var/app/com.brave.Browser/config/BraveSoftware/Brave-Browser", "com.brave.Browser"),
+];
+
 /// A profile of another browser.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,12 +60,14 @@ pub struct Source {
     pub(super) program: Option<PathBuf>,
 }
 
-/// The profiles in one user-data folder, or else those of every installed Chrome, Chromium, Edge and Brave.
+/// The profiles in one user-data folder, or else those of every installed Chrome, Chromium, Edge and Brave
+/// that can be read.
 pub fn sources(from: Option<&Path>) -> Result<Vec<Source>> {
     let Some(from) = from else {
-        let installed = usual_folders().filter(|(folder, ..)| folder.join(STATE_FILE).exists());
-        let listed = installed.map(|(folder, browser, program)| list(&folder, Some((browser, program))));
-        return Ok(listed.collect::<Result<Vec<_>>>()?.concat());
+        return match installed_sources() {
+            (found, problems) if found.is_empty() => problems.into_iter().next().map_or(Ok(found), Err),
+            (found, _) => Ok(found),
+        };
     };
     let folder = from.canonicalize().ok().filter(|folder| folder.join(STATE_FILE).exists()).ok_or_else(|| {
         Error::InvalidArgument(format!(
@@ -68,11 +80,25 @@ pub fn sources(from: Option<&Path>) -> Result<Vec<Source>> {
     list(&folder, known.map(|(_, browser, program)| (browser, program)))
 }
 
+/// The profiles of the installed browsers, and the error of each browser whose folder cannot be read.
+pub fn installed_sources() -> (Vec<Source>, Vec<Error>) {
+    let (mut found, mut problems) = (Vec::new(), Vec::new());
+    for (folder, browser, program) in usual_folders() {
+        // A folder that the system hides may give an error here too.
+        if !matches!(folder.join(STATE_FILE).try_exists(), Ok(false)) {
+            list(&folder, Some((browser, program))).map_or_else(|error| problems.push(error), |it| found.extend(it));
+        }
+    }
+    (found, problems)
+}
+
 fn usual_folders() -> impl Iterator<Item = (PathBuf, &'static str, &'static str)> {
-    let root = dirs::config_local_dir();
-    BROWSERS
-        .iter()
-        .filter_map(move |(browser, folder, program)| Some((root.as_ref()?.join(folder), *browser, *program)))
+    let under = |root: Option<PathBuf>, browsers: &'static [(&'static str, &'static str, &'static str)]| {
+        browsers
+            .iter()
+            .filter_map(move |(browser, folder, program)| Some((root.as_ref()?.join(folder), *browser, *program)))
+    };
+    under(dirs::config_local_dir(), BROWSERS).chain(under(dirs::home_dir(), PACKAGES))
 }
 
 fn list(folder: &Path, known: Option<(&'static str, &str)>) -> Result<Vec<Source>> {

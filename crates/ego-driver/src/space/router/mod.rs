@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 
 use super::Space;
 use super::window::Desktop;
+use crate::chromium::failure::USE_UNMANAGED;
 use crate::chromium::{Browser, BrowserOptions, Connected};
 use crate::tab::Tab;
 use crate::{Error, Result};
@@ -57,6 +58,9 @@ impl Router {
             Self { browser, desktop, routes: Mutex::default(), creating: tokio::sync::RwLock::default() }
         });
         router.browser.prepare().await?;
+        let creating = router.creating.read().await;
+        router.browser.keep_session_cookies().await;
+        drop(creating);
         tokio::spawn(router.clone().run());
         Ok(router)
     }
@@ -95,6 +99,10 @@ impl Router {
         }
     }
 
+    pub async fn await_local_storage(&self) {
+        self.browser.await_local_storage(self.sessions_on_profile()).await;
+    }
+
     /// A blank tab of the space.
     pub async fn open_tab(self: &Arc<Self>, space: &Arc<Space>, context: Option<BrowserContextId>) -> Result<Arc<Tab>> {
         if context.is_none() {
@@ -105,7 +113,13 @@ impl Router {
         let opening = tokio::spawn(async move {
             let _creating = router.creating.read().await;
             let id = router.create_page(&space, context).await?;
-            let session = router.browser.cdp.session(&id).await?;
+            let session = router.browser.cdp.session(&id).await.map_err(|error| match error {
+                ego_cdp::Error::Protocol { message, .. } if message == "Not allowed" => {
+                    router.browser.cdp.call(None, &CloseTarget { target_id: id.clone() }).forget();
+                    Error::NoBrowser(format!("A policy turns off this browser's developer tools. {USE_UNMANAGED}"))
+                }
+                other => other.into(),
+            })?;
             Ok::<_, Error>(router.adopt(&space, id, session, None))
         });
         let tab = opening.await.map_err(|_| Error::BrowserGone)??;

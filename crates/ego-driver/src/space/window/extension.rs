@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Desktop;
 use crate::chromium::Browser;
+use crate::config::package;
 use crate::{Error, Result};
 
 const START_TIMEOUT: Duration = Duration::from_secs(15);
@@ -21,12 +22,23 @@ pub(super) struct Extension {
 }
 
 impl Desktop {
-    pub(super) async fn extension(&self, browser: &Browser) -> Result<&Extension> {
-        self.extension.get_or_try_init(|| self.load(browser.cdp.clone())).await
+    /// `None` if the browser refuses it, as under a policy that blocks extensions.
+    pub(super) async fn extension(&self, browser: &Browser) -> Result<Option<&Extension>> {
+        let load = async || match self.load(browser.cdp.clone()).await {
+            Err(Error::Refused(why)) => {
+                browser.warn(format!(
+                    "This browser refuses the extension that keeps tabs out of the person's way ({why}). So each tab \
+                     has a window of its own, and a click may take the desktop's focus."
+                ));
+                Ok(None)
+            }
+            loaded => loaded.map(Some),
+        };
+        Ok(self.extension.get_or_try_init(load).await?.as_ref())
     }
 
     async fn load(&self, cdp: Connection) -> Result<Extension> {
-        let folder = self.home.dir("window-extension")?;
+        let folder = package::for_browser(&self.home.dir("window-extension")?);
         let manifest = json!({
             "manifest_version": 3, "name": "ego-browser windows", "version": "1", "background": { "service_worker": "worker.js" }
         });
@@ -37,13 +49,10 @@ impl Desktop {
                 std::fs::write(&path, text).map_err(|error| Error::storage(path, error))?;
             }
         }
-        let unable = |why: &str| {
-            Error::Launch(format!(
-                "it cannot give spaces their windows ({why}). Upgrade it, or set EGO_BROWSER_HEADLESS=1."
-            ))
+        let id = match cdp.call(None, &LoadExtension { path: folder.to_string_lossy().into_owned() }).await {
+            Err(ego_cdp::Error::Protocol { message, .. }) => return Err(Error::Refused(message)),
+            loaded => loaded?.id,
         };
-        let loading = cdp.call(None, &LoadExtension { path: folder.to_string_lossy().into_owned() });
-        let id = loading.await.map_err(|error| unable(&error.to_string()))?.id;
         let deadline = Instant::now() + START_TIMEOUT;
         while Instant::now() < deadline {
             let targets =
@@ -58,7 +67,7 @@ impl Desktop {
             }
             sleep(START_POLL).await;
         }
-        Err(unable("its extension did not start"))
+        Err(Error::Refused("it did not start".into()))
     }
 }
 

@@ -36,7 +36,7 @@ type OnWindow = Box<dyn Fn(Arc<Space>, Arc<SpaceWindow>) + Send + Sync>;
 /// Opens the windows of one browser.
 pub(crate) struct Desktop {
     home: Arc<Home>,
-    extension: OnceCell<Extension>,
+    extension: OnceCell<Option<Extension>>,
     display: OnceCell<Option<Arc<Display>>>,
     /// Windows open one at a time, so that the newest on the display is known to be the one that we opened.
     opening: Mutex<()>,
@@ -75,17 +75,8 @@ impl Desktop {
         space: &Arc<Space>,
         context: Option<BrowserContextId>,
     ) -> Result<Arc<SpaceWindow>> {
-        let create = CreateTarget {
-            url: STATUS_URL.into(),
-            new_window: true,
-            background: true,
-            browser_context_id: context,
-            window_state: Some("minimized"),
-            width: Some(SIZE.0),
-            height: Some(SIZE.1),
-        };
         let _opening = self.opening.lock().await;
-        let status_tab = browser.cdp.call(None, &create).await?.target_id;
+        let status_tab = browser.cdp.call(None, &minimized_window(STATUS_URL, context)).await?.target_id;
         let native = self.find_new_window(browser).await;
         let id = browser.window_of(&status_tab).await?;
         let (browser, desktop) = (browser.clone(), self.clone());
@@ -94,6 +85,18 @@ impl Desktop {
         *space.window.lock() = Some(window.clone());
         (self.on_window)(space.clone(), window.clone());
         Ok(window)
+    }
+}
+
+fn minimized_window(url: &str, context: Option<BrowserContextId>) -> CreateTarget {
+    CreateTarget {
+        url: url.into(),
+        new_window: true,
+        background: true,
+        browser_context_id: context,
+        window_state: Some("minimized"),
+        width: Some(SIZE.0),
+        height: Some(SIZE.1),
     }
 }
 
@@ -111,8 +114,12 @@ impl SpaceWindow {
             };
             return Ok(cdp.call(None, &create).await?.target_id);
         }
+        let Some(extension) = self.desktop.extension(browser).await? else {
+            let _opening = self.desktop.opening.lock().await;
+            return Ok(cdp.call(None, &minimized_window("about:blank", None)).await?.target_id);
+        };
         let before = cdp.call(None, &GetTargets {}).await?.target_infos;
-        self.desktop.extension(browser).await?.create_tab(self.id).await?;
+        extension.create_tab(self.id).await?;
         for info in cdp.call(None, &GetTargets {}).await?.target_infos {
             let is_new = info.opener_id.is_none() && before.iter().all(|old| old.target_id != info.target_id);
             if is_new && info.r#type == "page" && browser.window_of(&info.target_id).await.ok() == Some(self.id) {
@@ -158,7 +165,9 @@ impl SpaceWindow {
             let window = self.browser.window_of(&popup.id).await?;
             if window != self.id {
                 self.minimize(window);
-                self.desktop.extension(&self.browser).await?.move_tab(window, self.id).await?;
+                if let Some(extension) = self.desktop.extension(&self.browser).await? {
+                    extension.move_tab(window, self.id).await?;
+                }
             }
             Ok::<_, Error>(())
         });
