@@ -71,6 +71,17 @@ test('readTable needs no rows from behind a sticky header', async () => {
   )
 })
 
+test('readTable gives each row once, in a padded pane and when the table moves', async () => {
+  const ids = Array.from({ length: 40 }, (_, id) => ({ Id: String(id) }))
+  const table = `<table><tr><th>Id${ids.map(({ Id }) => `<tr style="height: 30.5px"><td>${Id}`).join('')}</table>`
+  for (const onScroll of ['', "this.firstChild.style.height = '45px'"]) {
+    await openHtml(
+      `<div style="height: 300px; overflow: auto; padding: 24px" onscroll="${onScroll}"><div>Teas</div>${table}</div>`,
+    )
+    assert.deepEqual(await readTable('table'), ids)
+  }
+})
+
 test('a read waits for an animation unless it is decoration', async () => {
   await openHtml(`<button onclick="late.animate({ opacity: [0, 0, 1] }, { duration: 400, fill: 'forwards' })">Fade</button>
     <p id="late" style="opacity: 0">Faded in</p><i id="arrow" style="display: inline-block">❱</i>

@@ -75,8 +75,14 @@ test('submit with no fields confirms a dialog of the page or of the browser', as
   assert.equal(await pressed(), 'Delete')
   await openHtml(`<button onclick="window.pressed = confirm('Sure?')">Delete</button>`)
   await click('text=Delete')
-  await submit()
+  assert.equal(await confirmDialog(), true)
   assert.equal(await pressed(), true)
+})
+
+test('confirmDialog presses nothing where no dialog is open', async () => {
+  await openHtml(`<form><label>Title <input></label><button>Save</button></form>${RECORDER}`)
+  await fillInput('text=Title', 'Tea')
+  assert.deepEqual([await confirmDialog(), await pressed()], [false, null])
 })
 
 test("a column's header names the fields under it", async () => {

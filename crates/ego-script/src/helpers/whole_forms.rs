@@ -5,9 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::NoArgs;
 use crate::failure::Detail;
 use crate::{Effect, Failure, Helper, Session};
 
+const HAS_DIALOG: &str = "hasDialog";
 const IS_LIST: &str = "isList";
 const SUBMIT_BUTTON: &str = "submitButton";
 /// A key that begins so is a target. Any other is a field's words.
@@ -21,6 +23,13 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::composed("submit", &["fields"], "Set fields as fillForm does, then press the button that sends their form.", submit)
             .details("With no fields, it confirms the dialog in front, or sends the form that has the focus. It says which button it pressed. It presses nothing if a field was not set, or if several buttons may be meant.")
             .example("await submit({ Title: 'Crash on save', Priority: 'High' })"),
+        Helper::composed("confirmDialog", &[], "Confirm the dialog in front, as submit does, if there is one.", confirm)
+            .details("It gives `false`, and says so, if no dialog is open.")
+            .example("await click('text=Delete'); await confirmDialog()"),
+        Helper::page(HAS_DIALOG, &[], "", async |page: Page, _: NoArgs| page.has_dialog().await)
+            .with_effect(Effect::None)
+            .unlisted()
+            .unrecorded(),
         Helper::page(IS_LIST, &["target", "forDate"], "", async |page: Page, args: FieldArgs| page.is_list(args.target, args.for_date).await)
             .with_effect(Effect::None)
             .unlisted()
@@ -105,4 +114,12 @@ async fn submit(session: Session, args: FormArgs) -> Result<Value, Failure> {
     let receipt: Value = session.call(helper, args).await?.parse()?;
     session.output.note(&format!("{verb} {}.", receipt["target"].as_str().unwrap_or_default()));
     Ok(receipt)
+}
+
+async fn confirm(session: Session, _: NoArgs) -> Result<bool, Failure> {
+    if !session.call(HAS_DIALOG, Vec::new()).await?.parse::<bool>()? {
+        session.output.note("No dialog asked for a confirmation.");
+        return Ok(false);
+    }
+    submit(session, FormArgs { fields: None }).await.map(|_| true)
 }

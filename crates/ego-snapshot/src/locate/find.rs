@@ -137,7 +137,7 @@ impl Page {
             "listbox" | "radiogroup" => true,
             role if role::is_field(role) || self.usage[id].in_field => false,
             _ if self.dom.descendants(id).any(|inner| self.takes_input(inner) && !is_choice(inner)) => false,
-            _ => !for_date,
+            _ => !for_date && (self.usage[id].usable || self.usage[id].holds_usable),
         }
     }
 

@@ -59,6 +59,11 @@ impl Page {
         buttons.into_iter().map(|id| dom.node_ref(id)).collect()
     }
 
+    /// Whether the page has drawn a dialog that must be dealt with first.
+    pub fn has_dialog(&self) -> bool {
+        self.front_dialog().is_some()
+    }
+
     pub(crate) fn is_submit_button(&self, id: Id) -> bool {
         let dom = &self.dom;
         let is_default_button = dom.tag(id) == "button" && matches!(dom.attribute(id, "type"), None | Some("submit"));

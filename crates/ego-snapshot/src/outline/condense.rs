@@ -10,7 +10,6 @@ use super::lists::ListItem;
 use super::looks::Change;
 use super::short_rows::ShortRows;
 use crate::model::dom::Id;
-use crate::semantics::role;
 
 /// A view that costs no more than this is printed as a snapshot would be.
 const SMALL_VIEW_TOKENS: usize = 150;
@@ -119,7 +118,7 @@ impl Condenser<'_> {
             item.has_ref && item.options.is_empty() && !item.is_on_hover && !holds_lines && !line.has_field();
         let has_words = item.name.contains(char::is_alphanumeric) && !line.is_long() && item.after.is_empty();
         // The buttons of a dialog keep their refs.
-        let may_fold = self.rank(place) > FOUND || role::is_checkable(&item.role);
+        let may_fold = self.rank(place) > FOUND || (item.role != "button" && !self.found[place]);
         (is_plain && has_words && !line.is_heading && may_fold).then_some(item.role.as_str())
     }
 

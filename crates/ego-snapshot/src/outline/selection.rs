@@ -49,12 +49,17 @@ impl Selection {
         let skips_repeats =
             comparison.is_none() && (0..lines.len()).any(|place| !wanted[place] && areas[place] != Area::Navigation);
         let seen = looks.seen();
+        let first_of_dialog = areas.iter().position(|&area| area == Area::Dialog).unwrap_or_default();
         for (place, line) in lines.iter().enumerate() {
             let is_known_navigation = areas[place] == Area::Navigation && seen.contains(&line.identity());
             let is_container = line.only_item().is_some_and(Item::is_container);
             let closes_toast = areas[place] == Area::Message && ["×", "✕", "✖"].contains(&line.first_words());
             let is_told = is_message(line, areas[place]) && looks.has_told(page, line);
-            let is_asked_for = options.words.is_empty() || is_message(line, areas[place]);
+            // An open dialog is in the way of whatever comes next, so a search shows how to end it.
+            let is_button = line.only_item().is_some_and(|item| item.role == "button");
+            let frames_dialog =
+                areas[place] == Area::Dialog && (place == first_of_dialog || line.is_heading || is_button);
+            let is_asked_for = options.words.is_empty() || is_message(line, areas[place]) || frames_dialog;
             let is_noise = is_known_navigation || is_container || closes_toast || is_told;
             wanted[place] = found[place] || (wanted[place] && is_asked_for && !is_noise);
         }

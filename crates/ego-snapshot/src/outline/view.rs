@@ -101,7 +101,7 @@ impl Page {
         if entries.is_empty() && (!has_moved || options.only_messages) {
             return (options.reports_no_change && !options.only_messages).then(|| "(no change)".to_owned());
         }
-        let header = if has_moved { title } else { "(changes)".to_owned() };
+        let header = if has_moved || comparison.is_none() { title } else { "(changes)".to_owned() };
         Some([header].into_iter().chain(print(entries, limit, is_brief)).collect::<Vec<_>>().join("\n"))
     }
 

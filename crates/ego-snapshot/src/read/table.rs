@@ -28,7 +28,7 @@ pub struct Table {
 pub struct TableRow {
     /// `aria-rowindex`.
     pub index: Option<usize>,
-    /// Pixels from the top of the scroller's content, or else of the document.
+    /// Pixels from the scroller's top edge, or else from the top of the document.
     pub offset: f64,
     pub cells: Vec<String>,
 }
@@ -79,8 +79,7 @@ impl Page {
         let body = rows[header_count..].iter().zip(body).filter(|(row, cells)| !repeats_header(row, cells));
         let scrolls = |id: &Id| self.panes.get(id).is_some_and(|scroll| scroll.moves(Y));
         let scroller = rows.get(header_count).and_then(|row| dom.ancestors(row.node).find(scrolls));
-        let top = scroller
-            .map_or(dom.frame(table).content.start[Y], |pane| dom.rect(pane).start[Y] - self.panes[&pane].before[Y]);
+        let top = scroller.map_or(dom.frame(table).content.start[Y], |pane| dom.rect(pane).start[Y]);
         let row = |(row, cells): (&VisualRow, _)| TableRow {
             index: row.index,
             offset: self.css_pixels(self.row_top(row) - top),

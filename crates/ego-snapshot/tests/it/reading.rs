@@ -33,7 +33,7 @@ fn a_virtual_grid_is_read_in_order_with_its_scroller() {
     assert_eq!((table.total_rows, table.scroller), (Some(2000), Some(node(2))));
     assert_eq!(table.columns, ["Id", "Name"]);
     let rows: Vec<_> = table.rows.iter().map(|row| (row.index, row.offset, row.cells.join(","))).collect();
-    assert_eq!(rows, [(Some(42), 800.0, "41,Alice".into()), (Some(43), 820.0, "42,Bob".into())]);
+    assert_eq!(rows, [(Some(42), 0.0, "41,Alice".into()), (Some(43), 20.0, "42,Bob".into())]);
 }
 
 #[test]

@@ -98,6 +98,15 @@ impl Page {
         self.run(ACTION_TIMEOUT, |op| async move { forms::is_list(&op, target, for_date).await }).await
     }
 
+    /// Whether a dialog is open, of the page or of the browser.
+    #[doc(hidden)]
+    pub async fn has_dialog(&self) -> Result<bool> {
+        match self.run(ACTION_TIMEOUT, |op| async move { forms::has_dialog(&op).await }).await {
+            Err(Error::DialogOpen(_)) => Ok(true),
+            answer => answer,
+        }
+    }
+
     /// The ref of the one button that sends the form of `fields`, or else the dialog in front.
     #[doc(hidden)]
     pub async fn submit_button(&self, fields: &[Target]) -> Result<String> {

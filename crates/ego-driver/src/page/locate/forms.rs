@@ -24,6 +24,12 @@ pub(crate) async fn is_list(op: &Op, target: &Target, for_date: bool) -> Result<
     }
 }
 
+/// Whether the last action has brought up a dialog, or one was open before.
+pub(crate) async fn has_dialog(op: &Op) -> Result<bool> {
+    settle::run(op).await?;
+    with_capture(op, |page| page.has_dialog()).await
+}
+
 /// The ref of the one button that sends the form of `fields`, or else the dialog in front.
 pub(crate) async fn submit_button(op: &Op, fields: &[Target]) -> Result<u64> {
     settle::run(op).await?;

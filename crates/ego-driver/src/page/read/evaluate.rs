@@ -91,7 +91,7 @@ pub(crate) fn is_forbidden_change(thrown: &str) -> bool {
 /// source, and must know which of its strings are secrets.
 async fn watching_fields<T>(op: &Op, frame: &FrameId, code: &str, script: impl Future<Output = T>) -> T {
     let may_fill = code.len() <= MAX_WATCHED_CODE_BYTES
-        && (FILLING_WORDS.iter().any(|word| code.contains(word)) || (may_hold_secret(code) && !only_reads(code)));
+        && (FILLING_WORDS.iter().any(|word| code.contains(word)) || may_hold_secret(code));
     let Some(world) = World::known(op, frame).filter(|_| may_fill) else { return script.await };
     let report = ReportFieldsIn { code: code.to_owned() };
     // The first request comes before a navigation that the script starts, and the second after what it awaits.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use ego_snapshot::{NodeRef, Table};
+use ego_snapshot::{NodeRef, Table, TableRow};
 use serde_json::{Map, Value, json};
 
 use super::find_node;
@@ -94,14 +94,7 @@ async fn scroll_through(
         let table = drawn_table(op, node, target, &view, lowest).await?;
         lowest = table.rows.last().map_or(0.0, |row| row.offset);
         let found = table.rows.iter().find(|row| meets(&row.cells, last)).map(|row| row.offset);
-        for row in table.rows {
-            let key = row.index.map_or(row.offset.round() as i64, |index| index as i64);
-            // A row at the edge may be drawn before its cells are.
-            let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
-            if rows.get(&key).is_none_or(|known| filled(known) <= filled(&row.cells)) {
-                rows.insert(key, row.cells);
-            }
-        }
+        merge(&mut rows, table.rows, &view);
         if let Some(offset) = found {
             let view = scroll_to((offset - view.viewport_height * MARGIN).max(0.0)).await?;
             drawn_table(op, node, target, &view, offset).await?;
@@ -124,22 +117,49 @@ async fn scroll_through(
     Ok(rows.into_values().collect())
 }
 
+/// Adds the rows that are drawn now to those that were read before.
+fn merge(rows: &mut Rows, drawn: Vec<TableRow>, view: &ScrollState) {
+    // A table that keeps all its rows is taken as it is now, so it may move as pictures load or a header folds.
+    let keeps_rows = rows.len() <= drawn.len()
+        && rows.values().zip(&drawn).all(|(known, row)| *known == row.cells && row.index.is_none())
+        && rows.keys().zip(&drawn).take(1).all(|(top, row)| row.offset - (*top as f64) < view.viewport_height * MARGIN);
+    if keeps_rows {
+        rows.clear();
+    }
+    for row in drawn {
+        // A place that lies between two pixels may be rounded either way.
+        let place = row.offset.round() as i64;
+        let known_place = || rows.range(place - 1..=place + 1).next().map_or(place, |(known, _)| *known);
+        let key = row.index.map_or_else(known_place, |index| index as i64);
+        // A row at the edge may be drawn before its cells are.
+        let filled = |cells: &[String]| cells.iter().filter(|cell| !cell.is_empty()).count();
+        if rows.get(&key).is_none_or(|known| filled(known) <= filled(&row.cells)) {
+            rows.insert(key, row.cells);
+        }
+    }
+}
+
 async fn scroll_pane(op: &Op, pane: &Element, top: f64) -> Result<ScrollState> {
     pane.call(op, &ScrollPaneTo { top: Some(top) }).await
 }
 
 /// The table, once its rows fill the view from the offset `from` on. If they do not in time, it is the table as it is then.
 async fn drawn_table(op: &Op, node: &NodeRef, target: &Target, view: &ScrollState, from: f64) -> Result<Table> {
+    // Only the page knows how far a pane is scrolled. A capture would miss its padding.
+    let read = || async {
+        let mut table = table_at(op, node, target).await?;
+        table.rows.iter_mut().for_each(|row| row.offset += view.y);
+        Ok::<_, Error>(table)
+    };
     // The last scroll may be so short that the rows from before it still fill the view.
     if view.at_bottom {
-        let has_last_row = || async { Ok(reaches_end(&table_at(op, node, target).await?, view)) };
+        let has_last_row = || async { Ok(reaches_end(&read().await?, view)) };
         op.capped_at(LAST_ROW_TIMEOUT).eventually(has_last_row).await?;
     }
-    let if_drawn =
-        || async { Ok(Some(table_at(op, node, target).await?).filter(|table| fills_view(table, view, from))) };
+    let if_drawn = || async { Ok(Some(read().await?).filter(|table| fills_view(table, view, from))) };
     match op.capped_at(DRAW_TIMEOUT).poll(if_drawn).await? {
         Some(table) => Ok(table),
-        None => table_at(op, node, target).await,
+        None => read().await,
     }
 }
 

@@ -62,9 +62,9 @@ pub(crate) fn has_card_number(text: &str) -> bool {
     runs.any(|run| run.chars().filter(char::is_ascii_digit).count() >= MIN_CARD_DIGITS)
 }
 
-/// Whether the code has a string, number, pattern or comment that could be a secret.
+/// Whether the code has a string, number, pattern or comment that could be a secret, and may hand it to the page.
 pub fn may_hold_secret(code: &str) -> bool {
-    hide_literals(code, may_be_secret) != code
+    !only_reads(code) && hide_literals(code, may_be_secret) != code
 }
 
 /// Hides each string, number, pattern and comment for which `is_secret` holds, apart from selectors.
