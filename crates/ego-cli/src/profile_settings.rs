@@ -47,7 +47,7 @@ enum Setting {
 pub async fn set(client: &Client, home: &Path, request: Set) -> Result<i32, Exit> {
     let name = &request.name;
     let old = SavedSettings::read(home)?.of(Some(name));
-    let mut new = request.apply_to(old.clone()).map_err(|error| Exit::bad_usage(error.into()))?;
+    let mut new = request.apply_to(old.clone()).map_err(Exit::bad_usage)?;
     if new == old {
         return print(&describe(&old));
     }
