@@ -2,13 +2,13 @@
 // Generated from the helper table: UPDATE_GENERATED=1 cargo test -p ego-script
 
 /** Choose a task space for this run, creating it if need be. Every script begins with this. Name the task in a few words. A number only finds, by id. */
-declare function useOrCreateTaskSpace(nameOrId: number | string, options?: {profile?: string, isolated?: boolean}): Promise<SpaceInfo>
+declare function useOrCreateTaskSpace(nameOrId: number | string, options?: {profile?: string, isolated?: boolean, writes?: 'allow' | 'ask' | 'never'}): Promise<SpaceInfo>
 
 /** List all task spaces. */
 declare function listTaskSpaces(): Promise<SpaceInfo[]>
 
 /** Create a task space and choose it. A name that is in use gets a number after it. */
-declare function newTaskSpace(name: string, options?: {profile?: string, isolated?: boolean}): Promise<SpaceInfo>
+declare function newTaskSpace(name: string, options?: {profile?: string, isolated?: boolean, writes?: 'allow' | 'ask' | 'never'}): Promise<SpaceInfo>
 
 /** Choose a task space that exists. */
 declare function switchTaskSpace(nameOrId: number | string): Promise<SpaceInfo>
@@ -33,8 +33,11 @@ declare function takeOverTaskSpace(nameOrId?: number | string | null): Promise<T
 declare function waitForAgentControl(nameOrId?: number | string | null, options?: {timeout?: number, interval?: number}): Promise<SpaceInfo>
 declare function waitForAgentControl(options?: {timeout?: number, interval?: number}): Promise<SpaceInfo>
 
+/** Wait for the person's answer to a write that is held. Call it after `write_held`. It throws `write_refused` if the write was not sent. It waits 600 s. */
+declare function waitForApproval(options?: {tab?: string | {targetId: string}, timeout?: number}): Promise<ApprovedWrite[]>
+
 /** Choose a task space, and give it as an object. A new one has a blank Page `p1`. The name of a space that the person holds fails with the code `EGO_TASK_SPACE_NAME_IN_USE`. */
-declare function taskSpace(nameOrId: number | string, options?: {profileId?: string, isolated?: boolean}): Promise<TaskSpace>
+declare function taskSpace(nameOrId: number | string, options?: {profileId?: string, isolated?: boolean, writes?: 'allow' | 'ask' | 'never'}): Promise<TaskSpace>
 
 /** List the profiles that a new space can be on. */
 declare function profiles(): Promise<{id: string, name: string, isDefault: boolean}[]>
@@ -323,6 +326,8 @@ interface TaskSpace extends SpaceInfo {
   userPage(): Page | undefined
   /** Wait until the person gives the space back. On a time-out it throws. */
   waitForControl(options?: {interval?: number, timeout?: number}): Promise<TaskSpace>
+  /** After `write_held`, wait for the person's answer. It throws if the write was not sent. */
+  waitForApproval(options?: {timeout?: number}): Promise<ApprovedWrite[]>
   /** End the task: close the agent's tabs that are not kept, and end all labels. It never closes a tab that may be the person's. The space is closed only if no tab is left. */
   finish(options?: {keep: 'all' | string[], timeout?: number}): Promise<Finished>
   /** Ask the person to act in the space, as handOffTaskSpace does. */
@@ -491,6 +496,8 @@ interface SpaceInfo {
   /** The account of the profile, where it has one. */
   email?: string
   isolated?: boolean
+  /** What becomes of its writes, on sites that have no mode of their own. It is absent for `allow`. */
+  writes?: 'allow' | 'ask' | 'never'
   /** What the agent asked of the person, from a hand-off until the space comes back. */
   message?: string
 }
@@ -504,6 +511,16 @@ interface Completion {
   skipped?: string
   /** After a hand-off: what to tell the person. */
   next?: string
+}
+
+/** A write that the person has approved, or that belongs to one. */
+interface ApprovedWrite {
+  method: string
+  url: string
+  /** The server's answer, after any redirects. It is absent if none has come. */
+  status?: number
+  /** It has not been sent yet. Repeat the call, and it passes once. */
+  repeat?: boolean
 }
 
 interface OpenedTab {
@@ -559,6 +576,8 @@ interface PageSize {
   ph: number
   /** What the space emulates, mocks, accepts or records. It is absent when all is real. */
   settings?: TestSettings
+  /** What becomes of this page's writes. It is absent for `allow`. */
+  writes?: 'allow' | 'ask' | 'never'
 }
 
 /** What is not real in a space's pages. */

@@ -48,6 +48,7 @@ mod support;
 mod testing;
 mod view;
 mod widgets;
+mod writes;
 mod zoom;
 
 use std::process::ExitCode;

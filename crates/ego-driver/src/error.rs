@@ -97,6 +97,12 @@ pub enum Error {
     Download(String),
     #[error("{0}")]
     Refused(String),
+    /// A write was not sent, by the space's mode or the person's answer.
+    #[error("{0}")]
+    WriteRefused(String),
+    /// A write waits for the person. [`Page::wait_for_approval`](crate::Page::wait_for_approval) gives their answer.
+    #[error("{0}")]
+    WriteHeld(String),
     #[error("{0}")]
     Limit(String),
     #[error("{0} Split the work into smaller parts.")]
@@ -211,6 +217,8 @@ impl Error {
             Self::Http { .. } => ("http", Permanent),
             Self::Download(_) => ("download_failed", Transient),
             Self::Refused(_) => ("refused", Permanent),
+            Self::WriteRefused(_) => ("write_refused", Permanent),
+            Self::WriteHeld(_) => ("write_held", Permanent),
             Self::Limit(_) => ("limit", Permanent),
             Self::TooLarge(_) => ("too_large", Permanent),
             Self::Protocol { .. } => ("cdp", Permanent),

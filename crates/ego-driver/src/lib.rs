@@ -42,9 +42,10 @@ pub use api::login::{Login, LoginRequest};
 pub use api::page::labels::{Finished, Keep, LabelledTab, TabHandle};
 pub use api::page::tabs::TabInfo;
 pub use api::page::waits::MatchedUrl;
+pub use api::page::writes::ApprovedWrite;
 pub use api::page::{Page, PageOptions};
 pub use api::person::{
-    ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, SpaceOverview, TabOverview, View,
+    ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, SpaceOverview, TabOverview, View, WriteAnswer,
 };
 pub use api::profiles::{ProfileChange, ProfileInfo};
 pub use chromium::plain::{PlainBrowser, PlainLaunch};
@@ -68,6 +69,7 @@ pub use page::read::screenshot::{Clip, ImageFormat, Screenshot};
 pub use page::read::{PageInfo, SnapshotOptions};
 pub use page::urls::UrlMatch;
 pub use page::waits::{LoadState, Presence};
+pub use policy::writes::{RequestPattern, WriteField, WriteKind, WriteMode, WritePolicy, WriteRule};
 pub use policy::{AllowedFolders, Sites};
 pub use profiles::import;
 pub use profiles::login_lock::LoginLock;
@@ -77,6 +79,7 @@ pub use space::traffic::{RequestDetails, Timing};
 pub use space::trail::{
     AgentState, History, Outcome, ScriptEnding, Sender, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
 };
+pub use space::writes::{HeldWrite, WriteRequest};
 pub use space::{BrowserEvent, Download, DownloadStart, Ownership, SpaceInfo, SpaceKey};
 pub use tab::clipboard::Copied;
 pub use tab::console::ConsoleMessage;
@@ -100,8 +103,8 @@ pub mod internal {
     pub use crate::policy::code::{may_be_secret, may_hold_secret};
     pub use crate::policy::redact;
     pub use crate::profiles::SavedSettings;
-    pub use crate::profiles::check_profile_name;
     pub use crate::profiles::temporary::PlainId;
+    pub use crate::profiles::{check_profile_name, guards_writes};
     pub use crate::space::first_visits::FirstVisit;
     pub use crate::space::saved::{check_saved_spaces, is_all_stopped};
     pub use crate::space::trail::redact::ArgumentKinds;

@@ -108,7 +108,10 @@ impl Server {
                 (head, "ok".into())
             }
             "/_sse" => (typed(head, "text/event-stream"), ticks()),
-            "/_redirect" => (head.status(302).header("location", given("to")?), Body::empty()),
+            "/_redirect" => {
+                let head = head.status(given("code").as_deref().unwrap_or("302"));
+                (head.header("location", given("to")?), Body::empty())
+            }
             "/_status" => (head.status(given("code")?.as_str()), Body::empty()),
             "/_cookie" => (typed(head, HTML).header("set-cookie", given("set")?), "ok".into()),
             "/_basic" => match basic_login(&request, given("length")?.parse().ok()?) {
@@ -191,9 +194,15 @@ fn basic_login(request: &Received, length: usize) -> Option<String> {
 
 /// Answers each message of a WebSocket with its text in capitals, after `SOCKET_DELAY`. One that ends in a question
 /// mark is acknowledged at once with "ok".
-async fn answer_socket(upgrade: WebSocketUpgrade) -> Response<Body> {
-    upgrade.on_upgrade(async |mut socket| {
+async fn answer_socket(uri: Uri, upgrade: WebSocketUpgrade) -> Response<Body> {
+    let record = move |method: &str, body: &str| {
+        let (method, url, body) = (method.into(), uri.to_string(), body.into());
+        server().received.lock().push(Received { method, url, headers: BTreeMap::new(), body });
+    };
+    record("OPEN", "");
+    upgrade.on_upgrade(async move |mut socket| {
         while let Some(Ok(Message::Text(text))) = socket.recv().await {
+            record("MESSAGE", &text);
             if text.ends_with('?') {
                 let _ = socket.send(Message::text("ok")).await;
             }

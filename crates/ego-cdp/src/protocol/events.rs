@@ -18,7 +18,7 @@ events! {
     "Browser.downloadProgress" DownloadProgress DownloadProgress { guid: String, state: String, file_path: Option<String> }
 
     "Fetch.requestPaused" RequestPaused RequestPaused {
-        request_id: RequestId, request: Request, frame_id: FrameId, network_id: Option<String>,
+        request_id: RequestId, request: Request, frame_id: FrameId, network_id: Option<String>, resource_type: String,
         response_status_code: Option<u16>, response_error_reason: Option<String>
     }
     "Fetch.authRequired" AuthRequired AuthRequired { request_id: RequestId, auth_challenge: AuthChallenge }

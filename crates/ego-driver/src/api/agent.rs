@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::trail::Draft;
 use crate::space::{Space, Transfer};
 use crate::tab::usage::RunId;
-use crate::{AllowedFolders, Driver, Error, Ownership, Page, PageOptions, Result, SpaceInfo, SpaceKey};
+use crate::{AllowedFolders, Driver, Error, Ownership, Page, PageOptions, Result, SpaceInfo, SpaceKey, WriteMode};
 
 /// How a space is created. One that exists must agree with what is set.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,8 @@ pub struct SpaceOptions {
     pub profile: Option<String>,
     /// Signed in to nothing, and leaves nothing.
     pub isolated: Option<bool>,
+    /// Makes the space at least this strict, for good. It applies to one that exists too, and never loosens it.
+    pub writes: Option<WriteMode>,
 }
 
 /// The result of handing off, completing or closing a space.
@@ -204,6 +206,7 @@ impl Agent {
                 space.name
             )));
         }
+        self.tighten_writes(&space, options.writes)?;
         self.choose(space)
     }
 
@@ -213,11 +216,28 @@ impl Agent {
         for copy in 2.. {
             self.driver.forget_closure(&free);
             if let (space, true) = self.driver.find_or_create(&free.as_str().into(), options)? {
+                self.tighten_writes(&space, options.writes)?;
                 return self.choose(space);
             }
             free = format!("{name} ({copy})");
         }
         unreachable!("some name is free")
+    }
+
+    fn tighten_writes(&self, space: &Arc<Space>, mode: Option<WriteMode>) -> Result<()> {
+        let Some(mode) = mode.filter(|_| space.ownership() != Ownership::User) else { return Ok(()) };
+        let present = space.write_mode(None);
+        if mode < present {
+            self.note(format!(
+                "Writes stay at '{present}' in task space {:?}: a script cannot loosen that.",
+                space.name
+            ));
+        }
+        if mode <= space.own_write_mode() {
+            return Ok(());
+        }
+        space.tighten_writes(mode);
+        self.driver.save()
     }
 
     /// Like [`Self::new_space`], for a space that [`Self::finish`] closes unless the person has taken it.
@@ -277,6 +297,9 @@ impl Agent {
                     .await;
             }
             self.run.lock().forget(&space);
+            if space.held_writes(None).iter().any(|write| write.step.is_some()) {
+                self.note("A write that waited for the person's approval was not sent, since its space has closed.");
+            }
             self.driver.remove(&space).await?;
         }
         Ok(DONE)
@@ -389,6 +412,7 @@ impl Agent {
         if used_pages && let Ok(Some(line)) = self.page(PageOptions::default()).summarize_unseen().await {
             self.note(line);
         }
+        self.chosen().iter().for_each(|space| self.note_writes(space));
         if self.chosen().is_ok_and(|space| space.release_input_of(self.run_id)) {
             self.note("The keys and buttons that the script held down were released, with no click or drop.");
         }
@@ -435,6 +459,10 @@ impl Agent {
                 space.name
             ));
         }
+    }
+
+    pub(crate) fn has_guarded_space(&self) -> bool {
+        self.run.lock().choices.values().any(|choice| choice.space.has_write_guard())
     }
 
     pub(crate) fn chosen(&self) -> Result<Arc<Space>> {

@@ -117,6 +117,7 @@ impl Driver {
         }
         let driver = Self(shared);
         driver.delete_page_records_left_behind();
+        driver.pass_on_write_policies();
         driver.watch_open_logins();
         Ok(driver)
     }
@@ -274,9 +275,11 @@ impl Driver {
             isolated,
             tabs: Vec::new(),
             settings: Default::default(),
+            writes: Default::default(),
             labels: Default::default(),
         };
         let space = Space::new(saved, self.0.home.clone(), self.0.changes.clone(), &self.0.trails);
+        space.set_write_policy(self.write_policy(&space.profile));
         registry.spaces.push(space.clone());
         drop(registry);
         self.save().inspect_err(|_| self.unregister(&space))?;

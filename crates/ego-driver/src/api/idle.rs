@@ -101,6 +101,9 @@ impl Driver {
         if space.isolated || space.is_left_for_person() || space.is_filming() || is_watched {
             return None;
         }
+        if space.has_held_writes() {
+            return None;
+        }
         let page = self.agent().page(PageOptions::default());
         let mut points = Vec::new();
         for tab in &tabs {

@@ -118,6 +118,11 @@ impl Agent {
         });
     }
 
+    /// The number of the step that this clone works for.
+    pub(crate) fn step_number(&self) -> Option<u64> {
+        self.draft.as_ref().map(|draft| draft.lock().step.number)
+    }
+
     pub(crate) fn draft(&self, change: impl FnOnce(&mut Draft)) {
         if let Some(draft) = &self.draft {
             change(&mut draft.lock());

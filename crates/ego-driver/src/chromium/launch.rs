@@ -8,6 +8,7 @@ use ego_cdp::Transport;
 use tokio::process::Child;
 
 use super::KeyStore;
+use super::watchdog::Pipe;
 use crate::config::{flags, package};
 use crate::{Error, ProfileSettings, Result};
 
@@ -68,6 +69,7 @@ pub(crate) struct Launch<'a> {
 
 pub(super) struct Process {
     pub child: Child,
+    pub pipe: Option<Pipe>,
     log: PathBuf,
 }
 
@@ -87,8 +89,8 @@ impl<'a> Launch<'a> {
 
     pub(super) fn start(self) -> Result<(Process, Transport)> {
         let mut command = self.command(&[PIPE_FLAGS, &behaviour_flags(self.headless)].concat())?;
-        let transport = connect(&mut command).map_err(|error| self.failed(&error))?;
-        Ok((self.spawn(command)?, transport))
+        let (transport, pipe) = connect(&mut command).map_err(|error| self.failed(&error))?;
+        Ok((Process { pipe: Some(pipe), ..self.spawn(command)? }, transport))
     }
 
     /// Starts a browser that nothing can drive, and that behaves as the person's own would.
@@ -122,7 +124,7 @@ impl<'a> Launch<'a> {
 
     fn spawn(self, command: Command) -> Result<Process> {
         let child = tokio::process::Command::from(command).spawn().map_err(|error| self.failed(&error))?;
-        Ok(Process { child, log: self.log })
+        Ok(Process { child, pipe: None, log: self.log })
     }
 
     fn failed(&self, error: &std::io::Error) -> Error {
@@ -131,7 +133,7 @@ impl<'a> Launch<'a> {
 }
 
 #[cfg(unix)]
-fn connect(command: &mut Command) -> std::io::Result<Transport> {
+fn connect(command: &mut Command) -> std::io::Result<(Transport, Pipe)> {
     use command_fds::{CommandFdExt, FdMapping};
 
     let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
@@ -141,12 +143,13 @@ fn connect(command: &mut Command) -> std::io::Result<Transport> {
     ];
     command.fd_mappings(ends).map_err(std::io::Error::other)?;
     ours.set_nonblocking(true)?;
+    let pipe = ours.try_clone()?.into();
     let (reader, writer) = tokio::net::UnixStream::from_std(ours)?.into_split();
-    Ok(Transport::pipe(reader, writer))
+    Ok((Transport::pipe(reader, writer), pipe))
 }
 
 #[cfg(windows)]
-fn connect(command: &mut Command) -> std::io::Result<Transport> {
+fn connect(command: &mut Command) -> std::io::Result<(Transport, Pipe)> {
     use std::os::windows::io::{AsRawHandle, OwnedHandle};
 
     #[link(name = "kernel32")]
@@ -165,7 +168,7 @@ fn connect(command: &mut Command) -> std::io::Result<Transport> {
     // The command owns their ends, so that our copies close once it has spawned.
     command.stdin(their_reader).stdout(their_writer);
     let file = |handle: OwnedHandle| tokio::fs::File::from_std(File::from(handle));
-    Ok(Transport::pipe(file(reader.into()), file(writer.into())))
+    Ok((Transport::pipe(file(reader.into()), file(writer.into())), ()))
 }
 
 impl Process {

@@ -21,6 +21,8 @@ pub(crate) mod remote;
 mod saving_tab;
 mod session_cookies;
 pub(crate) mod stream;
+mod watchdog;
+mod write_gate;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -39,6 +41,7 @@ use self::launch::Launch;
 pub(crate) use self::notes::Note;
 pub(crate) use self::profile_folder::ProfileFolder;
 use self::proxy::ProxyRoute;
+pub(crate) use self::write_gate::no_patterns;
 use crate::config::package::{self, Package};
 use crate::{Result, Sites};
 
@@ -51,6 +54,7 @@ pub(crate) struct Browser {
     /// The program, if we started it.
     pub program: Option<PathBuf>,
     pub cookies: CookieFlusher,
+    pub write_gate: parking_lot::Mutex<write_gate::WriteGate>,
     pub allowed_sites: Option<Sites>,
     /// We started it on a display.
     pub has_windows: bool,
@@ -107,6 +111,7 @@ impl Browser {
             cdp,
             pid,
             cookies: CookieFlusher::default(),
+            write_gate: Default::default(),
             allowed_sites,
             has_windows,
             incoming_downloads,
@@ -239,11 +244,13 @@ impl Browser {
 
     /// Waits for the process, or ends the WebDriver session, of a browser whose connection has closed.
     pub async fn reap(&self) {
+        self.drop_watchdog();
         self.kind.reap().await;
     }
 
     /// Closes a browser that we started, and waits until it has gone. Any other is only disconnected.
     pub async fn close(&self) {
+        self.close_behind_gate().await;
         self.kind.close(&self.cdp).await;
     }
 

@@ -57,6 +57,10 @@ pub struct PageSize {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(skip))]
     pub settings: Option<Box<TestSettings>>,
+    /// What becomes of this page's writes. It is absent for `allow`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(skip))]
+    pub writes: Option<crate::WriteMode>,
     #[serde(skip_serializing)]
     #[schemars(skip)]
     #[cfg_attr(test, ts(rename = "scale"))]

@@ -21,6 +21,7 @@ pub(crate) mod settle;
 pub(crate) mod unsaved;
 pub(crate) mod urls;
 pub(crate) mod waits;
+pub(crate) mod writes;
 
 use std::time::Duration;
 

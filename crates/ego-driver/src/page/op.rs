@@ -50,6 +50,8 @@ pub(crate) trait Observer: Send + Sync {
     /// An action reached the element with this label.
     fn on_target(&self, label: &str);
     fn on_pointer(&self, point: Point);
+    /// What comes next may make the tab write.
+    fn on_cause(&self, tab: &Arc<Tab>, kind: super::writes::CallKind);
 }
 
 #[derive(Clone)]

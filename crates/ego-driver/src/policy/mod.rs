@@ -6,6 +6,7 @@ pub(crate) mod raw_cdp;
 mod secrets;
 mod site_allowlist;
 mod sites;
+pub(crate) mod writes;
 
 pub use self::folders::AllowedFolders;
 pub use self::secrets::redact;

@@ -29,7 +29,7 @@ impl TryFrom<Vec<String>> for Sites {
     }
 }
 
-fn host_of(name: &str) -> Option<String> {
+pub(super) fn host_of(name: &str) -> Option<String> {
     let name = name.trim().trim_start_matches("*.").trim_start_matches('.');
     let url = Url::parse(&if name.contains("://") { name.to_owned() } else { format!("http://{name}") }).ok()?;
     // These names go into the browser's rule list, where other characters have meanings.
@@ -42,7 +42,7 @@ fn host_of(name: &str) -> Option<String> {
     }
 }
 
-fn is_within(host: &str, site: &str) -> bool {
+pub(super) fn is_within(host: &str, site: &str) -> bool {
     host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 

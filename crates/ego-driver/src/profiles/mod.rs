@@ -38,6 +38,8 @@ pub(crate) struct Profile {
     pub confinement: Option<Sites>,
     #[serde(default, skip_serializing_if = "ProfileSettings::is_default")]
     pub settings: ProfileSettings,
+    #[serde(default, skip_serializing_if = "crate::WritePolicy::is_default")]
+    pub writes: crate::WritePolicy,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub login: Option<OpenLogin>,
 }
@@ -48,6 +50,13 @@ pub(crate) struct OpenLogin {
     pub space: u64,
     /// It has a browser of its own on the profile, so ours must not start.
     pub plain: bool,
+}
+
+/// Whether any profile of the home guards its writes. It needs no driver, since that is saved at once.
+pub fn guards_writes(home: &std::path::Path) -> bool {
+    let Ok(bytes) = std::fs::read(home.join(FILE)) else { return false };
+    let guards = |saved: Profiles| saved.profiles.values().any(|profile| profile.writes.guards_anything());
+    serde_json::from_slice(&bytes).map_or(true, guards)
 }
 
 /// Relative to the home.

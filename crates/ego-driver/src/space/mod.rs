@@ -17,6 +17,7 @@ pub(crate) mod traffic;
 pub(crate) mod trail;
 mod unload;
 pub(crate) mod window;
+pub(crate) mod writes;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -53,7 +54,7 @@ use crate::tab::field_edits::FieldEdit;
 use crate::tab::settings::Settings;
 use crate::tab::usage::RunId;
 use crate::tab::{Tab, TabOwner};
-use crate::{AllowedFolders, Copied, Error, Result};
+use crate::{AllowedFolders, Copied, Error, Result, WriteMode};
 
 const MAX_TABS: usize = 200;
 /// A page behind a dialog never confirms that it intercepts files, and loads nothing either.
@@ -75,6 +76,9 @@ pub struct SpaceInfo {
     pub email: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub isolated: bool,
+    /// What becomes of its writes, on sites that have no mode of their own. It is absent for `allow`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<WriteMode>,
     /// What the agent asked of the person, from a hand-off until the space comes back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -107,6 +111,7 @@ pub(crate) struct Space {
     events: Mutex<EventBuffer>,
     pub traffic: Mutex<traffic::Traffic>,
     settings: Mutex<Arc<Settings>>,
+    writes: Mutex<writes::Ledger>,
     clipboard: Mutex<Copied>,
     recording: Mutex<Option<recording::Recording>>,
     /// The driver's signal that something worth saving or showing has changed.
@@ -193,6 +198,7 @@ impl Space {
             events: Mutex::default(),
             traffic: Mutex::default(),
             settings: Mutex::new(Arc::new(saved.settings)),
+            writes: Mutex::new(writes::Ledger::new(saved.writes)),
             clipboard: Mutex::default(),
             recording: Mutex::default(),
             changes,
@@ -200,6 +206,7 @@ impl Space {
     }
 
     pub fn to_saved(&self) -> SavedSpace {
+        let writes = self.own_write_mode();
         let state = self.state.lock();
         let tabs = if self.isolated { Vec::new() } else { self.secrets.redact(&state.saved_tabs()) };
         SavedSpace {
@@ -214,11 +221,13 @@ impl Space {
             isolated: self.isolated,
             tabs,
             settings: self.saved_settings(),
+            writes,
             labels: state.labels.used.clone(),
         }
     }
 
     pub fn info(&self, email: Option<String>) -> SpaceInfo {
+        let writes = Some(self.write_mode(None)).filter(|mode| !mode.is_allow());
         let state = self.state.lock();
         SpaceInfo {
             id: self.id,
@@ -230,6 +239,7 @@ impl Space {
             profile: self.profile.clone(),
             email: email.filter(|_| !self.isolated),
             isolated: self.isolated,
+            writes,
             message: state.message.clone(),
         }
     }
@@ -263,7 +273,7 @@ impl Space {
         }
     }
 
-    fn admit(&self) -> Result<CancellationToken> {
+    pub fn admit(&self) -> Result<CancellationToken> {
         let state = self.state.lock();
         let (ownership, closed, turn) = (state.control.ownership, state.closed, state.turn.clone());
         drop(state);

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Ownership;
 use super::labels::{TabMark, UsedLabels};
-use crate::Result;
 use crate::home::Home;
 use crate::page::restore::RestorePoint;
 use crate::tab::settings::Settings;
+use crate::{Result, WriteMode};
 
 pub(crate) const FILE: &str = "spaces.json";
 
@@ -79,6 +79,9 @@ pub(crate) struct SavedSpace {
     pub tabs: Vec<SavedTab>,
     #[serde(default, skip_serializing_if = "Settings::is_default")]
     pub settings: Settings,
+    /// The strictest mode that a script has chosen.
+    #[serde(default, skip_serializing_if = "WriteMode::is_allow")]
+    pub writes: WriteMode,
     #[serde(default)]
     pub labels: UsedLabels,
 }

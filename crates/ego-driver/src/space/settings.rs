@@ -35,10 +35,16 @@ impl Space {
     }
 
     pub(super) fn settings_in_force(&self) -> Arc<Settings> {
-        match (self.agent_has_control(), self.is_left_for_person()) {
+        let settings = match (self.agent_has_control(), self.is_left_for_person()) {
             (true, false) => self.settings(),
             (true, true) => Arc::new(Settings { has_persons_clipboard: true, ..Settings::clone(&self.settings()) }),
             (false, _) => Arc::new(self.settings().for_person()),
+        };
+        let guards_writes = self.has_write_guard().then(|| self.guards_writes_now());
+        if guards_writes.is_none() {
+            settings
+        } else {
+            Arc::new(Settings { guards_writes, ..Settings::clone(&settings) })
         }
     }
 

@@ -98,6 +98,6 @@ impl Space {
         let saved = self.to_saved();
         let has_its_settings = saved.settings == *self.settings() && self.recording_path().is_none();
         let has_its_tabs = !has_private_part && urls(in_memory) == urls(saved.tabs);
-        has_its_tabs && has_its_settings && self.downloads.waiting().is_empty()
+        has_its_tabs && has_its_settings && self.downloads.waiting().is_empty() && !self.has_held_writes()
     }
 }

@@ -1,12 +1,15 @@
 //! The one owner of request interception. A session has one list of patterns, and a paused request takes one answer,
 //! so every use of either is here: add its patterns to [`Tab::wildcards`], and its rule to [`Tab::decide`].
+//! Writes are the exception: whatever is let through here then meets the browser's own gate, which is turned on here.
 
 use ego_cdp::Pending;
 use ego_cdp::protocol::*;
 use serde_json::{Value, json};
 
 use super::mocks::{self, Mock, MockAction, matches_wildcard};
-use super::{Tab, placeholder};
+use super::settings::{Change, SessionKind};
+use super::{Tab, channels, placeholder};
+use crate::chromium::{Browser, no_patterns};
 
 enum Decision {
     Continue,
@@ -16,6 +19,57 @@ enum Decision {
     Placeholder,
     /// The agent has asked for this request with a raw call, and answers it itself.
     LeaveToAgent,
+}
+
+/// A page or a service worker meets a gate that came after it only once its own interception has changed.
+fn renewal() -> EnableFetch {
+    EnableFetch { patterns: no_patterns(), handle_auth_requests: false }
+}
+
+/// For a shared worker or a service worker. Its guard is always on, since only each question shows whom it serves.
+pub(crate) fn guard_shared_worker(browser: &Browser, session: &SessionId, is_early: bool) -> Vec<Pending<Done>> {
+    let mut sent = vec![channels::guard_worker(browser, session, true, is_early)];
+    if is_early {
+        sent.push(browser.cdp.call(Some(session), &renewal()));
+        tokio::spawn(channels::close_streams(browser.cdp.clone(), session.clone(), None));
+    }
+    sent
+}
+
+impl Change<'_> {
+    /// Puts the session behind the browser's gate, and has its pages ask about live channels.
+    pub(super) fn guard_writes(&mut self) {
+        if !self.affects(|settings| settings.guards_writes) {
+            return;
+        }
+        let (browser, is_on) = (&self.tab.browser, self.new.guards_writes == Some(true));
+        if self.old.guards_writes.is_none() {
+            for worker in browser.gate_writes() {
+                self.sent.extend(guard_shared_worker(browser, &worker, true));
+            }
+            if self.kind != SessionKind::Worker {
+                if self.tab.wildcards().is_empty() && self.tab.raw_interception(self.session).is_none() {
+                    self.send(&renewal());
+                }
+                self.sent.push(self.tab.intercept_requests(self.session));
+            }
+        }
+        if is_on && !self.is_new {
+            let state = self.tab.state();
+            let contexts = state.frames.iter().filter_map(|(_, frame)| frame.page_context.as_ref());
+            let ids = contexts.filter(|it| it.session == *self.session).map(|it| Some(it.unique_id.clone()));
+            for context in ids.chain((self.kind == SessionKind::Worker).then_some(None)) {
+                tokio::spawn(channels::close_streams(browser.cdp.clone(), self.session.clone(), context));
+            }
+        }
+        if self.kind == SessionKind::Worker {
+            return self.sent.push(channels::guard_worker(browser, self.session, is_on, false));
+        }
+        channels::add_binding(&browser.cdp, self.session).forget();
+        self.keep_script(channels::guard_source(browser, is_on, false), None, |settings| settings.guards_writes);
+        // The page answers this after it has run that script.
+        self.send(&EnableRuntime {});
+    }
 }
 
 impl Tab {

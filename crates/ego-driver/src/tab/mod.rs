@@ -3,6 +3,7 @@
 mod agent_callbacks;
 pub(crate) mod agent_scripts;
 pub(crate) mod certificates;
+pub(crate) mod channels;
 mod client_certificate;
 pub(crate) mod clipboard;
 pub(crate) mod console;
@@ -15,7 +16,7 @@ mod file_access;
 mod first_request;
 pub(crate) mod frames;
 pub(crate) mod injected_script;
-mod interception;
+pub(crate) mod interception;
 mod load_errors;
 pub(crate) mod mocks;
 pub(crate) mod network;

@@ -25,6 +25,9 @@ pub(crate) struct Settings {
     /// The person is using the pages, so copying and pasting reach their own clipboard.
     #[serde(skip)]
     pub has_persons_clipboard: bool,
+    /// Whether writes are guarded at present. `None` for a space that has no guard.
+    #[serde(skip)]
+    pub guards_writes: Option<bool>,
 }
 
 /// What is not real in a space's pages.
@@ -66,6 +69,7 @@ impl Settings {
             mocks: Vec::new(),
             accepted_certificates: self.accepted_certificates.clone(),
             has_persons_clipboard: true,
+            guards_writes: None,
         }
     }
 
@@ -92,6 +96,8 @@ pub(super) struct Change<'a> {
     pub kind: SessionKind,
     pub old: &'a Settings,
     pub new: &'a Settings,
+    /// The session has only just attached.
+    pub is_new: bool,
     pub sent: Vec<Pending<Done>>,
 }
 
@@ -123,12 +129,15 @@ impl Change<'_> {
 
     fn apply(mut self) -> Vec<Pending<Done>> {
         self.emulate();
+        self.guard_writes();
         if self.kind == SessionKind::Worker {
             return self.sent;
         }
         // A service worker serves every space, so its requests cannot be changed for one. Nor may a cache answer.
-        if self.affects(Settings::changes_network) {
-            self.send(&BypassServiceWorker { bypass: self.new.changes_network() });
+        // One that saw a refused write could also keep it, and send it later.
+        let bypass = |settings: &Settings| settings.changes_network() || settings.guards_writes == Some(true);
+        if self.affects(bypass) {
+            self.send(&BypassServiceWorker { bypass: bypass(self.new) });
         }
         if self.affects(|settings| settings.mocks.is_empty()) {
             self.send(&SetCacheDisabled { cache_disabled: !self.new.mocks.is_empty() });
@@ -154,13 +163,16 @@ impl Tab {
         let mut sent = Vec::new();
         for session in &self.sessions() {
             let kind = if own.as_ref() == Some(session) { SessionKind::Tab } else { SessionKind::Frame };
-            sent.extend(Change { tab: self, session, kind, old, new, sent: Vec::new() }.apply());
+            sent.extend(Change { tab: self, session, kind, old, new, is_new: false, sent: Vec::new() }.apply());
             if old.mocks != new.mocks || old.accepted_certificates != new.accepted_certificates {
                 sent.push(self.intercept_requests(session));
             }
         }
         for session in &workers {
-            sent.extend(Change { tab: self, session, kind: SessionKind::Worker, old, new, sent: Vec::new() }.apply());
+            sent.extend(
+                Change { tab: self, session, kind: SessionKind::Worker, old, new, is_new: false, sent: Vec::new() }
+                    .apply(),
+            );
         }
         sent
     }
@@ -168,7 +180,7 @@ impl Tab {
     /// Gives them to a session that has just attached, before its target runs.
     pub(super) fn apply_settings_to_new(self: &Arc<Self>, session: &SessionId, kind: SessionKind) {
         let (old, new) = (&Settings::default(), &*self.settings());
-        Change { tab: self, session, kind, old, new, sent: Vec::new() }.apply();
+        Change { tab: self, session, kind, old, new, is_new: true, sent: Vec::new() }.apply();
     }
 
     /// Waits until the settings pass the test, or the tab is no more.

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use ego_driver::internal::{LEAVE_SANDBOX, SavedSettings, is_offline, is_sandboxed};
-use ego_driver::{Agent, ProfileSettings};
+use ego_driver::{Agent, Fetch, ProfileSettings};
 use ego_http::{is_loopback, root_cause};
 use reqwest::{
     Method, Response,
     header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap},
+    redirect::Policy,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 use url::Url;
 
 use super::{NoArgs, evaluate::FetchArgs, files::parse_encoding, history};
@@ -21,6 +23,7 @@ const ERROR_BODY_CHARS: usize = 200;
 const STOP_CHECK: &str = "checkNotStopped";
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 const PROFILE_QUERY: &str = "chosenProfile";
+const WRITE_CHECK: &str = "checkWrite";
 
 pub(super) fn helpers() -> Vec<Helper> {
     vec![
@@ -37,6 +40,7 @@ pub(super) fn helpers() -> Vec<Helper> {
         .with_effect(Effect::None)
         .unlisted()
         .unrecorded(),
+        Helper::agent(WRITE_CHECK, &["url"], "", check_write).with_effect(Effect::None).unlisted().unrecorded(),
         history::helper(),
     ]
 }
@@ -83,6 +87,7 @@ async fn fetch_body(session: &Session, args: ServerFetchArgs) -> Result<String, 
     let method = args.method.as_deref().unwrap_or("GET").to_uppercase();
     let method: Method = method.parse().map_err(|error| Failure::invalid_argument(format!("serverFetch: {error}.")))?;
     let timeout = timeout.map_or(DEFAULT_TIMEOUT, |seconds| seconds.0);
+    let is_guarded = !method.is_safe() && ask_to_write(session, &method, &args).await?;
 
     let settings = settings_of_profile(session).await?;
     // It is recorded first, since a run that is stopped meanwhile can record nothing more.
@@ -90,7 +95,8 @@ async fn fetch_body(session: &Session, args: ServerFetchArgs) -> Result<String, 
         true => None,
         false => Some(history::record_request(session, method.as_str(), &args.url, args.body.as_deref()).await),
     };
-    let response = send(method, url, &args, timeout, &settings).await.map_err(|error| failure(&place, error))?;
+    let response =
+        send(method, url, &args, timeout, &settings, is_guarded).await.map_err(|error| failure(&place, error))?;
     let status = response.status();
     if let Some(id) = recorded {
         history::record_answer(session, id, status.as_u16()).await;
@@ -125,12 +131,39 @@ async fn settings_of_profile(session: &Session) -> Result<ProfileSettings, Failu
     Ok(saved.of(profile.as_deref()))
 }
 
+async fn check_write(agent: Agent, args: FetchArgs) -> ego_driver::Result<bool> {
+    let FetchArgs { url, method, headers, body, .. } = args;
+    agent.check_write(&url, Fetch { method, headers, body, ..Fetch::default() })
+}
+
+/// Fails if the write may not leave. True if writes are guarded at all.
+async fn ask_to_write(session: &Session, method: &Method, args: &FetchArgs) -> Result<bool, Failure> {
+    // A run with no space need not start the daemon, unless the person guards some profile.
+    if !session.has_called_backend() && !ego_driver::internal::guards_writes(session.caller.home()) {
+        return Ok(false);
+    }
+    let request = json!({ "method": method.as_str(), "headers": args.headers, "body": args.body });
+    session.call(WRITE_CHECK, vec![args.url.as_str().into(), request]).await?.parse()
+}
+
+/// The guard has judged one site, so a redirect may not take the write to another.
+fn keep_write_on_site() -> Policy {
+    Policy::custom(|attempt| {
+        let repeats_write = matches!(attempt.status().as_u16(), 307 | 308);
+        match attempt.previous().first() {
+            Some(first) if repeats_write && first.host() != attempt.url().host() => attempt.stop(),
+            _ => Policy::default().redirect(attempt),
+        }
+    })
+}
+
 async fn send(
     method: Method,
     url: Url,
     args: &FetchArgs,
     timeout: Duration,
     settings: &ProfileSettings,
+    is_guarded: bool,
 ) -> reqwest::Result<Response> {
     let client = ego_http::client_builder_trusting(&settings.certificates()).timeout(timeout);
     let client = match &settings.proxy {
@@ -142,6 +175,7 @@ async fn send(
         }
         None => client,
     };
+    let client = if is_guarded { client.redirect(keep_write_on_site()) } else { client };
     let mut defaults = HeaderMap::new();
     // Some servers refuse a POST that states no length, even if it has no body.
     if args.body.as_ref().is_none_or(String::is_empty) && [Method::POST, Method::PUT, Method::PATCH].contains(&method) {

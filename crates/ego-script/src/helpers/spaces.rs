@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ego_driver::{Agent, Completion, Error, Result, SpaceInfo, SpaceKey, SpaceOptions};
+use ego_driver::{Agent, ApprovedWrite, Completion, Error, Page, Result, SpaceInfo, SpaceKey, SpaceOptions, WriteMode};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -63,6 +63,16 @@ pub(super) fn helpers() -> Vec<Helper> {
             .details("It never takes control. On a time-out it throws, and the hand-off stands.")
             .long_timeout()
             .example("await waitForAgentControl(task.id, { timeout: 300 })"),
+        Helper::page(
+            "waitForApproval",
+            &[],
+            "Wait for the person's answer to a write that is held.",
+            wait_for_approval,
+        )
+        .with_effect(Effect::None)
+        .details("Call it after `write_held`. It throws `write_refused` if the write was not sent. It waits 600 s.")
+        .long_timeout()
+        .example("const [{ status }] = await waitForApproval()"),
     ]
 }
 
@@ -85,11 +95,13 @@ pub(super) struct Creation {
     profile: Option<String>,
     /// Signed in to nothing, and leaves nothing.
     isolated: Option<bool>,
+    /// `never` refuses what would change a site, and `ask` holds it for the person. It can never be loosened.
+    writes: Option<WriteMode>,
 }
 
 impl From<Creation> for SpaceOptions {
-    fn from(Creation { profile, isolated }: Creation) -> Self {
-        Self { profile, isolated }
+    fn from(Creation { profile, isolated, writes }: Creation) -> Self {
+        Self { profile, isolated, writes }
     }
 }
 
@@ -197,4 +209,8 @@ async fn wait_for_control(agent: Agent, args: WaitArgs) -> Result<SpaceInfo> {
     agent
         .wait_for_control(args.space.name_or_id.as_ref(), args.timeout.map_or(CONTROL_TIMEOUT, |seconds| seconds.0))
         .await
+}
+
+async fn wait_for_approval(page: Page, _: NoArgs) -> Result<Vec<ApprovedWrite>> {
+    page.wait_for_approval().await
 }

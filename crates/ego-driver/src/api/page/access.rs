@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::Page;
 use super::mask::{Mask, Verbatim};
 use crate::page::Op;
+use crate::page::writes::CallKind;
 use crate::space::Space;
 use crate::tab::{Tab, TabOwner};
 use crate::{Error, Result};
@@ -83,12 +84,18 @@ impl Page {
         } else {
             space.claim_tab(run, &tab);
         }
+        self.check_no_write_waits(&space, &tab, matches!(access, Access::Inspect | Access::Read | Access::Answer))?;
         tab.browser.cdp.session(&tab.id).await?;
         let op = self.op(space.clone(), tab.clone(), default);
         let took_time = crate::page::recover::run(&op).await?;
         match access {
             Access::Input => tab.check_reload_seen(run)?,
             Access::Script => tab.forget_reload_refused_before(run),
+            _ => {}
+        }
+        match access {
+            Access::Input | Access::Answer => op.observer().on_cause(&tab, CallKind::Input),
+            Access::Navigate => op.observer().on_cause(&tab, CallKind::Navigation),
             _ => {}
         }
         if matches!(access, Access::Input | Access::Script) {

@@ -15,6 +15,7 @@ pub(crate) mod tabs;
 mod testing;
 mod unseen;
 pub(crate) mod waits;
+pub(crate) mod writes;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -79,7 +80,7 @@ impl Page {
                 space.restrict_files(allowed.clone()).await;
             }
             self.reopen_tabs(&space).await?;
-            work(space.clone()).await
+            self.watching_writes(&space, Box::pin(work(space.clone()))).await
         }));
         let outcome = gated.await.masked(&space.secrets);
         let warnings = space.current_tab().map(|tab| tab.browser.take_warnings_for(space.id));

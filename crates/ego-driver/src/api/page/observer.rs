@@ -6,8 +6,10 @@ use std::time::Instant;
 use ego_snapshot::RefEntry;
 
 use crate::page::Observer;
+use crate::page::writes::CallKind;
 use crate::space::Space;
 use crate::space::trail::MAX_MESSAGE_CHARS;
+use crate::tab::Tab;
 use crate::text::{clip, escape_page_text};
 use crate::{Agent, Point};
 
@@ -55,6 +57,10 @@ impl Observer for CallObserver {
 
     fn on_target(&self, label: &str) {
         self.agent.draft(|draft| draft.step.target = Some(label.to_owned()));
+    }
+
+    fn on_cause(&self, tab: &Arc<Tab>, kind: CallKind) {
+        self.space.begin_cause(Some(tab), kind, self.agent.run_id, self.agent.step_number());
     }
 
     fn on_pointer(&self, point: Point) {

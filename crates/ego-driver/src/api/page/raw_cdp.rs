@@ -104,6 +104,10 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
     if method.starts_with("Input.") {
         clipboard::guard_raw_input(op, params).await?;
     }
+    if tab.settings().guards_writes.is_some() && leaves_pages_world(tab, method, params) {
+        let why = "this task space guards writes, so code runs only among the page's own";
+        return Err(Error::Refused(format!("cdp refuses {method}: {why}.")));
+    }
     if method == "WebAuthn.enable" {
         tab.leave_passkeys_to_browser();
     }
@@ -127,6 +131,18 @@ async fn call_tab(op: &Op, method: &str, params: &Value) -> Result<Value> {
         }
         _ => send(op, method, params).await,
     }
+}
+
+/// Only the page's own world has the guard on live channels.
+fn leaves_pages_world(tab: &crate::tab::Tab, method: &str, params: &Value) -> bool {
+    let state = tab.state();
+    let mut ours = state.frames.iter().filter_map(|(_, frame)| frame.our_context.as_ref());
+    let is_named = |context: &crate::tab::frames::Context| {
+        let by_id = ["contextId", "executionContextId"].iter().any(|key| params[key] == context.id);
+        (by_id && state.session.as_ref() == Some(&context.session)) || params["uniqueContextId"] == *context.unique_id
+    };
+    let names_world = params["worldName"].as_str().is_some_and(|name| !name.is_empty());
+    method == "Page.createIsolatedWorld" || names_world || ours.any(is_named)
 }
 
 async fn run_code(op: &Op, method: &str, mut params: Value) -> Result<Value> {

@@ -71,7 +71,11 @@ impl Page {
     pub async fn info(&self) -> Result<PageInfo> {
         let describe = |op| async move {
             let space = self.agent.space_for_pages()?;
-            read::info(&op, space.settings().describe(space.recording_path())).await
+            let mut info = read::info(&op, space.settings().describe(space.recording_path())).await?;
+            if let PageInfo::Page(page) = &mut info {
+                page.writes = Some(space.write_mode(Some(&page.url))).filter(|mode| !mode.is_allow());
+            }
+            Ok(info)
         };
         self.run(ACTION_TIMEOUT, describe).await
     }
@@ -167,12 +171,20 @@ impl Page {
 
     /// Fetches as the page would, with its cookies, and gives the body.
     pub async fn fetch(&self, url: &str, request: Fetch) -> Result<String> {
-        Ok(self.run(READ_TIMEOUT, |op| async move { fetch::as_page(&op, url, request).await.map(Verbatim) }).await?.0)
+        let send = |op| async move {
+            self.check_may_fetch(&op, &request)?;
+            fetch::as_page(&op, url, request).await.map(Verbatim)
+        };
+        Ok(self.run(READ_TIMEOUT, send).await?.0)
     }
 
     /// The same, but it gives the whole response, whatever its status. `init` holds more options of `window.fetch`.
     pub async fn request(&self, url: &str, request: Fetch, init: Map<String, Value>) -> Result<crate::Response> {
-        self.run(READ_TIMEOUT, |op| async move { fetch::response(&op, url, request, init).await }).await
+        let send = |op| async move {
+            self.check_may_fetch(&op, &request)?;
+            fetch::response(&op, url, request, init).await
+        };
+        self.run(READ_TIMEOUT, send).await
     }
 
     /// The cookies of the present page, values included.

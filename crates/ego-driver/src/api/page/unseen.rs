@@ -35,7 +35,7 @@ impl Page {
             state.needs_view = false;
             is_wanted && !state.maybe_stuck && !state.crashed && state.top().url != BLANK
         });
-        if !is_due || tab.dialog().is_some() {
+        if !is_due || tab.dialog().is_some() || space.holds_form_of(&tab) {
             return Ok(None);
         }
         space.allowed_folders().map_or(Ok(()), |allowed| tab.check_shown_files(&allowed))?;
@@ -53,7 +53,7 @@ impl Page {
         let space = self.agent.space_for_pages()?;
         let summary = async {
             let mut found = Vec::new();
-            for tab in space.tabs_of(self.agent.run_id) {
+            for tab in space.tabs_of(self.agent.run_id).into_iter().filter(|tab| !space.holds_form_of(tab)) {
                 tab.browser.cookies.may_have_changed();
                 let op = self.op(space.clone(), tab.clone(), ALERTS_TIMEOUT);
                 fill::changes::check(&op).await;

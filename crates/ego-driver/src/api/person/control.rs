@@ -100,14 +100,19 @@ impl Driver {
                 space.name
             );
         }
-        let home = &self.config().home;
-        let in_home = match crate::config::default_home() {
-            Some(usual) if usual == *home => String::new(),
-            _ => format!(" with EGO_BROWSER_HOME={}", home.display()),
-        };
+        let in_home = self.in_home();
         format!(
             "Ask the person to run `ego-browser dashboard` in their own terminal{in_home}, act in {:?} there, and press Continue.",
             space.name
         )
+    }
+
+    /// The words that a command for the person needs if this is not the usual home.
+    pub(super) fn in_home(&self) -> String {
+        let home = &self.config().home;
+        match crate::config::default_home() {
+            Some(usual) if usual == *home => String::new(),
+            _ => format!(" with EGO_BROWSER_HOME={}", home.display()),
+        }
     }
 }

@@ -8,9 +8,11 @@ mod keys;
 mod overview;
 pub(super) mod status_tab;
 mod view;
+mod writes;
 
 pub use self::condition::PageCondition;
 pub use self::input::{ChosenFile, PersonInput, PersonReply};
 pub use self::keys::KeyPress;
 pub use self::overview::{SpaceOverview, TabOverview};
 pub use self::view::View;
+pub use self::writes::WriteAnswer;

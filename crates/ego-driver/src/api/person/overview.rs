@@ -35,6 +35,8 @@ pub struct SpaceOverview {
     pub own_downloads: Vec<PathBuf>,
     /// Set while the current tab waits for the person's files: whether it takes several.
     pub wants_many_files: Option<bool>,
+    /// The writes that wait for the person, oldest first.
+    pub held_writes: Vec<crate::HeldWrite>,
     /// The end of the trail, oldest first.
     pub steps: Vec<TrailStep>,
 }
@@ -85,6 +87,7 @@ impl Driver {
             wants_many_files: chooser
                 .filter(|_| space.ownership() != crate::Ownership::Agent)
                 .map(|chooser| chooser.mode != "selectSingle"),
+            held_writes: self.held_writes_of(space),
             steps: space.trail.latest(steps, &space.secrets),
         }
     }

@@ -76,6 +76,9 @@ pub(crate) async fn on_element(op: &Op, target: &Target, function: &str, argumen
 /// first side effect. It also stops some calls that have none, so code that plainly only reads is spared.
 pub(crate) fn prepare_for(op: &Op, code: &str, context: Option<&Context>) -> Option<bool> {
     op.tab().guard_callbacks(code, context);
+    if op.tab().settings().guards_writes.is_some() && !only_reads(code) {
+        op.observer().on_cause(op.tab(), crate::page::writes::CallKind::Code);
+    }
     if stores_value(code) {
         op.tab().mark_stored_value();
     }

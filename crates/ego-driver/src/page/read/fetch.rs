@@ -14,7 +14,9 @@ use crate::page::injected::World;
 use crate::page::injected::functions::document::{FetchAsPage, FetchOutcome};
 use crate::page::op::CALL_GRACE;
 use crate::page::urls::resolve;
+use crate::page::writes::CallKind;
 use crate::page::{Op, settle};
+use crate::policy::writes::{HOLD_TIMEOUT, is_safe_method};
 use crate::tab::network::{Request, RequestSummary};
 use crate::tab::state::TabState;
 use crate::text::clip;
@@ -97,7 +99,13 @@ async fn send(
 ) -> Result<Response> {
     settle::await_document(op).await?;
     let url = resolve(url, &op.tab().url())?.to_string();
-    let timeout_ms = op.timeout().as_millis() as f64;
+    let may_be_held =
+        op.tab().settings().guards_writes.is_some() && method.as_deref().is_some_and(|it| !is_safe_method(it));
+    if may_be_held {
+        op.observer().on_cause(op.tab(), CallKind::Request);
+    }
+    // The page must not give up while the person decides.
+    let timeout_ms = (op.timeout() + if may_be_held { HOLD_TIMEOUT } else { Duration::ZERO }).as_millis() as f64;
     let fetch =
         FetchAsPage { url: url.clone(), method, headers, body, init: Value::from(init).to_string(), timeout_ms };
     // The page's own timeout must come first, since only the page can cancel the request.

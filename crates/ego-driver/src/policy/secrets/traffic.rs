@@ -50,6 +50,13 @@ impl Secrets {
         }
     }
 
+    /// The value of one field of a body.
+    pub fn redact_field(&self, name: &str, value: String) -> String {
+        let was_entered = self.0.lock().entered.iter().any(|entered| entered.sensitive && entered.value == value);
+        let is_secret = name.split(['.', '[', ']']).chain([name]).any(|part| is_secret_field(part, &value));
+        if was_entered || (is_secret && !value.is_empty()) { MASK.into() } else { self.redact_body(value) }
+    }
+
     /// A body without secrets stays exactly as it is.
     pub fn redact_body(&self, mut body: String) -> String {
         if let Ok(mut json) = serde_json::from_str(&body)

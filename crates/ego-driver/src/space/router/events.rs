@@ -15,6 +15,9 @@ impl Router {
             return self.on_held(event.session.clone().unwrap_or_default(), notice);
         }
         let from_tab = event.session.as_ref().and_then(|session| self.routes.lock().sessions.get(session).cloned());
+        if self.route_write(event, notice.as_ref(), from_tab.as_ref()) {
+            return;
+        }
         if let (Some(Notice::Navigated(navigated)), Some(tab)) = (&notice, &from_tab) {
             self.enforce_confinement(tab, &navigated.frame);
         }

@@ -5,6 +5,7 @@ mod events;
 mod held_pages;
 mod requests;
 mod workers;
+mod writes;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
@@ -26,6 +27,8 @@ pub(crate) struct Router {
     /// Set for a browser that we started on a display.
     desktop: Option<Arc<Desktop>>,
     routes: Mutex<Routes>,
+    /// Oldest first.
+    departed: Mutex<Vec<writes::Departed>>,
     /// Held while we create a tab: its attach event comes before we learn its id.
     creating: tokio::sync::RwLock<()>,
 }
@@ -55,7 +58,13 @@ impl Router {
                 }
             }));
             let desktop = browser.has_windows.then(|| Arc::new(desktop));
-            Self { browser, desktop, routes: Mutex::default(), creating: tokio::sync::RwLock::default() }
+            Self {
+                browser,
+                desktop,
+                routes: Mutex::default(),
+                departed: Mutex::default(),
+                creating: tokio::sync::RwLock::default(),
+            }
         });
         router.browser.prepare().await?;
         let creating = router.creating.read().await;
@@ -68,6 +77,8 @@ impl Router {
     /// Runs as long as the browser does, then ends its tabs and downloads.
     async fn run(self: Arc<Self>) {
         self.browser.run_until_closed(|| self.sessions_on_profile()).await;
+        self.spaces().iter().for_each(|space| space.withdraw_paused_writes());
+        self.departed.lock().clear();
         let routes = std::mem::take(&mut *self.routes.lock());
         for tab in routes.tabs.values() {
             tab.end();

@@ -17,7 +17,7 @@ use crate::tab::sessions::MAX_KEPT_BODY;
 use crate::tab::{Tab, TabOwner};
 
 /// The browser holds a worker that starts again, as it holds a new one.
-const RESTARTED: &str = "Inspector.targetReloadedAfterCrash";
+pub(super) const RESTARTED: &str = "Inspector.targetReloadedAfterCrash";
 /// While the person has a page of the same origin, a request can be the agent's only this soon after its action.
 const AFTER_ACTION: Duration = Duration::from_secs(10);
 /// The two reports of one request come within this time.

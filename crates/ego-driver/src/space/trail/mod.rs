@@ -130,6 +130,11 @@ impl Trail {
         secrets.redact(&steps)
     }
 
+    pub fn step(&self, number: u64, secrets: &Secrets) -> Option<TrailStep> {
+        let step = self.steps.lock().iter().rfind(|step| step.number == number).cloned();
+        secrets.redact(&step)
+    }
+
     /// All steps for the agent, who gets its code back as it wrote it, apart from what is or looks like a secret.
     pub fn for_saving(&self, secrets: &Secrets) -> Vec<TrailStep> {
         let mut steps: Vec<_> = self.steps.lock().iter().cloned().collect();

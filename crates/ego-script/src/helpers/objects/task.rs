@@ -63,6 +63,12 @@ pub(super) fn members() -> Vec<Helper> {
             "Wait until the person gives the space back. On a time-out it throws.",
             wait_for_control,
         ),
+        Helper::agent(
+            "task.waitForApproval",
+            &[],
+            "After `write_held`, wait for the person's answer. It throws if the write was not sent.",
+            wait_for_approval,
+        ),
         Helper::page(
             "task.finish",
             &[],
@@ -120,9 +126,14 @@ struct SpaceArgs {
     profile_id: Option<String>,
     /// Signed in to nothing, and leaves nothing.
     isolated: Option<bool>,
+    /// `never` refuses what would change a site, and `ask` holds it for the person. It can never be loosened.
+    writes: Option<ego_driver::WriteMode>,
 }
 
-async fn task_space(agent: Agent, SpaceArgs { space, profile_id, isolated }: SpaceArgs) -> Result<TaskSpace, Failure> {
+async fn task_space(
+    agent: Agent,
+    SpaceArgs { space, profile_id, isolated, writes }: SpaceArgs,
+) -> Result<TaskSpace, Failure> {
     let key = &space.name_or_id;
     let profile = match agent.switch_space(key) {
         Err(Error::SpaceNotFound(_)) => profile_id,
@@ -137,7 +148,7 @@ async fn task_space(agent: Agent, SpaceArgs { space, profile_id, isolated }: Spa
             None
         }
     };
-    let info = agent.use_space(key, &SpaceOptions { profile, isolated })?;
+    let info = agent.use_space(key, &SpaceOptions { profile, isolated, writes })?;
     if info.ownership == Ownership::Agent {
         agent.in_space(Some(info.id)).page(PageOptions::default()).ensure_first_label().await?;
     }
@@ -234,6 +245,16 @@ struct WaitArgs {
 
 async fn wait_for_control(agent: Agent, args: WaitArgs) -> Result<TaskSpace> {
     TaskSpace::of(&agent, agent.wait_for_control(None, args.timeout.map_or(CONTROL_TIMEOUT, |millis| millis.0)).await?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ApprovalArgs {
+    /// Default 600000.
+    timeout: Option<Millis>,
+}
+
+async fn wait_for_approval(agent: Agent, args: ApprovalArgs) -> Result<Vec<ego_driver::ApprovedWrite>> {
+    agent.page(PageOptions { tab: None, timeout: args.timeout.map(|millis| millis.0) }).wait_for_approval().await
 }
 
 #[derive(Deserialize, JsonSchema)]
