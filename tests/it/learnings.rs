@@ -170,12 +170,12 @@ fn learnings_validate_gives_its_verdict_as_the_status() {
 fn learnings_that_ship_are_sound_and_take_new_domains() {
     let home = Home::private();
     let tools = || home.ego(&["call", "learnContext", "https://intra.example:8443/admin/"]).json()["tools"].take();
-    assert_eq!(home.ego(&["learnings", "validate"]).ok(), "5 sites checked, 0 faults");
+    assert_eq!(home.ego(&["learnings", "validate"]).ok(), "8 sites checked, 0 faults");
     assert_eq!(tools(), json!([]));
     home.ego(&["learnings", "add-domain", "django", "intra.example:8443"]).fails(1, "django-admin");
     home.ego(&["learnings", "add-domain", "django-admin", "intra.example:8443"]).ok();
     assert_eq!(tools()[0]["toolName"], "list_rows");
-    assert_eq!(home.ego(&["learnings", "validate"]).ok(), "6 sites checked, 0 faults");
+    assert_eq!(home.ego(&["learnings", "validate"]).ok(), "9 sites checked, 0 faults");
     assert_eq!(home.status()["daemonPid"], Value::Null);
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::PermissionsExt::mode(&fs::metadata(&home.path).unwrap().permissions()) & 0o077, 0);

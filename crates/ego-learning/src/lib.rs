@@ -33,7 +33,7 @@ pub use context::{Knowledge, LearnContext, ToolSummary};
 pub use domain::parse_address;
 pub use error::{Error, Result};
 pub use fault::{Fault, Place, ValidationReport};
-pub use manifest::{Argument, Manifest, Returns, Tool, ToolKind, ValueType};
+pub use manifest::{Argument, Manifest, Returns, SuggestedRule, Tool, ToolKind, ValueType};
 pub use save::{Destination, IfPresent, NewTool, Saved};
 pub use site::{Site, SiteSummary};
 pub use validate::{FOLDER_ADVICE, MANIFEST_SCHEMA, validate};

@@ -16,6 +16,16 @@ pub struct Manifest {
     pub notes: Vec<String>,
     pub node_tools: IndexMap<String, Tool>,
     pub browser_tools: IndexMap<String, Tool>,
+    pub write_rules: Vec<SuggestedRule>,
+}
+
+/// A kind of request that the site sends while it is only being read. It has no effect until the person accepts it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct SuggestedRule {
+    /// A method and a path from the application's root, as in `POST /api/sessions/*`.
+    pub request: String,
+    pub description: String,
 }
 
 impl Manifest {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::domain::{Closeness, Domain};
-use crate::{Manifest, Tool, ToolKind};
+use crate::{Manifest, SuggestedRule, Tool, ToolKind};
 
 /// What is known of one site: the user's folder, the bundled one, or the first laid over the second.
 ///
@@ -83,6 +83,10 @@ impl Site {
             .map(|(lead, items)| format!("{lead}: {}", items.join(", ")))
             .collect();
         (!parts.is_empty()).then(|| format!("Learnings for {}. {}", self.name(), parts.join("; ")))
+    }
+
+    pub fn write_rules(&self) -> impl Iterator<Item = &SuggestedRule> {
+        self.layers.iter().flat_map(|layer| &layer.manifest.write_rules)
     }
 
     pub(crate) fn domains(&self) -> IndexSet<&str> {

@@ -86,6 +86,9 @@ impl<'a> SiteCheck<'a> {
         for error in SCHEMA.iter_errors(manifest) {
             let message = match error.kind() {
                 ValidationErrorKind::Enum { options } => format!("must be one of {options}"),
+                ValidationErrorKind::Pattern { .. } if error.instance_path().as_str().starts_with("/writeRules/") => {
+                    "write a method and a path, as in POST /api/sessions/*, where * and ** are whole segments".into()
+                }
                 _ => error.masked_with("the value").to_string(),
             };
             self.report(MANIFEST, Place::field(error.instance_path().as_str()), message);

@@ -42,6 +42,19 @@ fn every_fault_of_every_site_has_its_file_and_place() {
 }
 
 #[test]
+fn a_suggested_write_rule_must_say_exactly_what_it_lets_pass() {
+    let rules =
+        |requests: &[&str]| Vec::from_iter(requests.iter().map(|it| json!({ "request": it, "description": "x" })));
+    let good = ["PUT /a/*/b", "POST /a/**/b?action=ping", "WS /", "WS /run unless execute stop"];
+    let bad = ["GET /a", "POST /a*", "POST a", "POST /a unless b", "/a"];
+    let fixture = Fixture::new();
+    fixture.site("bad", json!({ "writeRules": rules(&bad) }));
+    fixture.site("good", json!({ "domains": [], "writeRules": rules(&good) }));
+    let places = [0, 1, 2, 3, 4].map(|at| format!("bad/manifest.json: /writeRules/{at}/request: write a method and"));
+    assert_faults(&fixture, &places.each_ref().map(String::as_str));
+}
+
+#[test]
 fn every_form_of_export_counts() {
     for source in [
         "export async function run() {}",
