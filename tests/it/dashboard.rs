@@ -19,6 +19,7 @@ use serde_json::json;
 use tokio::{net::TcpListener, sync::watch};
 use url::Url;
 
+use crate::approvals;
 use crate::support::{Home, browsers::Listening, eventually, server};
 
 fn link(home: &Home) -> Url {
@@ -463,6 +464,42 @@ fn dashboard_tells_the_truth_when_spaces_close_and_the_line_fails() {
         fetch("await useOrCreateTaskSpace('busy')").ok();
         person.presses("#resume-all").await;
         person.reads(".card[title=forum]", "Needs you").await;
+        person.0.close().await.unwrap();
+    });
+}
+
+#[test]
+fn dashboard_puts_a_held_write_first_and_carries_each_answer() {
+    let (home, page) = (Home::private(), approvals::shop("dashboard"));
+    let answer = || home.script("run", "await useOrCreateTaskSpace('shop'); await waitForApproval({timeout: 100})");
+    home.ego(&["writes", "mode", "ask"]).ok();
+    home.script("run", "await useOrCreateTaskSpace('older')").ok();
+    approvals::hold(&home, &page, "#order");
+    let chromedriver = Listening::chromedriver(&home.work);
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let person = Person::open(&chromedriver, &link(&home)).await;
+        for words in ["Send this form to", "profile default", "Place order", "item<b>Tea</b>"] {
+            person.reads("#write", words).await;
+        }
+        person.reads("#open .card:first-child", "shop").await;
+        person.sees("#write img[src^='data:image/jpeg']:not([hidden])").await;
+        assert!(person.0.title().await.unwrap().contains("Needs you"));
+        assert!(!person.0.source().await.unwrap().contains("hunter2"));
+        assert!(person.0.find(Locator::Css("#write [value=always]")).await.is_err());
+        person.presses("#write [value=refuse]:enabled").await;
+        answer().fails(1, "refused");
+        person.reads("#unsent", "you refused it").await;
+
+        approvals::hold(&home, &page, "#order");
+        person.presses("#write [value=approve]:enabled").await;
+        answer().ok();
+        person.reads("#requests", "You approved this").await;
+        assert_eq!(server().received("dashboard-order").len(), 1);
+
+        approvals::hold(&home, &page, "#seen");
+        person.presses("#write [value=always]:enabled").await;
+        eventually("the rule is saved", || home.ego(&["writes"]).ok().contains("POST /_echo"));
+        person.sees("#write[hidden]").await;
         person.0.close().await.unwrap();
     });
 }

@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::approvals;
 use crate::support::{desktop::Desktop, eventually, javascript::run_script_in, server};
 
 #[test]
@@ -139,22 +140,26 @@ fn desktop_prompts_open_for_the_person() {
     assert_eq!(desktop.home.script("run", script).json(), serde_json::json!([null, "NotAllowedError"]));
 }
 
-#[test]
-fn desktop_hand_off_calls_the_person_takes_their_keys_and_ends_with_its_window() {
-    let mut desktop = Desktop::start();
+/// Stands in for `notify-send`, and gives a function that reads the last notification.
+fn record_notifications(desktop: &mut Desktop) -> impl Fn() -> String + use<> {
     let (folder, notified) = (desktop.home.work.clone(), desktop.home.work.join("notified"));
     fs::write(folder.join("notify-send"), format!("#!/bin/sh\necho \"$@\" > '{}'", notified.display())).unwrap();
     fs::set_permissions(folder.join("notify-send"), fs::Permissions::from_mode(0o755)).unwrap();
     desktop.home.set("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+    move || fs::read_to_string(&notified).unwrap_or_default()
+}
+
+#[test]
+fn desktop_hand_off_calls_the_person_takes_their_keys_and_ends_with_its_window() {
+    let mut desktop = Desktop::start();
+    let notified = record_notifications(&mut desktop);
     let page = server().page("<input oninput=\"fetch('/_echo?typed-in-window-' + value)\">");
     let script = format!(
         "await useOrCreateTaskSpace('bank'); await gotoAndWait('{page}', {{timeout: 100}})
          await click('input'); await handOffTaskSpace()"
     );
     desktop.home.script("run", script).ok();
-    eventually("the desktop is told", || {
-        fs::read_to_string(&notified).is_ok_and(|text| text.contains("needs you: bank"))
-    });
+    eventually("the desktop is told", || notified().contains("needs you: bank"));
     eventually("the window is in front", || desktop.front().contains("The agent needs you"));
     // A window that is not drawn yet misses a key.
     eventually("a key reaches the page", || {
@@ -179,4 +184,23 @@ fn desktop_hand_off_calls_the_person_takes_their_keys_and_ends_with_its_window()
     desktop.xdotool(&["key", "alt+F4"]);
     eventually("that space has closed", || desktop.home.ego(&["spaces", "--json"]).json() == serde_json::json!([]));
     desktop.home.script("run", "await useOrCreateTaskSpace('next job')").ok();
+}
+
+#[test]
+fn desktop_window_comes_forward_with_a_held_write_and_takes_the_answer() {
+    let mut desktop = Desktop::start();
+    let notified = record_notifications(&mut desktop);
+    desktop.home.ego(&["writes", "mode", "ask"]).ok();
+    approvals::hold(&desktop.home, &approvals::shop("window"), "#order");
+    eventually("the desktop is told", || notified().contains("needs you: shop"));
+    eventually("the window is in front", || desktop.front().contains("needs your approval"));
+    let (window, orders) = (desktop.xdotool(&["getactivewindow"]), || server().received("window-order").len());
+    // The button takes no press until it has been on view for a moment.
+    eventually("Approve is pressed", || {
+        desktop.xdotool(&["mousemove", "--window", &window, "1200", "215", "click", "1", "sleep", "0.6"]);
+        orders() > 0
+    });
+    desktop.home.script("run", "await useOrCreateTaskSpace('shop'); await waitForApproval({timeout: 100})").ok();
+    eventually("the window has made way", || desktop.front() == "editor");
+    assert_eq!(orders(), 1);
 }

@@ -4,6 +4,7 @@
 #[macro_use]
 extern crate libtest_mimic_collect;
 
+mod approvals;
 mod browse;
 mod cli;
 mod confinement;

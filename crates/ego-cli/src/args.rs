@@ -61,6 +61,8 @@ pub enum Command {
     Import(crate::import::Import),
     /// List the profiles, choose the default, confine one, or give it a proxy and other settings
     Profiles(crate::profiles::Profiles),
+    /// Make agents' writes wait for your approval, or forbid them, and answer those that wait
+    Writes(crate::writes::Writes),
     /// Show the daemon and its browsers
     Status(Format),
     /// Close the browsers and end the daemon. Logins and spaces are kept

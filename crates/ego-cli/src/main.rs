@@ -9,6 +9,7 @@ mod dashboard;
 mod doctor;
 mod exit;
 mod get_browser;
+mod held_writes;
 mod import;
 mod learnings;
 mod login;
@@ -25,6 +26,7 @@ mod space_log;
 mod spaces;
 mod status;
 mod terminal;
+mod writes;
 
 use args::{Cli, Command, ScriptFile};
 use clap::{CommandFactory, Parser};
@@ -56,6 +58,7 @@ fn execute(command: Command) -> Result<i32, Exit> {
         Command::Login(request) => block_on(login::login(request)),
         Command::Import(request) => block_on(import::import(request)),
         Command::Profiles(request) => block_on(profiles::profiles(request)),
+        Command::Writes(request) => block_on(writes::run(request)),
         Command::Status(format) => block_on(status::status(&format)),
         Command::Browse(browse) => block_on(browse::browse(&browse)),
         Command::Mcp(request) => block_on(mcp::serve(request)),

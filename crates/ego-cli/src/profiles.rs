@@ -77,7 +77,7 @@ pub async fn how_to_use(client: &Client, name: &str) -> Result<String, Failure> 
     })
 }
 
-fn find<'a>(all: &'a [ProfileInfo], name: &str) -> Result<&'a ProfileInfo, Failure> {
+pub fn find<'a>(all: &'a [ProfileInfo], name: &str) -> Result<&'a ProfileInfo, Failure> {
     all.iter().find(|profile| profile.name == name).ok_or_else(|| {
         Failure::permanent("invalid_argument", format!("profile not found: {name:?}. These exist:\n{}", listing(all)))
     })

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use ego_daemon::Client;
-use ego_driver::{History, Outcome, ScriptEnding, SpaceSummary, TrailStep};
+use ego_driver::{Approval, History, Outcome, ScriptEnding, SiteRequest, SpaceSummary, TrailStep};
 use ego_script::Json;
 use serde_json::Value;
 
@@ -73,7 +73,7 @@ fn sections(History { summary, files, requests, endings, steps, .. }: &History) 
             [
                 time(request.at_ms),
                 request.method.clone() + &sender,
-                status,
+                with_approval(status, request),
                 request.url.clone(),
                 request.fields.join(", "),
             ]
@@ -87,6 +87,16 @@ fn sections(History { summary, files, requests, endings, steps, .. }: &History) 
     rows.sort_by_key(|(number, _)| *number);
     sections.push(columns(["TIME", "STEP", "OUTCOME", "DETAILS"], rows.into_iter().map(|(_, row)| row)));
     sections.join("\n\n")
+}
+
+fn with_approval(status: String, request: &SiteRequest) -> String {
+    match (request.approval, request.status) {
+        (None, _) => status,
+        (Some(Approval::Approved), Some(status)) => format!("{status}, approved"),
+        (Some(Approval::Approved), None) => "approved".into(),
+        (Some(Approval::Interrupted), _) => "held when the daemon ended".into(),
+        (Some(unsent), _) => format!("not sent: {unsent:?}").to_lowercase(),
+    }
 }
 
 fn time(at_ms: u64) -> String {

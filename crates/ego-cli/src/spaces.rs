@@ -4,10 +4,11 @@ use clap::Subcommand;
 use ego_daemon::Client;
 use ego_driver::Config;
 use ego_script::{Output, Stdio};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     exit::Exit,
+    held_writes,
     output::{Format, columns, print},
     space_log,
     status::ALL_STOPPED,
@@ -41,10 +42,22 @@ pub async fn list(format: &Format) -> Result<i32, Exit> {
     if client.status().await?.all_stopped {
         Stdio.note(ALL_STOPPED);
     }
-    if format.json {
-        return print(&spaces.0);
-    }
+    let held = match client.held_writes(terminal::is_person()).await {
+        // A daemon too old to know the question holds none.
+        Err(failure) if failure.code == "daemon_outdated" => Vec::new(),
+        held => held?,
+    };
     let mut spaces: Vec<Value> = spaces.parse()?;
+    for space in &mut spaces {
+        let own: Vec<_> = held.iter().filter(|held| space["id"] == held.write.space_id).collect();
+        if !own.is_empty() {
+            space["heldWrites"] = json!(own);
+        }
+    }
+    if format.json {
+        return print(&json!(spaces).to_string());
+    }
+    spaces.sort_by_key(|space| space["heldWrites"].is_null() && space["ownership"] != "agentDelegatedToUser");
     if spaces.is_empty() {
         return print("No task spaces.");
     }
@@ -55,7 +68,8 @@ pub async fn list(format: &Format) -> Result<i32, Exit> {
         }
     }
     let row = |space: &Value| ["id", "name", "ownership", "profile", "recentTabTitles"].map(|key| cell(&space[key]));
-    print(&columns(["ID", "NAME", "OWNER", "PROFILE", "TABS"], spaces.iter().map(row)))
+    let table = columns(["ID", "NAME", "OWNER", "PROFILE", "TABS"], spaces.iter().map(row));
+    print(&Vec::from_iter([table].into_iter().chain(held.iter().map(held_writes::with_commands))).join("\n\n"))
 }
 
 fn cell(value: &Value) -> String {

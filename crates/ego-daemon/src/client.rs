@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
-use ego_driver::{Config, History, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, SpaceSummary, TrailStep};
+use ego_driver::{
+    Config, History, Login, LoginRequest, ProfileChange, ProfileInfo, SpaceKey, SpaceSummary, TrailStep, WriteAnswer,
+    WritePolicyChange,
+};
 use ego_script::{Failure, Json, framing};
 use interprocess::local_socket::tokio::Stream;
 
 use crate::{
     DashboardAddress, Mismatch, launch,
-    protocol::{Build, Command, Settings, Status},
+    protocol::{Build, Command, PicturedWrite, Settings, Status},
     socket,
 };
 
@@ -74,6 +77,27 @@ impl Client {
     /// Makes a change that the person has asked for.
     pub async fn change_profile(&self, name: &str, change: ProfileChange) -> Result<(), Failure> {
         self.request(&Command::ChangeProfile(name.into(), change)).await.map(drop)
+    }
+
+    /// The writes that wait for the person, in the order to answer them. A picture is a file, and nothing in it is
+    /// masked, so ask for pictures only to show them to the person.
+    pub async fn held_writes(&self, with_pictures: bool) -> Result<Vec<PicturedWrite>, Failure> {
+        self.request(&Command::HeldWrites { with_pictures }).await?.0.parse()
+    }
+
+    /// Answers a held write. Whoever approves one has made sure that the person did.
+    pub async fn answer_write(&self, id: u64, answer: WriteAnswer) -> Result<(), Failure> {
+        self.request(&Command::AnswerWrite(id, answer)).await.map(drop)
+    }
+
+    /// Changes a profile's modes or rules. Only the person may let more through.
+    pub async fn change_write_policy(
+        &self,
+        profile: &str,
+        change: WritePolicyChange,
+        may_loosen: bool,
+    ) -> Result<(), Failure> {
+        self.request(&Command::ChangeWritePolicy { profile: profile.into(), change, may_loosen }).await.map(drop)
     }
 
     /// Opens a space for the person to sign in.

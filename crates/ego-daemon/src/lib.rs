@@ -21,5 +21,5 @@ pub use dashboard::DashboardAddress;
 pub use launch::{SUBCOMMAND, run_daemon};
 #[doc(hidden)]
 pub use memory::use_one_heap;
-pub use protocol::Status;
+pub use protocol::{PicturedWrite, Status};
 pub use surroundings::{Mismatch, Severity};

@@ -9,7 +9,9 @@
 use std::{ffi::OsString, time::SystemTime};
 
 use ego_driver::internal::FirstVisit;
-use ego_driver::{BrowserStatus, Config, LoginRequest, ProfileChange, SpaceKey};
+use ego_driver::{
+    BrowserStatus, Config, HeldWrite, LoginRequest, ProfileChange, SpaceKey, WriteAnswer, WritePolicyChange,
+};
 use ego_script::Failure;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +49,15 @@ pub(crate) enum Command {
     Profiles,
     ChangeProfile(String, ProfileChange),
     Login(LoginRequest),
+    HeldWrites {
+        with_pictures: bool,
+    },
+    AnswerWrite(u64, WriteAnswer),
+    ChangeWritePolicy {
+        profile: String,
+        change: WritePolicyChange,
+        may_loosen: bool,
+    },
     Close(SpaceKey),
     CloseUnheld {
         key: SpaceKey,
@@ -103,6 +114,16 @@ pub(crate) enum Response {
     Reply { id: u32, failure: Option<Failure>, notes: Vec<String>, visits: Vec<FirstVisit> },
     /// The run must end now.
     Stopped(Failure),
+}
+
+/// A write that waits for the person.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct PicturedWrite {
+    /// What it is, and what caused it.
+    #[serde(flatten)]
+    pub write: HeldWrite,
+    /// A JPEG of its page, which is deleted when the write stops waiting.
+    pub picture: Option<std::path::PathBuf>,
 }
 
 /// What a running daemon says of itself.

@@ -45,7 +45,8 @@ pub use api::page::waits::MatchedUrl;
 pub use api::page::writes::ApprovedWrite;
 pub use api::page::{Page, PageOptions};
 pub use api::person::{
-    ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, SpaceOverview, TabOverview, View, WriteAnswer,
+    ChosenFile, KeyPress, PageCondition, PersonInput, PersonReply, ShownRequest, SpaceOverview, TabOverview, View,
+    WriteAnswer, WritePrompt,
 };
 pub use api::profiles::{ProfileChange, ProfileInfo};
 pub use chromium::plain::{PlainBrowser, PlainLaunch};
@@ -69,7 +70,7 @@ pub use page::read::screenshot::{Clip, ImageFormat, Screenshot};
 pub use page::read::{PageInfo, SnapshotOptions};
 pub use page::urls::UrlMatch;
 pub use page::waits::{LoadState, Presence};
-pub use policy::writes::{RequestPattern, WriteField, WriteKind, WriteMode, WritePolicy, WriteRule};
+pub use policy::writes::{RequestPattern, WriteField, WriteKind, WriteMode, WritePolicy, WritePolicyChange, WriteRule};
 pub use policy::{AllowedFolders, Sites};
 pub use profiles::import;
 pub use profiles::login_lock::LoginLock;
@@ -77,7 +78,7 @@ pub use space::labels::OpenedBy;
 pub use space::recording::Video;
 pub use space::traffic::{RequestDetails, Timing};
 pub use space::trail::{
-    AgentState, History, Outcome, ScriptEnding, Sender, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
+    AgentState, Approval, History, Outcome, ScriptEnding, Sender, SiteRequest, SpaceSummary, TrailStep, TransferredFile,
 };
 pub use space::writes::{HeldWrite, WriteRequest};
 pub use space::{BrowserEvent, Download, DownloadStart, Ownership, SpaceInfo, SpaceKey};
@@ -94,6 +95,7 @@ pub use tab::settings::TestSettings;
 pub mod internal {
     pub use ego_cdp::replace_lone_surrogates;
 
+    pub use crate::api::person::write_prompt::WRITE_PROMPT_SCRIPT;
     pub use crate::api::trail::Recording;
     pub use crate::chromium::OLDEST_BROWSER;
     pub use crate::chromium::proxy::check_proxy;

@@ -1,7 +1,7 @@
 //! One open dashboard, and its requests. `assets/connection.js` is the other end.
 
 use axum::extract::ws::{Message, WebSocket};
-use ego_driver::{Driver, Error, PersonInput, PersonReply, SpaceKey};
+use ego_driver::{Driver, Error, PersonInput, PersonReply, SpaceKey, WriteAnswer};
 use futures_util::{StreamExt, stream::SplitStream};
 use serde::Deserialize;
 use serde_json::json;
@@ -50,6 +50,13 @@ enum QueuedRequest {
         space: u64,
     },
     ResumeAll,
+    AnswerWrite {
+        id: u64,
+        answer: WriteAnswer,
+    },
+    PictureOfWrite {
+        key: u64,
+    },
 }
 
 pub(super) async fn serve(socket: WebSocket, driver: &Driver, keys: &Keys) {
@@ -111,6 +118,19 @@ impl Worker<'_> {
             QueuedRequest::Give { space } => self.driver.give_space(&SpaceKey::Id(space)),
             QueuedRequest::Close { space } => self.driver.close_space(&SpaceKey::Id(space)).await,
             QueuedRequest::ResumeAll => self.driver.resume_all(),
+            // `in_plain_words` would take an invalid argument for an address.
+            QueuedRequest::AnswerWrite { id, answer } => {
+                self.driver.answer_write(id, answer).await.map_err(|error| Error::Refused(error.to_string()))
+            }
+            QueuedRequest::PictureOfWrite { key } => {
+                let (driver, signal) = (self.driver.clone(), self.signal.clone());
+                // An answer does not wait for a picture.
+                tokio::spawn(async move {
+                    let picture = json!({ "key": key, "jpeg": driver.held_write_picture(key).await });
+                    let _ = signal.send(Signal::Send(json!({ "writePicture": picture })));
+                });
+                Ok(())
+            }
         }
     }
 

@@ -40,6 +40,8 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/list.js", SCRIPT, include_str!("assets/list.js")),
     ("/notify.js", SCRIPT, include_str!("assets/notify.js")),
     ("/sheets.js", SCRIPT, include_str!("assets/sheets.js")),
+    ("/write-prompt.js", SCRIPT, ego_driver::internal::WRITE_PROMPT_SCRIPT),
+    ("/writes.js", SCRIPT, include_str!("assets/writes.js")),
     ("/words.js", SCRIPT, include_str!("assets/words.js")),
     ("/screen.js", SCRIPT, include_str!("assets/screen.js")),
 ];

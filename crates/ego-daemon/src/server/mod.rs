@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     dashboard::Dashboard,
-    protocol::{Build, Command, Settings, Status},
+    protocol::{Build, Command, PicturedWrite, Settings, Status},
     run,
     socket::{self, Listener},
 };
@@ -105,7 +105,7 @@ impl Server {
     pub async fn serve(self: &Arc<Self>) {
         tokio::select! {
             () = self.accept_all() => {}
-            () = notify::announce_hand_offs(&self.driver) => {}
+            () = notify::announce_calls(&self.driver) => {}
             () = self.closing.cancelled() => {}
             () = self.keep_up() => self.closing.cancel(),
             Ok(()) = termination() => self.closing.cancel(),
@@ -170,7 +170,9 @@ impl Server {
         if !matches!(command, Some(Command::Status)) {
             usage.last_used = Instant::now();
         }
-        let is_free = || is_unused && self.driver.spaces().iter().all(|space| space.ownership == Ownership::Agent);
+        let is_agents = |space: &ego_driver::SpaceInfo| space.ownership == Ownership::Agent;
+        let is_free =
+            || is_unused && self.driver.spaces().iter().all(is_agents) && self.driver.held_writes().is_empty();
         let exit = || {
             self.closing.cancel();
             Decision::Exit
@@ -195,6 +197,15 @@ impl Server {
             Some(Command::ChangeProfile(name, change)) => {
                 Decision::Later(Box::pin(async move { encode(driver.change_profile(&name, change).await) }))
             }
+            Some(Command::HeldWrites { with_pictures }) => {
+                Decision::Later(Box::pin(async move { Json::of(&held_writes(&driver, with_pictures).await) }))
+            }
+            Some(Command::AnswerWrite(id, answer)) => {
+                Decision::Later(Box::pin(async move { encode(driver.answer_write(id, answer).await) }))
+            }
+            Some(Command::ChangeWritePolicy { profile, change, may_loosen }) => Decision::Later(Box::pin(async move {
+                encode(driver.change_write_policy(&profile, &change, may_loosen).await)
+            })),
             Some(Command::Login(request)) => {
                 usage.has_browsed = true;
                 Decision::Later(Box::pin(async move { encode(driver.begin_login(request).await) }))
@@ -282,6 +293,14 @@ impl Server {
         );
         Failure::transient("daemon_outdated", message)
     }
+}
+
+async fn held_writes(driver: &Driver, with_pictures: bool) -> Vec<PicturedWrite> {
+    let with_picture = async |write| {
+        let picture = if with_pictures { driver.save_write_picture(&write).await } else { None };
+        PicturedWrite { write, picture }
+    };
+    futures_util::future::join_all(driver.held_writes().into_iter().map(with_picture)).await
 }
 
 fn encode(outcome: ego_driver::Result<impl serde::Serialize>) -> Result<Json, Failure> {

@@ -1,4 +1,4 @@
-//! Tells the person on their desktop when an agent hands a space to them.
+//! Tells the person on their desktop when an agent hands a space to them, or a write waits for them.
 
 use std::collections::HashSet;
 use std::process::Stdio;
@@ -21,21 +21,34 @@ const TOAST: &str = concat!(
     "$toasts::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($toast))",
 );
 
+/// Why a space calls the person.
+#[derive(PartialEq, Eq, Hash)]
+enum Call {
+    HandOff,
+    /// The prompt with this key.
+    Write(u64),
+    /// However many writes its pages send by themselves, they call once.
+    BackgroundWrites,
+}
+
+fn calls(driver: &Driver) -> HashSet<(String, Call)> {
+    let handed_off = driver.spaces().into_iter().filter(|space| space.ownership == Ownership::AgentDelegatedToUser);
+    let writes = driver
+        .held_writes()
+        .into_iter()
+        .map(|write| (write.space, if write.step.is_some() { Call::Write(write.key) } else { Call::BackgroundWrites }));
+    handed_off.map(|space| (space.name, Call::HandOff)).chain(writes).collect()
+}
+
 /// Never returns.
-pub(super) async fn announce_hand_offs(driver: &Driver) {
-    let waiting = || driver.spaces().into_iter().filter(|space| space.ownership == Ownership::AgentDelegatedToUser);
+pub(super) async fn announce_calls(driver: &Driver) {
     // A browser that is headless by choice has the same desktop, and no window to call the person with.
     let has_desktop = !Config::new(&driver.config().home).is_headless();
     let mut changes = driver.changes();
-    let mut known: HashSet<u64> = waiting().map(|space| space.id).collect();
+    let mut known = calls(driver);
     while has_desktop && changes.changed().await.is_ok() {
-        let before = std::mem::take(&mut known);
-        for space in waiting() {
-            known.insert(space.id);
-            if !before.contains(&space.id) {
-                show(&space.name, driver.config().is_headless());
-            }
-        }
+        let before = std::mem::replace(&mut known, calls(driver));
+        known.difference(&before).for_each(|(space, _)| show(space, driver.config().is_headless()));
         tokio::time::sleep(INTERVAL).await;
     }
     std::future::pending().await

@@ -2,7 +2,7 @@
 {
   /**
    * @typedef {{helper: string, args: {label?: string}, point?: {x: number, y: number}}} ShownStep
-   * @typedef {{name: string, ownership: 'agent' | 'agentDelegatedToUser' | 'user', state: string, forLogin: boolean, message?: string, steps: ShownStep[]}} ShownSpace
+   * @typedef {{name: string, ownership: 'agent' | 'agentDelegatedToUser' | 'user', state: string, forLogin: boolean, message?: string, writePrompts: object[], steps: ShownStep[]}} ShownSpace
    */
   /** @type {Record<string, string>} */
   const STATES = {
@@ -10,6 +10,7 @@
     idle: 'The agent is idle',
     finished: 'The agent has finished',
     failed: 'The agent’s last script failed',
+    waiting: 'The agent needs your approval',
     agentDelegatedToUser: 'The agent needs you',
     user: 'You are in control',
   }
@@ -32,6 +33,12 @@
   })
   part('close').onclick = () => confirm('Close this space and its tabs?') && command('close')
   part('picture').onclick = () => command('show')
+  const prompt =
+    /** @type {HTMLElement & {show(prompts: object[]): void, showPicture(key: number, jpeg: string | null): void}} */ (
+      part('write')
+    )
+  for (const type of ['answer', 'picture'])
+    prompt.addEventListener(type, event => command({ [type]: /** @type {CustomEvent} */ (event).detail }))
   document.onvisibilitychange = () => command(document.visibilityState)
 
   /** The picture looks like the page, so keys go there unless a button has the focus. @param {KeyboardEvent} event */
@@ -57,7 +64,8 @@
     },
 
     /** @param {ShownSpace} space */
-    showSpace({ name, ownership, state, forLogin, message, steps }) {
+    showSpace({ name, ownership, state, forLogin, message, writePrompts, steps }) {
+      prompt.show(writePrompts)
       const agentDrives = ownership === 'agent'
       const step = agentDrives ? steps.at(-1) : undefined
       const status = STATES[agentDrives ? state : ownership]
@@ -76,6 +84,11 @@
       part('pointer').style.left = `${(100 * point.x) / viewport.width}%`
       part('pointer').style.top = `${(100 * point.y) / viewport.height}%`
     },
+
+    showWritePicture: prompt.showPicture.bind(prompt),
+
+    /** @param {string} text */
+    showProblem: text => void setTimeout(alert, 0, text),
 
     /** @param {{jpeg: string, width: number, height: number}} picture */
     showPicture(picture) {

@@ -91,6 +91,7 @@ impl Driver {
         let SavedSpaces { last_id, all_stopped, spaces, closed_by_person } = SavedSpaces::load(&home)?;
         crate::space::remove_partial_files(&home);
         TrailStore::migrate(&home);
+        super::person::write_pictures::remove_all(&home);
         let (changes, unsaved) = watch::channel(());
         let trails = Arc::default();
         let spaces =

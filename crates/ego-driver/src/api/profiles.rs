@@ -9,7 +9,7 @@ use crate::config::Reserved;
 use crate::profiles::import::Staged;
 use crate::profiles::login_lock::LoginLock;
 use crate::profiles::{FIRST, FOLDER, Profile, Profiles, check_profile_name, folder_of};
-use crate::{Driver, Error, Ownership, ProfileSettings, Result, Sites, SpaceInfo};
+use crate::{Driver, Error, Ownership, ProfileSettings, Result, Sites, SpaceInfo, WritePolicy};
 
 /// A profile, as `ego-browser profiles` lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct ProfileInfo {
     /// New spaces open on it.
     pub default: bool,
     pub confined_to: Option<Sites>,
+    #[serde(default, skip_serializing_if = "WritePolicy::is_default")]
+    pub writes: WritePolicy,
 }
 
 /// A change that the person has asked for. Whoever makes one has made sure that it was the person.
@@ -52,12 +54,13 @@ impl Driver {
         }
         names.extend(Reserved::ALL.iter().filter(|kind| kind.is_set(config)).map(|kind| kind.name()));
         let describe = |name: &str| {
-            let Profile { email, confinement, .. } = profiles.get(name);
+            let Profile { email, confinement, writes, .. } = profiles.get(name);
             ProfileInfo {
                 name: name.into(),
                 email,
                 default: default.as_deref() == Some(name),
                 confined_to: confinement,
+                writes,
             }
         };
         names.into_iter().map(describe).collect()

@@ -32,6 +32,7 @@
  * @property {string} defaultAnswer
  * @property {boolean | null} wantsManyFiles
  * @property {string[]} ownDownloads
+ * @property {{key: number, title: string}[]} writePrompts
  * @property {TrailStep[]} steps
  *
  * @typedef {object} Summary
@@ -44,7 +45,7 @@
  * @property {number} stepCount
  *
  * @typedef {{atMs: number, path: string, uploaded: boolean, url: string}} TransferredFile
- * @typedef {{atMs: number, method: string, url: string, status: number | null, fields: string[], sender?: string, messages: number}} SiteRequest
+ * @typedef {{atMs: number, method: string, url: string, status: number | null, fields: string[], sender?: string, approval?: string, messages: number}} SiteRequest
  * @typedef {{atMs: number, afterStep: number, outcome: Outcome}} Ending
  * @typedef {Summary & {files: TransferredFile[], requests: SiteRequest[], endings: Ending[], steps: TrailStep[]}} SpaceHistory
  *
@@ -61,6 +62,7 @@
  * @property {(space: number, picture: Picture) => void} picture
  * @property {(space: number, condition: Condition) => void} condition
  * @property {(space: number, reply: Reply) => void} reply
+ * @property {(picture: {key: number, jpeg: string | null}) => void} writePicture
  * @property {(message: string) => void} error
  * @property {(link: Link) => void} link
  */
@@ -128,6 +130,7 @@ function open(key, listener) {
     if (message.error) listener.error(message.error)
     if (message.condition) listener.condition(message.space, message.condition)
     if (message.reply) listener.reply(message.space, message.reply)
+    if (message.writePicture) listener.writePicture(message.writePicture)
     if (message.picture) {
       ask('seen')
       listener.picture(message.space, message.picture)
@@ -138,7 +141,7 @@ function open(key, listener) {
 }
 
 /**
- * @param {'watch' | 'seen' | 'ping' | 'take' | 'give' | 'close' | 'stopAll' | 'resumeAll' | 'input' | 'pasteCopied'} request
+ * @param {'watch' | 'seen' | 'ping' | 'take' | 'give' | 'close' | 'stopAll' | 'resumeAll' | 'input' | 'pasteCopied' | 'answerWrite' | 'pictureOfWrite'} request
  * @param {object} [details]
  */
 export function ask(request, details) {

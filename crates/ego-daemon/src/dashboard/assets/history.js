@@ -7,6 +7,20 @@ import { counted, dayOf, details, headline, momentOf, reasonOf, shorten, timeOf 
 
 const LONGEST_ADDRESS = 120
 
+/** Why a request was not sent. @type {Record<string, string>} */
+const UNSENT = {
+  held: 'waits for you',
+  refused: 'you refused it',
+  blocked: 'blocked',
+  unanswered: 'not answered in time',
+}
+/** @type {Record<string, string>} */
+const APPROVALS = {
+  approved: 'You approved this',
+  interrupted: 'It was held when ego-browser ended. It was sent only if you had just approved it.',
+}
+const isUnsent = (/** @type {SiteRequest} */ { approval = '' }) => approval in UNSENT
+
 /**
  * @param {string} className
  * @param {HTMLElement} title
@@ -41,22 +55,26 @@ function fileRow({ href, path, what, atMs }) {
 }
 
 /** @param {SiteRequest & {times: number}} request */
-function requestRow({ atMs, method, url, status, fields, sender, messages, times }) {
+function requestRow({ atMs, method, url, status, fields, sender, messages, approval = '', times }) {
   const title = textElement('b', `${method} `)
-  const outcome = [messages ? counted(messages, 'message') : (status ?? 'no answer'), times > 1 && `${times} times`]
+  const outcome = [
+    messages ? counted(messages, 'message') : (UNSENT[approval] ?? status ?? (approval ? '' : 'no answer')),
+    times > 1 && `${times} times`,
+  ]
   title.append(textElement('span', outcome.filter(Boolean).join(' · '), 'status'))
   const className = status && status >= 400 ? 'failed' : ''
   return row(className, title, momentOf(atMs), [
     shorten(url, LONGEST_ADDRESS),
     fields.length ? `Fields: ${fields.join(', ')}` : '',
-    sender && `Sent in the background, by a ${sender}`,
+    sender && `In the background, by a ${sender}`,
+    APPROVALS[approval],
   ])
 }
 
 /** Equal requests share a row, at the time of the last. @param {SiteRequest[]} requests */
 function foldRepeats(requests) {
-  const groups = Map.groupBy(requests.toReversed(), ({ method, url, status, fields, sender, messages }) =>
-    JSON.stringify([method, url, status, fields, sender, messages]),
+  const groups = Map.groupBy(requests.toReversed(), ({ method, url, status, fields, sender, messages, approval }) =>
+    JSON.stringify([method, url, status, fields, sender, messages, approval]),
   )
   return [...groups.values()].map(group => ({ ...group[0], times: group.length }))
 }
@@ -99,7 +117,8 @@ export function showHistory(history, ownDownloads) {
   })
   const own = ownDownloads.map(path => ({ href: fileLink(id, path), path, what: 'You downloaded this' }))
   showSection('files', [...ofAgent, ...own].toReversed(), fileRow)
-  showSection('requests', foldRepeats(requests), requestRow)
+  showSection('unsent', foldRepeats(requests.filter(isUnsent)), requestRow)
+  showSection('requests', foldRepeats(requests.filter(request => !isUnsent(request))), requestRow)
   showSection('steps', timeline(history), entry =>
     typeof entry === 'string' ? textElement('li', entry, 'day') : 'number' in entry ? stepRow(entry) : endingRow(entry),
   )

@@ -7,7 +7,10 @@ import { badgeOf, counted, headline, momentOf, reasonOf, shorten } from './words
 const LONGEST_NAME = 44
 
 /** @param {Space} space */
-export const needsPerson = space => space.ownership === 'agentDelegatedToUser'
+export const isHandedOff = space => space.ownership === 'agentDelegatedToUser'
+
+/** @param {Space} space */
+export const needsPerson = space => isHandedOff(space) || space.writePrompts.length > 0
 
 /**
  * @param {Overview} overview
@@ -42,6 +45,7 @@ export function showSpaces({ spaces, closed }, chosen, choose) {
 
 /** @param {Space | Summary} space */
 function latest(space) {
+  if ('tabs' in space && space.writePrompts.length) return space.writePrompts[0].title
   if ('tabs' in space)
     return space.message ?? space.steps.map(step => reasonOf(step.outcome) || headline(step)).at(-1) ?? ''
   const files = space.fileCount && counted(space.fileCount, 'file')

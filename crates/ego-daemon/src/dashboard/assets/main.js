@@ -3,10 +3,11 @@
 import { byId, control, setText, toast } from './dom.js'
 import { ask, connect } from './connection.js'
 import { showHistory } from './history.js'
-import { needsPerson, showSpaces, showThumbnail } from './list.js'
+import { isHandedOff, needsPerson, showSpaces, showThumbnail } from './list.js'
 import { callPerson } from './notify.js'
 import { hideScreen, showPicture, showReply, showScreen } from './screen.js'
 import { account, badgeOf, counted, momentOf, shorten } from './words.js'
+import { showWritePicture, showWrites } from './writes.js'
 /** @import { Condition, Link, Overview, Picture, Space, SpaceHistory, Summary } from './connection.js' */
 
 const LONGEST_TITLE = 110
@@ -59,6 +60,7 @@ function render() {
   document.body.dataset.view = space ? 'open' : chosen === undefined ? 'empty' : 'closed'
   byId('history').hidden = !history
   if (history) showHistory(history, space?.ownDownloads ?? [])
+  showWrites(space, link !== 'lost')
   if (space) showOpenSpace(space, history)
   else showClosedSpace(closed.find(each => each.id === chosen))
 }
@@ -112,13 +114,13 @@ function showOpenSpace(space, history) {
   showHeading(space.name, badgeOf(space), account(space))
   if (space.forLogin)
     showRequest('Sign in', 'Sign in to any sites, then press Done. Agents get the logins, and never this page.')
-  else if (needsPerson(space))
+  else if (isHandedOff(space))
     showRequest('The agent asks', space.message ?? 'Please do what this page needs, then press Continue.')
   else showRequest(space.message && 'The agent asked', space.message)
-  setText(byId('give'), space.forLogin ? 'Done' : needsPerson(space) ? 'Continue' : 'Give back')
+  setText(byId('give'), space.forLogin ? 'Done' : isHandedOff(space) ? 'Continue' : 'Give back')
   const wasTaking = document.activeElement === byId('take')
   byId('take').hidden = space.ownership === 'user' && !space.stopped
-  byId('take').classList.toggle('primary', space.ownership === 'agent')
+  byId('take').classList.toggle('primary', space.ownership === 'agent' && !needsPerson(space))
   byId('give').hidden = space.ownership === 'agent'
   byId('close').hidden = space.forLogin
   showPicture(pictures.get(space.id))
@@ -179,6 +181,7 @@ connect({
     render()
   },
   reply: (space, reply) => space === chosen && showReply(reply),
+  writePicture: showWritePicture,
   error: toast,
   link(next) {
     const isNew = link === 'lost' && next === 'live'

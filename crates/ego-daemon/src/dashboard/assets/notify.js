@@ -33,10 +33,13 @@ export function callPerson(waiting, choose) {
  * @param {Space} space
  * @param {(id: number) => void} choose
  */
-function notify({ id, name, message }, choose) {
+function notify({ id, name, message, writePrompts }, choose) {
   if (permission() !== 'granted' || document.hasFocus()) return null
   try {
-    const notification = new Notification(`An agent needs you: ${name}`, { body: message, requireInteraction: true })
+    const notification = new Notification(`An agent needs you: ${name}`, {
+      body: writePrompts[0]?.title ?? message,
+      requireInteraction: true,
+    })
     notification.addEventListener('click', () => {
       focus()
       choose(id)

@@ -22,6 +22,7 @@ const HELPERS = {
   claimTaskSpace: 'Begin work',
   handOffTaskSpace: 'Ask for your help',
   waitForAgentControl: 'Wait for you',
+  waitForApproval: 'Wait for your approval',
   takeOverTaskSpace: 'Take the space back',
   completeTaskSpace: 'Finish',
   closeTaskSpace: 'Close the space',
@@ -49,6 +50,8 @@ const FAILURES = {
   page_crashed: 'The page crashed.',
   browser_gone: 'The browser ended.',
   tab_in_use: 'Another script was using the tab.',
+  write_held: 'It caused a write, which was held for your approval.',
+  write_refused: 'A write was not sent.',
   no_tab: 'No page was open.',
   handed_off: 'It was your turn, so nothing was done.',
   user_in_control: 'You had the space, so nothing was done.',
@@ -62,6 +65,7 @@ const FAILURES = {
 export function badgeOf(space) {
   const isHeld = 'ownership' in space && space.ownership === 'user' && !space.stopped
   const state = 'stopped' in space && space.stopped ? 'stopped' : space.state
+  if (!isHeld && 'writePrompts' in space && space.writePrompts.length) return { tone: 'waiting', text: STATES.waiting }
   return isHeld ? { tone: 'yours', text: 'Yours' } : { tone: state, text: STATES[state] }
 }
 

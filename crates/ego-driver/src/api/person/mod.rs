@@ -8,6 +8,8 @@ mod keys;
 mod overview;
 pub(super) mod status_tab;
 mod view;
+pub(super) mod write_pictures;
+pub(crate) mod write_prompt;
 mod writes;
 
 pub use self::condition::PageCondition;
@@ -15,4 +17,5 @@ pub use self::input::{ChosenFile, PersonInput, PersonReply};
 pub use self::keys::KeyPress;
 pub use self::overview::{SpaceOverview, TabOverview};
 pub use self::view::View;
+pub use self::write_prompt::{ShownRequest, WritePrompt};
 pub use self::writes::WriteAnswer;

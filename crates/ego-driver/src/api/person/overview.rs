@@ -35,8 +35,8 @@ pub struct SpaceOverview {
     pub own_downloads: Vec<PathBuf>,
     /// Set while the current tab waits for the person's files: whether it takes several.
     pub wants_many_files: Option<bool>,
-    /// The writes that wait for the person, oldest first.
-    pub held_writes: Vec<crate::HeldWrite>,
+    /// The writes that wait for the person, in the order to answer them.
+    pub write_prompts: Vec<crate::WritePrompt>,
     /// The end of the trail, oldest first.
     pub steps: Vec<TrailStep>,
 }
@@ -87,7 +87,7 @@ impl Driver {
             wants_many_files: chooser
                 .filter(|_| space.ownership() != crate::Ownership::Agent)
                 .map(|chooser| chooser.mode != "selectSingle"),
-            held_writes: self.held_writes_of(space),
+            write_prompts: self.held_writes_of(space).iter().map(crate::HeldWrite::prompt).collect(),
             steps: space.trail.latest(steps, &space.secrets),
         }
     }

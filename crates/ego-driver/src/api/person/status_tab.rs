@@ -11,11 +11,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::write_prompt::WRITE_PROMPT_SCRIPT;
 use crate::api::driver::Shared;
 use crate::space::Space;
 use crate::space::window::{STATUS_URL, SpaceWindow};
 use crate::tab::TabOwner;
-use crate::{Driver, Ownership, Pace, PersonInput, Result, SpaceKey, View};
+use crate::{Driver, Ownership, Pace, PersonInput, Result, SpaceKey, View, WriteAnswer};
 
 const PAGE: &str = include_str!("../../../js/status-tab/index.html");
 const SCRIPT: &str = include_str!("../../../js/status-tab/main.js");
@@ -32,6 +33,14 @@ enum StatusTabCommand {
     Show,
     /// Keys that were typed over the picture are meant for the page.
     Input(PersonInput),
+    Answer {
+        id: u64,
+        answer: WriteAnswer,
+    },
+    /// The picture of a held write.
+    Picture {
+        key: u64,
+    },
     Visible,
     Hidden,
 }
@@ -74,7 +83,7 @@ async fn follow_closing(driver: &Driver, space: &Space, window: &SpaceWindow) ->
 
 /// False if the tab is gone, or the person has taken it to some site.
 async fn write_page(window: &SpaceWindow) -> bool {
-    let write = format!("document.documentElement.innerHTML = {};\n{SCRIPT}", json!(PAGE));
+    let write = format!("document.documentElement.innerHTML = {};\n{WRITE_PROMPT_SCRIPT}\n{SCRIPT}", json!(PAGE));
     let written = evaluate(window, format!("if (location.href === '{STATUS_URL}') {{ {write}; true }}")).await;
     written.is_ok_and(|written| written == true)
 }
@@ -87,6 +96,7 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
     let (mut activity, mut state) = (driver.0.trails.activity.subscribe(), space.summary(false).state);
     // As if the agent had held it, so that a window which opens during a hand-off comes forward.
     let mut owner = Ownership::Agent;
+    let (mut held, mut was_asking) = (Vec::new(), false);
     draw(driver, space, window).await?;
     spaces.mark_changed();
     loop {
@@ -105,6 +115,15 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
                 }
                 Ok(StatusTabCommand::Give) => driver.give_space(&key)?,
                 Ok(StatusTabCommand::Close) => driver.close_space(&key).await?,
+                Ok(StatusTabCommand::Answer { id, answer }) => {
+                    if let Err(error) = driver.answer_write(id, answer).await {
+                        evaluate(window, format!("showProblem({})", json!(error.to_string()))).await?;
+                    }
+                }
+                Ok(StatusTabCommand::Picture { key }) => {
+                    let picture = driver.held_write_picture(key).await;
+                    evaluate(window, format!("showWritePicture({key}, {})", json!(picture))).await?;
+                }
                 Ok(StatusTabCommand::Visible) => view = driver.view(&key, Pace::Live).ok(),
                 Ok(StatusTabCommand::Hidden) => view = None,
                 Ok(StatusTabCommand::Show) => {}
@@ -119,6 +138,17 @@ async fn serve(driver: &Driver, space: &Arc<Space>, window: &SpaceWindow) -> Res
                         Ownership::Agent => window.hide_pages(true),
                         Ownership::User => {}
                     }
+                }
+                let ids: Vec<_> = space.held_writes(None).iter().map(|write| write.id).collect();
+                if std::mem::replace(&mut held, ids) != held {
+                    draw(driver, space, window).await?;
+                }
+                // What a page sends by itself holds up no agent, so it does not take the person's keyboard.
+                let is_asking = space.awaits_approval() && now == Ownership::Agent;
+                match (std::mem::replace(&mut was_asking, is_asking), is_asking) {
+                    (false, true) => window.show(&window.status_tab),
+                    (true, false) if now == Ownership::Agent => window.hide_pages(true),
+                    _ => {}
                 }
             }
             Ok(()) = activity.changed() => {

@@ -9,9 +9,10 @@ use crate::profiles::temporary;
 use crate::space::Space;
 use crate::space::writes::not_held;
 use crate::tab::TabOwner;
-use crate::{Driver, Error, HeldWrite, Result, WritePolicy};
+use crate::{Driver, Error, HeldWrite, Result, WritePolicy, WritePolicyChange};
 
 const PICTURE_QUALITY: u8 = 70;
+const PICTURE_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,15 +24,18 @@ pub enum WriteAnswer {
 }
 
 impl Driver {
-    /// The writes that wait for the person, oldest first. [`Self::changes`] signals each change of the list.
+    /// The writes that wait for the person, in the order to answer them. [`Self::changes`] signals each change of the list.
     pub fn held_writes(&self) -> Vec<HeldWrite> {
         let mut held: Vec<_> = self.all_spaces().iter().flat_map(|space| self.held_writes_of(space)).collect();
-        held.sort_by_key(|write| write.key);
+        held.sort_by_key(urgency);
         held
     }
 
     pub(crate) fn held_writes_of(&self, space: &Space) -> Vec<HeldWrite> {
-        space.held_writes(self.0.profiles.lock().email(&space.profile).filter(|_| !space.isolated))
+        let account = self.0.profiles.lock().email(&space.profile).filter(|_| !space.isolated);
+        let mut held = space.held_writes(account);
+        held.sort_by_key(urgency);
+        held
     }
 
     /// The tab of a held write as it is now, as a JPEG in base64.
@@ -39,22 +43,25 @@ impl Driver {
         let (space, write) = self.find_held(id).ok()?;
         let tab = space.tabs().into_iter().find(|tab| write.tab.as_ref() == Some(&tab.id.0))?;
         let capture = CaptureScreenshot { format: "jpeg", quality: Some(PICTURE_QUALITY), ..Default::default() };
-        Some(tab.send(&capture).await.ok()?.data)
+        // A page that is behind a dialog draws nothing.
+        let picture = tab.dialog().is_none().then(|| tab.send(&capture))?;
+        Some(picture.until(tokio::time::Instant::now() + PICTURE_TIMEOUT).await.ok()?.data)
     }
 
     /// Fails if the write no longer waits, and then nothing is sent.
     pub async fn answer_write(&self, id: u64, answer: WriteAnswer) -> Result<()> {
         let (space, write) = self.find_held(id)?;
-        let mut policy = self.write_policy(&space.profile);
-        if answer == WriteAnswer::Always {
-            let rules: Option<Vec<_>> = write.requests.iter().map(|request| request.rule.clone()).collect();
-            let no_rule = || Error::InvalidArgument("A write of this kind can only be approved each time.".into());
-            policy.rules.extend(rules.ok_or_else(no_rule)?);
+        let rules: Option<Vec<_>> = write.requests.iter().map(|request| request.rule.clone()).collect();
+        if answer == WriteAnswer::Always && rules.is_none() {
+            return Err(Error::InvalidArgument("A write of this kind can only be approved each time.".into()));
         }
         space.answer_write(id, answer != WriteAnswer::Refuse).await?;
         let verb = if answer == WriteAnswer::Refuse { "refused" } else { "approved" };
         self.record_person_step(&space, &format!("{verb} a write to {}", write.site));
-        if answer == WriteAnswer::Always { self.set_write_policy(&space.profile, policy).await } else { Ok(()) }
+        match rules.filter(|_| answer == WriteAnswer::Always) {
+            Some(rules) => self.change_write_policy(&space.profile, &WritePolicyChange::Allow(rules), true).await,
+            None => Ok(()),
+        }
     }
 
     /// The prompt that has or had this id, with only the requests that it had then.
@@ -70,10 +77,28 @@ impl Driver {
 
     /// Saves a profile's modes and rules. Its open spaces follow them at once.
     pub async fn set_write_policy(&self, profile: &str, policy: WritePolicy) -> Result<()> {
-        let (policy, owner) = (policy.checked()?, self.policy_owner(profile));
+        self.edit_write_policy(profile, |_| policy.checked()).await
+    }
+
+    /// Without `may_loosen`, a change that lets more through is refused. Whoever gives it has asked the person.
+    pub async fn change_write_policy(&self, profile: &str, change: &WritePolicyChange, may_loosen: bool) -> Result<()> {
+        self.edit_write_policy(profile, |old| match old.changed(change)? {
+            new if may_loosen || !new.is_looser_than(old) => Ok(new),
+            _ => Err(Error::Refused("Only the person can let more writes through. Nothing was changed.".into())),
+        })
+        .await
+    }
+
+    async fn edit_write_policy(
+        &self,
+        profile: &str,
+        edit: impl FnOnce(&WritePolicy) -> Result<WritePolicy>,
+    ) -> Result<()> {
+        let owner = self.policy_owner(profile);
         {
             let mut profiles = self.0.profiles.lock();
             profiles.choose(self.config(), Some(&owner))?;
+            let policy = edit(&profiles.get(&owner).writes)?;
             profiles.edit(&self.0.home, |profiles| profiles.entry(&owner).writes = policy)?;
         }
         self.pass_on_write_policies();
@@ -109,4 +134,9 @@ impl Driver {
             ),
         }
     }
+}
+
+/// An agent waits for what its step caused, so that comes before what a page sent by itself.
+fn urgency(write: &HeldWrite) -> (bool, u64) {
+    (write.step.is_none(), write.key)
 }

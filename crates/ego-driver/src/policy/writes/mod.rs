@@ -1,6 +1,7 @@
 //! Which requests are writes, and which of them may leave.
 
 mod body;
+mod change;
 mod graphql;
 mod request;
 mod rules;
@@ -12,6 +13,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::change::WritePolicyChange;
 pub(crate) use self::request::{Body, Write, is_safe_method};
 pub use self::request::{WriteField, WriteKind};
 pub use self::rules::{RequestPattern, WriteRule};

@@ -46,10 +46,15 @@ impl WriteRule {
     }
 
     pub(super) fn checked(self) -> Result<Self> {
-        let host = host_of(&self.site).ok_or_else(|| not_a_site(&self.site))?;
-        let authority = self.site.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or_default();
-        let port = authority.rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
-        Ok(Self { site: port.map_or(host.clone(), |port| format!("{host}:{port}")), ..self })
+        Ok(Self { site: site_of(&self.site)?, ..self })
+    }
+
+    pub(super) fn is_for_socket(&self) -> bool {
+        self.request.method == "WS"
+    }
+
+    pub(super) fn has_exceptions(&self) -> bool {
+        !self.request.unless.is_empty()
     }
 
     pub(crate) fn covers(&self, write: &Write) -> bool {
@@ -75,6 +80,14 @@ impl WriteRule {
         let has_word = |message: &String| self.request.unless.iter().any(|word| message.contains(word));
         write.message.as_ref().is_some_and(has_word) && self.covers(write)
     }
+}
+
+/// A host or an address, as a rule names its site.
+pub(super) fn site_of(name: &str) -> Result<String> {
+    let host = host_of(name).ok_or_else(|| not_a_site(name))?;
+    let authority = name.rsplit("://").next().and_then(|rest| rest.split('/').next()).unwrap_or_default();
+    let port = authority.rsplit_once(':').and_then(|(_, port)| port.parse::<u16>().ok());
+    Ok(port.map_or(host.clone(), |port| format!("{host}:{port}")))
 }
 
 fn escape(text: &str) -> String {

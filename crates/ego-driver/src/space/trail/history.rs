@@ -9,7 +9,7 @@ use ego_cdp::protocol::RequestId;
 use serde::{Deserialize, Serialize};
 
 use super::fields::worth_keeping;
-use super::{MAX_MESSAGE_CHARS, MAX_STEPS, MAX_URL_CHARS, Outcome, TrailStep, now_ms};
+use super::{Approval, MAX_MESSAGE_CHARS, MAX_STEPS, MAX_URL_CHARS, Outcome, TrailStep, now_ms};
 use crate::space::{Ownership, Space};
 use crate::text::clip;
 
@@ -50,7 +50,7 @@ pub enum AgentState {
     Working,
     /// No script is, and the last one did not fail.
     Idle,
-    /// It has handed the space to the person.
+    /// It has handed the space to the person, or one of its steps caused a write that waits for them.
     Waiting,
     /// The person holds the space, or closed it before the agent had finished.
     Stopped,
@@ -92,8 +92,14 @@ pub struct SiteRequest {
     /// How many messages were sent, if it is a WebSocket.
     #[serde(default)]
     pub messages: u64,
+    /// `None` if no guard on writes stopped it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval: Option<Approval>,
     #[serde(skip)]
-    id: Option<RequestId>,
+    pub(super) id: Option<RequestId>,
+    /// The guard made this entry, and the tab has yet to announce the request.
+    #[serde(skip)]
+    pub(super) is_early: bool,
 }
 
 /// What sent a request in the background.
@@ -111,7 +117,18 @@ impl SiteRequest {
     /// `id` is the browser's, if the browser sent it.
     pub(crate) fn new(id: Option<RequestId>, method: String, url: &str) -> Self {
         let (at_ms, url) = (now_ms(), clip(url, MAX_URL_CHARS));
-        Self { at_ms, method, url, status: None, fields: Vec::new(), sender: None, messages: 0, id }
+        Self {
+            at_ms,
+            method,
+            url,
+            status: None,
+            fields: Vec::new(),
+            sender: None,
+            messages: 0,
+            approval: None,
+            id,
+            is_early: false,
+        }
     }
 
     pub(crate) fn sent_by(self, sender: Option<Sender>) -> Self {
@@ -150,7 +167,11 @@ pub(super) fn last<T: Clone>(list: &VecDeque<T>, count: usize) -> Vec<T> {
 
 impl Outcomes {
     /// A repeat goes first when the list is full, so that a page which polls pushes nothing else out.
-    fn push_request(&mut self, request: SiteRequest) {
+    pub(super) fn push_request(&mut self, request: SiteRequest) {
+        if let Some(early) = self.requests.iter_mut().rfind(|known| known.is_early && known.id == request.id) {
+            (early.is_early, early.sender) = (false, request.sender);
+            return;
+        }
         if self.requests.len() >= MAX_STEPS {
             let mut later = HashSet::new();
             let newest_first = self.requests.iter().enumerate().rev();
@@ -208,10 +229,12 @@ impl Space {
             .endings
             .back()
             .is_some_and(|last| matches!(last.outcome, Outcome::Failed { .. }));
+        let awaits_approval = self.awaits_approval();
         let state = self.state.lock();
         match state.control.ownership {
             Ownership::User if !state.is_left_for_person => AgentState::Stopped,
             Ownership::AgentDelegatedToUser if !closed => AgentState::Waiting,
+            Ownership::Agent if !closed && awaits_approval => AgentState::Waiting,
             Ownership::Agent if !closed && !state.runs.is_empty() => AgentState::Working,
             _ if has_failed => AgentState::Failed,
             _ if closed || state.is_left_for_person => AgentState::Finished,

@@ -1,5 +1,6 @@
 //! What was done in each space, for the person to read. It holds no secret, and nothing that the person typed.
 
+pub(crate) mod approvals;
 pub(crate) mod fields;
 mod history;
 mod migration;
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+pub use self::approvals::Approval;
 use self::history::Outcomes;
 pub use self::history::{AgentState, History, ScriptEnding, Sender, SiteRequest, SpaceSummary, TransferredFile};
 pub(crate) use self::store::TrailStore;

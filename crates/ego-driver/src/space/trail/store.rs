@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::history::{Outcomes, last};
-use super::{AgentState, History, MAX_STEPS, Outcome, SpaceSummary, Trail, TrailStep, migration};
+use super::{AgentState, Approval, History, MAX_STEPS, Outcome, SpaceSummary, Trail, TrailStep, migration};
 use crate::Result;
 use crate::home::Home;
 use crate::space::Space;
@@ -41,6 +41,9 @@ impl SavedTrail {
         let mut saved: Self = home.load(&file(id))?;
         if saved.state.is_none() {
             (saved.state, saved.steps) = (Some(AgentState::default()), migration::redact(saved.steps));
+        }
+        for request in saved.outcomes.requests.iter_mut().filter(|request| request.approval == Some(Approval::Held)) {
+            request.approval = Some(Approval::Interrupted);
         }
         Ok(saved)
     }

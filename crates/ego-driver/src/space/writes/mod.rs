@@ -1,5 +1,6 @@
 //! A space's guard on writes: it lets each one pass, refuses it, or holds it until the person answers.
 
+mod history;
 mod ledger;
 mod prompt;
 pub(crate) mod reports;
@@ -21,7 +22,7 @@ use crate::policy::writes::{HOLD_TIMEOUT, Write, WriteKind, WriteMode, WritePoli
 use crate::tab::state::{ActionKind, LastAction, TabState};
 use crate::tab::usage::RunId;
 use crate::tab::{Tab, TabOwner, channels};
-use crate::{Error, Result};
+use crate::{Approval, Error, Result};
 
 /// A page that is behind a dialog confirms nothing, and sends nothing either.
 const CONFIRM_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(5);
@@ -168,11 +169,14 @@ impl Space {
 
     /// Lets the write pass, refuses it or holds it. True if it passed.
     pub fn offer_write(self: &Arc<Self>, attempt: Attempt) -> bool {
-        let release = attempt.release.clone();
+        let (release, announced) = (attempt.release.clone(), history::announced(&attempt));
         let verdict = if self.guards_writes_now() { self.writes.lock().judge(attempt) } else { Verdict::Pass };
         let passes = match verdict {
             Verdict::Pass => true,
-            Verdict::Drop => false,
+            Verdict::Drop => {
+                announced.into_iter().for_each(|request| self.record_approval(request, Approval::Blocked));
+                false
+            }
             Verdict::Enter(entry, Fate::Held) => {
                 self.hold(*entry);
                 return false;
@@ -247,7 +251,8 @@ impl Space {
     }
 
     /// Every write that is held, answered or refused passes here, each time that its fate changes.
-    fn on_fate(self: &Arc<Self>, _number: u64) {
+    fn on_fate(self: &Arc<Self>, number: u64) {
+        self.record_fate(number);
         self.changed();
     }
 

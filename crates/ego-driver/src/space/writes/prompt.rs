@@ -116,6 +116,11 @@ impl Space {
         prompts.into_iter().map(with_step).collect()
     }
 
+    /// Whether a write that the agent caused waits for the person.
+    pub fn awaits_approval(&self) -> bool {
+        self.writes.lock().held().any(|entry| entry.cause.is_some())
+    }
+
     pub fn has_held_writes(&self) -> bool {
         self.writes.lock().held().next().is_some()
     }
