@@ -10,7 +10,7 @@ import { defer, scratchFolder } from './cleanup.mjs'
 
 /**
  * @typedef {{path: string, fields: Record<string, string>, submit: string}} SignIn
- * @typedef {{base: string, data: string, signIn?: SignIn}} App
+ * @typedef {{base: string, data: string, signIn?: SignIn, stop: () => Promise<void>}} App
  */
 
 /** @type {Record<string, {signIn?: SignIn, seededMark?: string}>} */
@@ -100,12 +100,13 @@ export async function startApp(name) {
   const isRunning = () => child.exitCode === null && child.signalCode === null
   let log = ''
   for (const stream of [child.stdout, child.stderr]) stream.on('data', text => (log = (log + text).slice(-2000)))
-  defer(async () => {
+  async function stop() {
     for (const signal of ['SIGTERM', 'SIGKILL']) {
       if (child.pid && isRunning()) process.kill(-child.pid, signal)
       await Promise.race([exited, pause(STOP_LIMIT_MS)])
     }
-  })
+  }
+  defer(stop)
 
   const answers = () =>
     fetch(base)
@@ -119,5 +120,5 @@ export async function startApp(name) {
     if (!isRunning() || Date.now() > deadline) throw new Error(`${name} did not start:\n${log}`)
     await pause(POLL_MS)
   }
-  return { base, data, signIn }
+  return { base, data, signIn, stop }
 }

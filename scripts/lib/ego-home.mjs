@@ -26,6 +26,16 @@ export class EgoHome {
     return this.command([host], `await useOrCreateTaskSpace(${JSON.stringify(space)}); ${script}`)
   }
 
+  /**
+   * Runs a command as the person does, on a terminal where they type `input`. Linux only.
+   * @param {string[]} args
+   * @param {string} input
+   */
+  atTerminal(args, input) {
+    const words = [process.env.EGO_BROWSER ?? 'ego-browser', ...args].map(word => `'${word.replaceAll("'", "'\\''")}'`)
+    return execute('script', ['-qec', words.join(' '), '/dev/null'], { env: this.env, input })
+  }
+
   /** @param {string} space */
   close(space) {
     return this.command(['run'], `await closeTaskSpace(${JSON.stringify(space)})`)

@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process'
 import path from 'node:path'
 
-/** @param {{data: string}} app @param {string} sql */
-export function query(app, sql) {
-  const args = ['-uroot', '-S', path.join(app.data, 'db.sock'), '--raw', '--skip-column-names', 'wp', '-e', sql]
+/** Unless it is `raw`, a value's tabs and line breaks are escaped. @param {{data: string}} app @param {string} sql */
+export function query(app, sql, { raw = true } = {}) {
+  const args = ['-uroot', '-S', path.join(app.data, 'db.sock'), `--raw=${raw}`, '--skip-column-names', 'wp', '-e', sql]
   return execFileSync('mariadb', args, { encoding: 'utf8' })
 }
 

@@ -1,15 +1,7 @@
 import assert from 'node:assert/strict'
-import path from 'node:path'
-import { execute } from '../../../scripts/lib/execute.mjs'
+import { firstColumn } from '../sqlite.mjs'
 
-const QUERY = `import json, sqlite3, sys
-with sqlite3.connect(sys.argv[1]) as db: print(json.dumps([row[0] for row in db.execute(sys.argv[2], sys.argv[3:])]))`
-
-/** The first column of each row. */
-async function query(app, sql, ...values) {
-  const { output } = await execute('python3', ['-c', QUERY, path.join(app.data, 'db.sqlite3'), sql, ...values])
-  return JSON.parse(output)
-}
+const query = (app, sql, ...values) => firstColumn(app, 'db.sqlite3', sql, ...values)
 
 const usernames = app => query(app, 'select username from auth_user order by 1')
 

@@ -6,7 +6,7 @@ const notebookPath = (app, name) => path.join(app.data, 'nb', name)
 const cells = (app, name) => JSON.parse(fs.readFileSync(notebookPath(app, name), 'utf8')).cells
 const joined = lines => [lines].flat().join('')
 
-async function endKernels(app) {
+export async function endKernels(app) {
   const headers = { authorization: `token ${Object.values(app.signIn.fields)[0]}` }
   for (const { id } of await (await fetch(`${app.base}/api/sessions`, { headers })).json()) {
     await fetch(`${app.base}/api/sessions/${id}`, { method: 'DELETE', headers })

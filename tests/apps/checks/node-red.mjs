@@ -9,13 +9,17 @@ async function post(app, route, body, token = '') {
   return response
 }
 
+export async function deploy(app, flows) {
+  const [username, password] = Object.values(app.signIn.fields)
+  const grant = { client_id: 'node-red-admin', grant_type: 'password', scope: '*', username, password }
+  const { access_token: token } = await (await post(app, '/auth/token', grant)).json()
+  await post(app, '/flows', flows, token)
+}
+
 export default {
   'node-red-flow': {
     async prepare({ app }) {
-      const [username, password] = Object.values(app.signIn.fields)
-      const grant = { client_id: 'node-red-admin', grant_type: 'password', scope: '*', username, password }
-      const { access_token: token } = await (await post(app, '/auth/token', grant)).json()
-      await post(app, '/flows', [{ id: 'flow', type: 'tab', label: 'Flow 1' }], token)
+      await deploy(app, [{ id: 'flow', type: 'tab', label: 'Flow 1' }])
     },
     check({ app }) {
       const nodes = JSON.parse(fs.readFileSync(path.join(app.data, 'flows.json'), 'utf8'))

@@ -1,4 +1,5 @@
 await openOrReuseTab(job.base, { wait: true })
+await waitForElement('.red-ui-palette-node', { timeout: 60 })
 await waitForElement('#red-ui-loading-progress', { gone: true, timeout: 30 })
 
 const canvas = '#red-ui-workspace-chart'

@@ -1,0 +1,5 @@
+await openOrReuseTab(`${job.base}/admin/auth/user/?q=user005`, { wait: true })
+await click('text="user005"')
+await fillInput('#id_first_name', job.text)
+await click('input[name=_save]')
+await waitForElement('.messagelist .success', { timeout: 30 })
