@@ -21,7 +21,8 @@ pub fn shop(mark: &str) -> String {
 pub fn hold(home: &Home, page: &str, button: &str) {
     let source = format!(
         "await useOrCreateTaskSpace('shop'); await gotoAndWait('{page}', {{timeout: 100}})
-         cliLog(await click('{button}').then(() => waitForElement('#absent', {{timeout: 100}})).catch(error => error.code))"
+         const {{ref}} = (await snapshot()).refs.find(control => control.name === '{button}')
+         cliLog(await click('@' + ref).then(() => waitForElement('#absent', {{timeout: 100}})).catch(error => error.code))"
     );
     assert_eq!(home.script("run", source).ok(), "write_held");
 }
@@ -79,7 +80,7 @@ fn approvals_at_a_terminal_show_the_write_and_reach_the_history() {
     let answer = || home.script("run", "await useOrCreateTaskSpace('shop'); await waitForApproval({timeout: 100})");
     home.ego(&["writes", "mode", "ask"]).ok();
 
-    hold(&home, &page, "#order");
+    hold(&home, &page, "Place order");
     let listed = home.ego(&["spaces"]);
     for words in
         ["Send this form to", "Account: profile default", "Place order", "item: <b>Tea</b> [2J", "(empty): note"]
@@ -102,19 +103,19 @@ fn approvals_at_a_terminal_show_the_write_and_reach_the_history() {
     answer().fails(1, "refused");
     eventually("the picture is gone", || !picture.exists());
 
-    hold(&home, &page, "#order");
+    hold(&home, &page, "Place order");
     let stale = home.at_terminal(&["writes", "approve", &held["id"].to_string()], "y\n");
     assert!(stale.stdout.contains("No write waits") && orders() == 0, "{}", stale.stdout);
     assert!(home.at_terminal(&["writes", "approve", "shop"], "y\n").ok().contains("item: <b>Tea</b>"));
     answer().ok();
     assert_eq!(orders(), 1);
 
-    hold(&home, &page, "#seen");
+    hold(&home, &page, "Seen");
     home.at_terminal(&["writes", "approve", "shop", "--always"], "y\n").ok();
     home.script("run", "await useOrCreateTaskSpace('shop'); await waitForApproval(); await click('#seen')").ok();
     eventually("the second passes unasked", || seen() == 2);
 
-    hold(&home, &page, "#order");
+    hold(&home, &page, "Place order");
     home.ego(&["writes", "mode", "never"]).ok();
     assert_eq!(json!(approvals(&home)), json!(["refused", "approved", "approved", null, "blocked"]));
     assert!(home.ego(&["spaces", "log", "shop"]).ok().contains("not sent: refused"));

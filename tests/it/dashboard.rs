@@ -474,7 +474,7 @@ fn dashboard_puts_a_held_write_first_and_carries_each_answer() {
     let answer = || home.script("run", "await useOrCreateTaskSpace('shop'); await waitForApproval({timeout: 100})");
     home.ego(&["writes", "mode", "ask"]).ok();
     home.script("run", "await useOrCreateTaskSpace('older')").ok();
-    approvals::hold(&home, &page, "#order");
+    approvals::hold(&home, &page, "Place order");
     let chromedriver = Listening::chromedriver(&home.work);
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let person = Person::open(&chromedriver, &link(&home)).await;
@@ -490,13 +490,13 @@ fn dashboard_puts_a_held_write_first_and_carries_each_answer() {
         answer().fails(1, "refused");
         person.reads("#unsent", "you refused it").await;
 
-        approvals::hold(&home, &page, "#order");
+        approvals::hold(&home, &page, "Place order");
         person.presses("#write [value=approve]:enabled").await;
         answer().ok();
         person.reads("#requests", "You approved this").await;
         assert_eq!(server().received("dashboard-order").len(), 1);
 
-        approvals::hold(&home, &page, "#seen");
+        approvals::hold(&home, &page, "Seen");
         person.presses("#write [value=always]:enabled").await;
         eventually("the rule is saved", || home.ego(&["writes"]).ok().contains("POST /_echo"));
         person.sees("#write[hidden]").await;

@@ -191,7 +191,7 @@ fn desktop_window_comes_forward_with_a_held_write_and_takes_the_answer() {
     let mut desktop = Desktop::start();
     let notified = record_notifications(&mut desktop);
     desktop.home.ego(&["writes", "mode", "ask"]).ok();
-    approvals::hold(&desktop.home, &approvals::shop("window"), "#order");
+    approvals::hold(&desktop.home, &approvals::shop("window"), "Place order");
     eventually("the desktop is told", || notified().contains("needs you: shop"));
     eventually("the window is in front", || desktop.front().contains("needs your approval"));
     let (window, orders) = (desktop.xdotool(&["getactivewindow"]), || server().received("window-order").len());

@@ -120,10 +120,15 @@ pub(crate) enum Response {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct PicturedWrite {
     /// What it is, and what caused it.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "through_json")]
     pub write: HeldWrite,
     /// A JPEG of its page, which is deleted when the write stops waiting.
     pub picture: Option<std::path::PathBuf>,
+}
+
+/// Inside a flattened field, serde cannot read a map whose keys are numbers, such as a step's refs.
+fn through_json<'de, D: serde::Deserializer<'de>>(fields: D) -> Result<HeldWrite, D::Error> {
+    serde_json::from_value(serde_json::Value::deserialize(fields)?).map_err(serde::de::Error::custom)
 }
 
 /// What a running daemon says of itself.
