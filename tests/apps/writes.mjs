@@ -44,6 +44,7 @@ class Trial {
     )
     console.log(result.line.replaceAll('\n', '\n  '))
     await this.close().catch(() => {})
+    await this.subject.tidy?.(this.app)
     return result.passed
   }
 

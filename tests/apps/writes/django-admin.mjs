@@ -9,6 +9,8 @@ export default {
     const [lastLogged] = await firstColumn(app, 'db.sqlite3', 'select ifnull(max(id), 0) from django_admin_log')
     return { lastLogged }
   },
+  // A job that is refused leaves the users that it was meant to delete.
+  tidy: app => firstColumn(app, 'db.sqlite3', "delete from auth_user where username like 'temp%'"),
   rows: app => allRows(app, 'db.sqlite3'),
   reading: ['user150@example.test', 'user041@example.test', 'Change history'],
   writes: {
