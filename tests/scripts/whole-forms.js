@@ -42,10 +42,10 @@ test('submit finds the button of a form that has no <form>', async () => {
     'Create label': '<button>Create label</button>',
   }
   for (const [wanted, footer] of Object.entries(footers)) {
-    await openHtml(`<button>Save page</button><div><div><label>Colour <input></label><button>Apply</button></div>
+    await openHtml(`<button>Save page</button><div><div><label>Colour <input id="code"></label><button onclick="window.applied = code.value">Apply</button></div>
       <div>${footer}</div></div><div><label>Guest <input></label><button>Send invite</button></div>${RECORDER}`)
     await submit({ Colour: '#123456' })
-    assert.equal(await pressed(), wanted)
+    assert.deepEqual([await js('window.applied'), await pressed()], ['#123456', wanted])
   }
 })
 

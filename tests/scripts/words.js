@@ -191,3 +191,14 @@ test('a widget is worked, and not the hidden list that it keeps under itself for
   assert.deepEqual(await js('[copy.value, shown.textContent]'), ['Pro', 'Pro'])
   assert.deepEqual((await snapshotText()).match(/combobox[^[]*\[/g), ['combobox "Plan" = "Pro" ['])
 })
+
+test('a control that appears on hover is found in a row far down a list', async () => {
+  const row = id => `<div class="row" id="row${id}" style="height: 40px"><span>Mail ${id}.</span>
+    <span class="tools"><button title="Archive">▣</button><button title="Delete" onclick="window.deleted = ${id}">✕</button></span></div>`
+  await openHtml(`<style>.tools { display: none } .row:hover .tools { display: inline }</style>
+    ${Array.from({ length: 120 }, (_, id) => row(id)).join('')}`)
+  await click('text=Mail 110. >> text=Delete')
+  assert.equal(await js('window.deleted'), 110)
+  await click('#row60 >> text=Delete')
+  assert.equal(await js('window.deleted'), 60)
+})

@@ -122,7 +122,24 @@ function controlsIn(element) {
   return !inner.length && hasPointer(element) && !hasPointer(flatParent(element)) ? [element] : inner
 }
 
-/** Those on screen come first. @param {Node[]} scopes The document and its shadow roots. */
+/** Where the agent last looked for a control in vain. @type {WeakRef<Element> | undefined} */
+let preferred
+
+/** @param {Element} element */
+export function preferHoverControls(element) {
+  preferred = new WeakRef(element)
+}
+
+/** Those in the smallest box around the preferred element that has any. @param {Element[]} revealed */
+function nearPreferred(revealed) {
+  for (let box = preferred?.deref() ?? null; box; box = flatParent(box)) {
+    const inside = revealed.filter(element => box?.contains(element))
+    if (inside.length) return inside.length <= MAX_CONTROLS / 4 ? inside : []
+  }
+  return []
+}
+
+/** Those that were asked for come first, and then those on screen. @param {Node[]} scopes The document and its shadow roots. */
 export function hoverControls(scopes) {
   const revealed = scopes.flatMap(scope =>
     scope instanceof Document || scope instanceof ShadowRoot ? revealedIn(scope) : [],
@@ -132,7 +149,7 @@ export function hoverControls(scopes) {
     return !!box && box.bottom > 0 && box.top < innerHeight
   }
   const controls = new Set()
-  for (const element of [...revealed.filter(isOnScreen), ...revealed]) {
+  for (const element of [...nearPreferred(revealed), ...revealed.filter(isOnScreen), ...revealed]) {
     if (controls.size >= MAX_CONTROLS) break
     for (const control of controlsIn(element).slice(0, MAX_CONTROLS / 4)) controls.add(control)
   }

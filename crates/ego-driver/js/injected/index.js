@@ -37,7 +37,7 @@ import { commitFill, holdBody, prepareFill, readField } from './fields.js'
 import { findFileInput, giveFiles } from './file-inputs.js'
 import { dispatchKey, focusElement, readFocus } from './focus.js'
 import { areInside, heldElement, heldElements, hold } from './handles.js'
-import { giveSheet, takeUnreadSheets } from './hover-controls.js'
+import { giveSheet, preferHoverControls, takeUnreadSheets } from './hover-controls.js'
 import {
   findInlineCloser,
   findInlineField,
@@ -107,6 +107,7 @@ const onElement = {
   giveFiles,
   holdsInPart,
   identify: () => {},
+  preferHoverControls,
   insertLines,
   isConnected: element => element.isConnected,
   isDraggable,

@@ -9,6 +9,7 @@ use super::NoArgs;
 use crate::failure::Detail;
 use crate::{Effect, Failure, Helper, Session};
 
+const APPLY_BUTTON: &str = "applyButton";
 const HAS_DIALOG: &str = "hasDialog";
 const IS_LIST: &str = "isList";
 const SUBMIT_BUTTON: &str = "submitButton";
@@ -26,6 +27,10 @@ pub(super) fn helpers() -> Vec<Helper> {
         Helper::composed("confirmDialog", &[], "Confirm the dialog in front, as submit does, if there is one.", confirm)
             .details("It gives `false`, and says so, if no dialog is open.")
             .example("await click('text=Delete'); await confirmDialog()"),
+        Helper::page(APPLY_BUTTON, &["target"], "", async |page: Page, args: FieldArgs| page.apply_button(args.target).await)
+            .with_effect(Effect::None)
+            .unlisted()
+            .unrecorded(),
         Helper::page(HAS_DIALOG, &[], "", async |page: Page, _: NoArgs| page.has_dialog().await)
             .with_effect(Effect::None)
             .unlisted()
@@ -51,6 +56,7 @@ struct FormArgs {
 #[serde(rename_all = "camelCase")]
 struct FieldArgs {
     target: String,
+    #[serde(default)]
     for_date: bool,
 }
 
@@ -101,19 +107,32 @@ async fn set(session: &Session, target: &str, value: &Value) -> Result<(), Failu
             (helper, vec![json!(target), value.clone()])
         }
     };
-    session.call(helper, args).await.map(drop)
+    session.call(helper, args).await?;
+    if helper == "fillInput"
+        && value != ""
+        && let Some(button) = session.call(APPLY_BUTTON, vec![json!(target)]).await?.parse::<Option<Value>>()?
+    {
+        press(session, "click", vec![button], "Pressed").await?;
+    }
+    Ok(())
+}
+
+/// The agent did not name the button, so it is told which one it was.
+async fn press(session: &Session, helper: &str, args: Vec<Value>, verb: &str) -> Result<Value, Failure> {
+    let receipt: Value = session.call(helper, args).await?.parse()?;
+    session.output.note(&format!("{verb} {}.", receipt["target"].as_str().unwrap_or_default()));
+    Ok(receipt)
 }
 
 async fn submit(session: Session, args: FormArgs) -> Result<Value, Failure> {
     let targets = Vec::from_iter(args.fields.iter().flat_map(Map::keys).map(|key| target_of(key)));
     fill_form(session.clone(), args).await?;
-    let (helper, args, verb) = match session.call(SUBMIT_BUTTON, vec![json!(targets)]).await {
-        Err(failure) if failure.code == "dialog_open" && targets.is_empty() => ("handleDialog", Vec::new(), "Accepted"),
-        button => ("click", vec![button?.parse()?], "Pressed"),
-    };
-    let receipt: Value = session.call(helper, args).await?.parse()?;
-    session.output.note(&format!("{verb} {}.", receipt["target"].as_str().unwrap_or_default()));
-    Ok(receipt)
+    match session.call(SUBMIT_BUTTON, vec![json!(targets)]).await {
+        Err(failure) if failure.code == "dialog_open" && targets.is_empty() => {
+            press(&session, "handleDialog", Vec::new(), "Accepted").await
+        }
+        button => press(&session, "click", vec![button?.parse()?], "Pressed").await,
+    }
 }
 
 async fn confirm(session: Session, _: NoArgs) -> Result<bool, Failure> {

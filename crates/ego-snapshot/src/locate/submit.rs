@@ -21,6 +21,7 @@ const CANCEL_NAMES: [&str; 14] = [
     "abbrechen",
     "annuler",
 ];
+const APPLY_NAMES: [&str; 4] = ["apply", "set", "add", "ok"];
 /// First words.
 const SENDING_VERBS: [&str; 7] = ["save", "create", "submit", "send", "update", "confirm", "schedule"];
 const DELETING_VERBS: [&str; 3] = ["delete", "remove", "discard"];
@@ -57,6 +58,18 @@ impl Page {
             buttons.retain(|&id| !self.begins_with(id, &["add"]));
         }
         buttons.into_iter().map(|id| dom.node_ref(id)).collect()
+    }
+
+    /// The button without which the page does not take a field's value, such as Apply beside a colour code. It is none
+    /// of the buttons that send the form.
+    pub fn apply_button(&self, field: &NodeRef) -> Option<NodeRef> {
+        let (dom, id) = (&self.dom, self.dom.lookup(field)?);
+        let is_other = |other: &Id| self.usage[*other].usable && !dom.subtree(id).contains(other);
+        let outer = dom.ancestors(id).find(|&outer| dom.descendants(outer).any(|other| is_other(&other)))?;
+        let [button] = Vec::from_iter(dom.descendants(outer).filter(is_other).take(2))[..] else { return None };
+        let applies = self.is_action_button(button) && APPLY_NAMES.contains(&self.words_on(button).join(" ").as_str());
+        let senders = self.submit_buttons(Some(field));
+        Some(dom.node_ref(button)).filter(|button| applies && !senders.is_empty() && !senders.contains(button))
     }
 
     /// Whether the page has drawn a dialog that must be dealt with first.

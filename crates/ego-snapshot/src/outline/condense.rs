@@ -21,6 +21,7 @@ const MIN_FOLDED_ITEMS: usize = 3;
 const LEADING_ITEMS: usize = 2;
 /// A few boxes with headings or fields are the sections of a page or a form, and not rows.
 const MIN_COMPLEX_ITEMS: usize = 6;
+const MAX_ROW_BYTES: usize = 800;
 const NAVIGATION_TOKENS: usize = 150;
 
 /// The ranks of the budget. The later items of lists follow [`LIST_ITEMS`], by their place in the list.
@@ -164,7 +165,10 @@ impl Condenser<'_> {
             None if self.found[place] => Form::Full,
             None => Form::Short,
         };
-        Entry::line(line.print_as(form).0, early_rank)
+        let text = line.print_as(form).0;
+        // A table's row with an open list in it would otherwise be too long to show at all.
+        let text = if line.row.is_some() && text.len() > MAX_ROW_BYTES { fold::row(line) } else { text };
+        Entry::line(text, early_rank)
     }
 
     /// The short forms of the items of lists, by their first line.

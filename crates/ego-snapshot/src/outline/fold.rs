@@ -86,6 +86,11 @@ pub(super) fn controls(role: &str, lines: &[Line]) -> String {
     format!("{}{role}{ending}: {}", lines[0].indent(), names.join("|"))
 }
 
+/// The words of a table's row, without roles and refs.
+pub(super) fn row(line: &Line) -> String {
+    format!("{}- {}", line.indent(), clip(&Vec::from_iter(parts([line])).join("|"), 6 * MAX_LINE_CHARS))
+}
+
 /// A run of plain text on one line: its start, and all of it.
 pub(super) fn text(lines: &[Line]) -> (String, String) {
     let printed: Vec<String> = lines.iter().map(|line| line.print().0.trim().to_owned()).collect();

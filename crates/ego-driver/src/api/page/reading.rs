@@ -102,6 +102,14 @@ impl Page {
         self.run(ACTION_TIMEOUT, |op| async move { forms::is_list(&op, target, for_date).await }).await
     }
 
+    /// The ref of the button that makes the page take this one field's value, if it has one.
+    #[doc(hidden)]
+    pub async fn apply_button(&self, target: impl Into<Target>) -> Result<Option<String>> {
+        let target = &target.into();
+        let find = |op| async move { Ok(forms::apply_button(&op, target).await?.map(|number| format!("@{number}"))) };
+        self.run(ACTION_TIMEOUT, find).await
+    }
+
     /// Whether a dialog is open, of the page or of the browser.
     #[doc(hidden)]
     pub async fn has_dialog(&self) -> Result<bool> {

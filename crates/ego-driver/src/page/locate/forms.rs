@@ -24,6 +24,13 @@ pub(crate) async fn is_list(op: &Op, target: &Target, for_date: bool) -> Result<
     }
 }
 
+/// The ref of the button that makes the page take this one field's value, if it has one.
+pub(crate) async fn apply_button(op: &Op, target: &Target) -> Result<Option<u64>> {
+    let Ok(field) = node_of_field(op, target).await else { return Ok(None) };
+    let tab = op.tab().clone();
+    with_capture(op, move |page| page.ref_for(&page.apply_button(&field)?, &mut tab.refs.lock())).await
+}
+
 /// Whether the last action has brought up a dialog, or one was open before.
 pub(crate) async fn has_dialog(op: &Op) -> Result<bool> {
     settle::run(op).await?;

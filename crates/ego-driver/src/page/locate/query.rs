@@ -7,6 +7,7 @@ use super::search::{Candidate, Found, Place, Scope, Searcher, nodes_at};
 use super::{Located, Pick, Target};
 use crate::page::Op;
 use crate::page::capture::with_capture;
+use crate::page::injected::functions::document::PreferHoverControls;
 use crate::page::injected::messages::{Invocation, Receiver};
 use crate::{Error, Obstacle, Result};
 
@@ -26,6 +27,10 @@ pub(super) async fn resolve(
         Found::Sole(located) => return Ok(*located),
         Found::Candidates(candidates) => candidates,
     };
+    // A capture knows the hover controls of only some rows. The next attempt has this row's.
+    if let Some(container) = scope.containers.iter().flatten().next().filter(|_| pool.is_empty()) {
+        container.hold(op).await?.call(op, &PreferHoverControls {}).await?;
+    }
     if pool.is_empty() && query.outer.last().is_some_and(|outer| outer.selector.is_words()) {
         pool = match searcher.search(&widen_to_rows(op, scope, query).await?, &query.last.selector).await? {
             Found::Sole(located) => return Ok(*located),

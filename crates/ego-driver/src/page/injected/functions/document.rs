@@ -9,6 +9,8 @@ use crate::page::injected::messages::Handle;
 functions! {
     /// Does nothing. Calling it is enough to get a handle for the element.
     OnElement "identify" Identify {} -> ();
+    /// Has the next captures list the controls that hovering shows in this element, or in its row, before any others.
+    OnElement "preferHoverControls" PreferHoverControls {} -> ();
     OnElement "isConnected" IsConnected {} -> bool;
     /// Whether a snapshot would show any of the elements. Nothing, where only a capture can tell.
     OnDocument "isAnyVisible" IsAnyVisible { handles: Vec<Handle> } -> Option<bool>;
