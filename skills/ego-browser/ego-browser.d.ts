@@ -191,6 +191,9 @@ declare function fillForm(fields?: Record<string, string | number | boolean | st
 /** Set fields as fillForm does, then press the button that sends their form. With no fields, it confirms the dialog in front, or sends the form that has the focus. It says which button it pressed. It presses nothing if a field was not set, or if several buttons may be meant. */
 declare function submit(fields?: Record<string, string | number | boolean | string[]>): Promise<any>
 
+/** Confirm the dialog in front, as submit does, if there is one. It gives `false`, and says so, if no dialog is open. */
+declare function confirmDialog(): Promise<boolean>
+
 /** Wait up to 10 s for an element. Gives false on a time-out. */
 declare function waitForElement(target: string, options?: {nth?: number, visible?: boolean, gone?: boolean, tab?: string | {targetId: string}, timeout?: number}): Promise<boolean>
 

@@ -78,6 +78,7 @@ export interface FunctionsOnElement {
   beginUpload: OnElement<BeginUpload, void>;
   giveFiles: OnElement<GiveFiles, void>;
   identify: OnElement<Identify, void>;
+  preferHoverControls: OnElement<PreferHoverControls, void>;
   isConnected: OnElement<IsConnected, boolean>;
   isPresented: OnElement<IsPresented, boolean>;
   scrollPaneTo: OnElement<ScrollPaneTo, ScrollState>;
@@ -506,6 +507,8 @@ label: string | null, viewportWidth: number, viewportHeight: number, };
 export type PointInView = { x: number, y: number, width: number, height: number, };
 
 export type PointerAction = { "kind": "click", count: number, primary: boolean, } | { "kind": "hover" } | { "kind": "dragStart" };
+
+export type PreferHoverControls = Record<symbol, never>;
 
 export type PrepareFill = { value: string, append: boolean, mode: FillMode, };
 
