@@ -194,6 +194,8 @@ fn saved_tool_checks_the_outcome_that_its_first_run_had() {
     assert_eq!(steps, json!(["waitForElement Added title", "snapshotText"]));
     workspace.script("run", "await runSiteTool('shop', 'send', { title: 'lower' })").fails(1, "stayed on its page");
     assert_eq!(posted("saved-outcome").len(), 2);
+    // The browser draws its bubble on an invalid field anew in every frame, which would slow all later tests.
+    workspace.script("run", "await closeTab()").ok();
 }
 
 #[test]
