@@ -19,6 +19,7 @@ pub const AGENT_MARKERS: [&str; 6] =
     ["AI_AGENT", "CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI"];
 
 static SHARED: OnceLock<Home> = OnceLock::new();
+static FOR_JAVASCRIPT: OnceLock<Home> = OnceLock::new();
 
 pub struct Home {
     /// `EGO_BROWSER_HOME`.
@@ -33,12 +34,19 @@ pub struct Home {
 impl Home {
     /// The home of most tests. Work in a space with a name of your own, and leave its daemon and browser running.
     pub fn shared() -> &'static Self {
-        SHARED.get_or_init(|| {
-            let home = Self::private();
-            // Takes the line that a home prints once, which would otherwise land in some test's output.
-            home.script("run", "await closeTaskSpace((await newTaskSpace('first run')).id)").ok();
-            home
-        })
+        SHARED.get_or_init(Self::used_once)
+    }
+
+    /// The home of the JavaScript tests. The tabs that Rust tests leave open would make each of their windows slower.
+    pub fn for_javascript() -> &'static Self {
+        FOR_JAVASCRIPT.get_or_init(Self::used_once)
+    }
+
+    fn used_once() -> Self {
+        let home = Self::private();
+        // Takes the line that a home prints once, which would otherwise land in some test's output.
+        home.script("run", "await closeTaskSpace((await newTaskSpace('first run')).id)").ok();
+        home
     }
 
     /// A new home, for a test that stops, kills or reconfigures things.
@@ -159,7 +167,7 @@ pub fn binary() -> PathBuf {
 }
 
 pub fn close_shared() {
-    if let Some(home) = SHARED.get() {
+    for home in [&SHARED, &FOR_JAVASCRIPT].into_iter().filter_map(OnceLock::get) {
         home.close();
     }
 }

@@ -16,12 +16,12 @@ pub fn trials() -> Vec<Trial> {
         for host in HOSTS {
             let (title, file) = (format!("scripts::{name}::{host}"), file.clone());
             trials.push(Trial::test(title.clone(), move || {
-                run(Home::shared(), &title, host, "", &fs::read_to_string(file)?, &only())
+                run(Home::for_javascript(), &title, host, "", &fs::read_to_string(file)?, &only())
             }));
         }
     }
     for (name, folder) in cases() {
-        trials.push(Trial::test(format!("cases::{name}"), move || run_case(Home::shared(), &name, &folder)));
+        trials.push(Trial::test(format!("cases::{name}"), move || run_case(Home::for_javascript(), &name, &folder)));
     }
     trials
 }
