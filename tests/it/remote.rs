@@ -23,7 +23,9 @@ fn remote_cdp_passes_the_hard_cases() {
     let browser = their_browser(&home, "about:blank");
     home.set("EGO_BROWSER_CDP_URL", browser.url());
     javascript::run_cases_in(&home);
-    assert_eq!(home.status()["browsers"], json!([{ "profile": "remote-cdp", "pid": null }]));
+    let browsers = &home.status()["browsers"];
+    let version = &browsers[0]["version"];
+    assert_eq!(*browsers, json!([{ "profile": "remote-cdp", "pid": null, "program": null, "version": version }]));
     assert_eq!(browser.tabs(), ["about:blank"]);
 }
 
