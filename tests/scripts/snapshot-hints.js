@@ -16,11 +16,11 @@ test('a closed list shows its options, and other hidden text stays hidden', asyn
 })
 
 test('an icon has a useful name and its state', async () => {
-  const toggle = (id, left) =>
-    `<div id="${id}" style="position: relative; width: 40px; height: 20px; cursor: pointer; background: gray"><div style="position: absolute; left: ${left}px; top: 2px; width: 16px; height: 16px; background: white"></div></div>`
+  const toggle = (id, left, colour) =>
+    `<div id="${id}" style="position: relative; width: 40px; height: 20px; cursor: pointer; background: ${colour}"><div style="position: absolute; left: ${left}px; top: 2px; width: 16px; height: 16px; background: white"></div></div>`
   await openHtml(`<style>button { min-width: 20px; min-height: 20px }</style>
     <button class="btn btn-icon" onclick="event.stopPropagation(); app.togglePin(7)"></button>
-    <button class="btn active" title="Star">★</button> <button class="btn" title="Flag">⚐</button> ${toggle('wifi', 22)} ${toggle('sound', 2)}`)
+    <button class="btn active" title="Star">★</button> <button class="btn" title="Flag">⚐</button> ${toggle('wifi', 22, 'green')} ${toggle('sound', 2, 'gray')} ${toggle('doubtful', 22, 'gray')}`)
   const text = (await snapshotText()).replaceAll(/ \[ref=\d+\]/g, '')
   const lines = [
     'button "togglePin"',
@@ -28,6 +28,7 @@ test('an icon has a useful name and its state', async () => {
     'button "⚐" hint "Flag"',
     'clickable "wifi" on',
     'clickable "sound" off',
+    'clickable "doubtful"',
   ]
   assert.deepEqual(text.split('\n').slice(1), lines)
 })

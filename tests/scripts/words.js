@@ -193,8 +193,9 @@ test('a widget is worked, and not the hidden list that it keeps under itself for
 })
 
 test('a control that appears on hover is found in a row far down a list', async () => {
+  const icon = '<svg width="12" height="12"></svg>'
   const row = id => `<div class="row" id="row${id}" style="height: 40px"><span>Mail ${id}.</span>
-    <span class="tools"><button title="Archive">▣</button><button title="Delete" onclick="window.deleted = ${id}">✕</button></span></div>`
+    <span class="tools"><button title="Archive">${icon}</button><button title="Delete" onclick="window.deleted = ${id}">${icon}</button></span></div>`
   await openHtml(`<style>.tools { display: none } .row:hover .tools { display: inline }</style>
     ${Array.from({ length: 120 }, (_, id) => row(id)).join('')}`)
   await click('text=Mail 110. >> text=Delete')
